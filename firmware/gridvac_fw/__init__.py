@@ -1,0 +1,1 @@
+"""What goes on the board. Runs unchanged on MicroPython and CPython."""

@@ -1,0 +1,17 @@
+"""The built-in agents, one strategy a file. Only those in use are loaded."""
+
+from gridvac_fw.agent import Agent
+
+BUILT_IN = {
+    "cleaner": "gridvac_fw.agents.cleaner:Cleaner",
+    "nearest": "gridvac_fw.agents.nearest:Nearest",
+    "reflex": "gridvac_fw.agents.reflex:Reflex",
+    "random": "gridvac_fw.agents.random:Random",
+}
+
+
+def agent_class(name: str) -> type[Agent]:
+    """The class for a built-in name, or for `module:Class`."""
+    module, attribute = BUILT_IN.get(name, name).split(":")
+    found: type[Agent] = getattr(__import__(module, None, None, [attribute]), attribute)
+    return found

@@ -1,0 +1,38 @@
+from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Briefing, Percept
+from gridvac_fw.mapping.grid import OPEN, UNKNOWN, VISITED, WALL
+from gridvac_fw.mapping.search import Route, route_to_work
+from gridvac_fw.mapping.tracker import Tracker
+
+
+class Nearest(Agent):
+    """Maps as it goes and heads for the closest unvisited cell. Trusts its senses; never docks."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.briefing = briefing
+        self._tracker = Tracker(briefing)
+        self._route: Route | None = None
+        self._action = IDLE
+
+    def act(self, percept: Percept) -> int:
+        self._tracker.update(self._action, percept)
+        action = SUCK if percept.dirt else self._next_move()
+        cost = self.briefing.suck_cost if action == SUCK else self.briefing.move_cost
+        if self._tracker.out_of_room or ABSENT < percept.battery < cost:
+            action = STOP
+        self._action = action
+        return action
+
+    def _next_move(self) -> int:
+        tracker, route = self._tracker, self._route
+        bumped = self._action < SUCK and not tracker.moved
+        if route is None or not route.length or bumped or tracker.is_wall(route.peek()):
+            route = self._route = route_to_work(tracker.grid, tracker.here)
+        if route is not None:
+            return route.pop()
+        if self.briefing.until != "clean" and not self.briefing.dirt_regrows:
+            return STOP
+        # There is more to do, so go round again. Some of the walls may have been robots.
+        tracker.grid.replace(VISITED, OPEN)
+        if self.briefing.robots > 1:
+            tracker.grid.replace(WALL, UNKNOWN)
+        return IDLE

@@ -1,0 +1,1 @@
+"""The serial link: frames, messages, and the end that runs on the board."""

@@ -1,0 +1,58 @@
+"""The board's half of the lockstep: each request is carried out once, however often it comes."""
+
+from gridvac_fw.link import messages
+from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_MAX_REQUEST_BYTES = 4096
+
+
+class Responder:
+    """Passes whole requests to `handle(kind, payload)`, and frames what it returns."""
+
+    def __init__(self, handle: "Callable[[int, bytes], tuple[int, bytes]]") -> None:
+        self._handle = handle
+        self.in_session = False
+        self._sequence = -1
+        self._last_frame = b""
+        self._request_head = b""
+        self._answer_kind = messages.OK
+        self._answer_rest = b""
+
+    def respond(self, sequence: int, kind: int, payload: bytes) -> bytes:
+        """The bytes to send for one decoded line; empty when it needs no answer."""
+        if kind == TEXT or kind >= messages.OK:
+            return b""
+        if kind == DAMAGED:
+            return encode(0, messages.AGAIN)
+        if kind == messages.HELLO:
+            self.in_session = True
+            self._request_head = b""
+        elif sequence == self._sequence:
+            return self._last_frame
+        elif not self.in_session:
+            return encode(sequence, messages.NO_SESSION)
+        elif sequence != (self._sequence + 1) & 0xFF:
+            return b""  # a late copy of an old request
+        self._sequence = sequence
+        self._last_frame = self._carry_out(kind, payload)
+        return self._last_frame
+
+    def _carry_out(self, kind: int, payload: bytes) -> bytes:
+        if kind == messages.PART:
+            if len(self._request_head) > _MAX_REQUEST_BYTES:
+                return encode(self._sequence, messages.FAULT, b"request too long")
+            self._request_head += payload
+            return encode(self._sequence, messages.OK)
+        if kind != messages.MORE:
+            request, self._request_head = self._request_head + payload, b""
+            self._answer_kind, self._answer_rest = self._handle(kind, request)
+            self.in_session = kind != messages.BYE
+        answer = self._answer_rest
+        if len(answer) <= MAX_PAYLOAD_BYTES:
+            return encode(self._sequence, self._answer_kind, answer)
+        self._answer_rest = answer[MAX_PAYLOAD_BYTES:]
+        return encode(self._sequence, messages.CONTINUED, answer[:MAX_PAYLOAD_BYTES])

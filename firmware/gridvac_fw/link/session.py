@@ -1,0 +1,83 @@
+"""Runs agents for a host, and measures their heap and their time."""
+
+import gc
+import io
+import json
+import struct
+import sys
+import time
+
+from gridvac_fw.agent import Agent, Percept, Unsuitable, briefing_from, checked_action
+from gridvac_fw.agents import agent_class
+from gridvac_fw.link import messages
+
+_STEPS_PER_HEAP_SAMPLE = 128  # a collection takes milliseconds on a chip
+
+
+def _live_bytes() -> int:
+    gc.collect()
+    return gc.mem_alloc()
+
+
+class Session:
+    def __init__(self, boot_id: bytes, firmware_hash: bytes) -> None:
+        self._hello = struct.pack(
+            messages.HELLO_FORMAT, messages.PROTOCOL_VERSION, boot_id, firmware_hash
+        )
+        self._percept = Percept()
+        self._reset()
+
+    def _reset(self) -> None:
+        self._agents: list[Agent] = []
+        self._steps = 0
+        self._other_bytes = 0  # the live heap that is not the agents'
+        self._agent_bytes = 0
+        self._think_us_max = 0
+
+    def handle(self, kind: int, payload: bytes) -> tuple[int, bytes]:
+        try:
+            return messages.OK, self._answer(kind, payload)
+        except Unsuitable as reason:
+            return messages.UNSUITABLE, str(reason).encode()
+        except Exception as error:
+            self._reset()  # frees the heap, which may be what ran out
+            text = io.StringIO()
+            sys.print_exception(error, text)
+            return messages.FAULT, text.getvalue().encode()
+
+    def _answer(self, kind: int, payload: bytes) -> bytes:
+        if kind == messages.STEP:
+            return self._step(payload)
+        if kind == messages.BRIEF:
+            self._add_agent(payload)
+            return b""
+        if kind == messages.REPORT:
+            self._sample_heap()
+            return struct.pack(messages.REPORT_FORMAT, self._agent_bytes, self._think_us_max)
+        if kind in (messages.HELLO, messages.BYE):
+            self._reset()
+            return self._hello if kind == messages.HELLO else b""
+        raise ValueError("unknown request")
+
+    def _add_agent(self, payload: bytes) -> None:
+        held_bytes = _live_bytes() - self._other_bytes if self._agents else 0
+        name, fields = json.loads(payload.decode())
+        make, briefing = agent_class(name), briefing_from(fields)
+        del name, fields
+        self._other_bytes = _live_bytes() - held_bytes
+        self._agents.append(make(briefing))
+
+    def _step(self, payload: bytes) -> bytes:
+        agent = self._agents[messages.unpack_percept(payload, self._percept)]
+        started_us = time.ticks_us()
+        answer = agent.act(self._percept)
+        think_us = time.ticks_diff(time.ticks_us(), started_us)
+        if think_us > self._think_us_max:
+            self._think_us_max = think_us
+        if self._steps % _STEPS_PER_HEAP_SAMPLE == 0:
+            self._sample_heap()
+        self._steps += 1
+        return bytes((checked_action(answer),))
+
+    def _sample_heap(self) -> None:
+        self._agent_bytes = max(self._agent_bytes, _live_bytes() - self._other_bytes)

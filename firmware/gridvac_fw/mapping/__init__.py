@@ -1,0 +1,1 @@
+"""What a robot believes about its floor, and searches over that belief."""

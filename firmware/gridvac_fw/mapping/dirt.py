@@ -1,0 +1,71 @@
+"""The belief about the dirt under the robot: a weight for each number of units."""
+
+from gridvac_fw.agent import Briefing
+from gridvac_fw.mapping.grid import DIRT_DOUBTED, DIRT_LEFT
+
+DEFAULT_DIRT_PRICE = 50
+MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
+_TOTAL = 1 << 16
+_DOUBTED_PERMILLE = 8  # what a cell that was left as probably clean is worth on a later visit
+_REGROWN_PERMILLE = 200  # the briefing does not say how fast dirt comes back
+
+
+class DirtBelief:
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._fresh_permille = max(
+            briefing.dirt_rate_permille, _REGROWN_PERMILLE if briefing.dirt_regrows else 1
+        )
+        self.price = briefing.options.get("dirt_price", DEFAULT_DIRT_PRICE)
+        self._weights = [0] * (briefing.dirt_cap + 1)
+        self._assume(self._fresh_permille)
+
+    def enter(self, first_visit: bool, content: int) -> None:
+        """Start on a new cell, from what the map holds about it."""
+        if first_visit:
+            self._assume(self._fresh_permille)
+        elif content & DIRT_LEFT:
+            self._assume(max(self._fresh_permille, 500))
+        else:
+            self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0)
+        if self._briefing.drive_pickup:
+            self.remove_unit()
+
+    def remove_unit(self) -> None:
+        weights = self._weights
+        weights[0] += weights.pop(1)
+        weights.append(0)
+
+    def observe(self, reading: int) -> None:
+        if self._briefing.dirt_sensor == "none":
+            return
+        wrong = self._briefing.wrong_dirt_permille
+        if_dirty = 1000 - wrong if reading else wrong
+        weights = self._weights
+        total = weights[0] * (1000 - if_dirty) + (sum(weights) - weights[0]) * if_dirty
+        if total == 0:  # a sure sensor contradicts a sure belief: the sensor wins
+            self._assume(if_dirty)
+            return
+        divisor = total // _TOTAL + 1
+        weights[0] = weights[0] * (1000 - if_dirty) // divisor
+        for units in range(1, len(weights)):
+            weights[units] = weights[units] * if_dirty // divisor
+
+    def worth(self, energy: int) -> bool:
+        """Whether the unit that a suck may remove is worth that much energy."""
+        total = sum(self._weights)
+        dirty = total - self._weights[0]
+        return dirty > 0 and dirty * self.price >= energy * total
+
+    def summary(self) -> int:
+        """The dirt bits for the map."""
+        if self.worth(self._briefing.suck_cost):
+            return DIRT_LEFT
+        return DIRT_DOUBTED if sum(self._weights) > self._weights[0] else 0
+
+    def _assume(self, dirty_permille: int) -> None:
+        weights = self._weights
+        each = _TOTAL * dirty_permille // 1000 // (len(weights) - 1)
+        weights[0] = _TOTAL * (1000 - dirty_permille) // 1000
+        for units in range(1, len(weights)):
+            weights[units] = each

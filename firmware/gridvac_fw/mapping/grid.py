@@ -1,0 +1,82 @@
+"""The robot's own map: a byte a cell, grown as it explores.
+
+Coordinates are relative to where the robot started. A cell is an index into `cells`, and is
+valid only until the map next grows.
+"""
+
+# Bits 0-1: what the cell is.
+TERRAIN = 0x03
+UNKNOWN = 0
+WALL = 1
+OPEN = 2  # floor that has not been stood on
+VISITED = 3
+FLOOR = 0x02  # set in both OPEN and VISITED
+
+# Bits 2-3: the dirt of a visited cell.
+DIRT = 0x0C
+DIRT_DOUBTED = 0x04  # probably clean
+DIRT_LEFT = 0x08  # worth coming back for
+
+# Bits 5-7 belong to a search while it runs.
+SEARCHED = 0x80
+ENTRY_SHIFT = 5
+CONTENT = 0x1F
+
+_MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
+_GROWTH_CELLS = 8
+_MAX_SIDE_CELLS = 1200
+
+
+class Grid:
+    def __init__(self) -> None:
+        self.width = self.height = 2 * _MARGIN_CELLS + 1
+        self.left = self.top = -_MARGIN_CELLS
+        self.cells = bytearray(self.width * self.height)
+        self.offsets = (-self.width, 1, self.width, -1)  # indexed by move
+
+    def cell(self, x: int, y: int) -> int:
+        return (y - self.top) * self.width + x - self.left
+
+    def x_of(self, cell: int) -> int:
+        return cell % self.width + self.left
+
+    def y_of(self, cell: int) -> int:
+        return cell // self.width + self.top
+
+    def set_terrain(self, cell: int, terrain: int) -> None:
+        self.cells[cell] = self.cells[cell] & ~TERRAIN | terrain
+
+    def make_room(self, x: int, y: int) -> bool:
+        """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""
+        column, row = x - self.left, y - self.top
+        west = _growth(_MARGIN_CELLS - column, self.width)
+        east = _growth(column + _MARGIN_CELLS + 1 - self.width, self.width)
+        north = _growth(_MARGIN_CELLS - row, self.height)
+        south = _growth(row + _MARGIN_CELLS + 1 - self.height, self.height)
+        if not (west or east or north or south):
+            return True
+        width, height = self.width + west + east, self.height + north + south
+        if width > _MAX_SIDE_CELLS or height > _MAX_SIDE_CELLS:
+            return False
+        try:
+            cells, offsets = bytearray(width * height), (-width, 1, width, -1)
+            for row in range(self.height):
+                source, target = row * self.width, (row + north) * width + west
+                cells[target : target + self.width] = self.cells[source : source + self.width]
+        except MemoryError:
+            return False
+        self.cells, self.offsets, self.width, self.height = cells, offsets, width, height
+        self.left -= west
+        self.top -= north
+        return True
+
+    def replace(self, old_terrain: int, new_terrain: int) -> None:
+        cells = self.cells
+        for cell in range(len(cells)):
+            if cells[cell] & TERRAIN == old_terrain:
+                cells[cell] = new_terrain
+
+
+def _growth(missing_cells: int, side_cells: int) -> int:
+    """Growing in proportion keeps the copying linear in the floor's area."""
+    return max(missing_cells, _GROWTH_CELLS, side_cells >> 4) if missing_cells > 0 else 0
