@@ -81,7 +81,8 @@ def route_to(grid: Grid, start: int, goal: int) -> Route | None:
     """A*. On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
     cells, offsets, width = grid.cells, grid.offsets, grid.width
     goal_column, goal_row = goal % width, goal // width
-    on_course, detours = [start << 2], []  # each entry is a cell and the move that enters it
+    on_course = [start << 2]  # each entry is a cell and the move that enters it
+    detours: list[int] = []
     while on_course:
         entry = on_course.pop()
         cell = entry >> 2

@@ -1,0 +1,1 @@
+"""The `gridvac` command: it parses, wires and prints."""

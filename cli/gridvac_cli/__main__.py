@@ -1,0 +1,3 @@
+from gridvac_cli.main import main
+
+main()

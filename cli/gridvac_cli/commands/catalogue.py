@@ -1,0 +1,37 @@
+import json
+
+from gridvac_cli import options
+
+
+def list_command(as_json: options.Json = False) -> None:
+    """List scenarios, agents and attached ports."""
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table
+    from serial.tools.list_ports import comports
+
+    from gridvac.files import read_toml
+    from gridvac.scenario import built_in_scenarios
+    from gridvac_fw.agents import BUILT_IN, agent_class
+
+    sections = {
+        "scenarios": {
+            name: read_toml(path)["description"] for name, path in built_in_scenarios().items()
+        },
+        "agents": {
+            name: (agent_class(name).__doc__ or "").partition("\n")[0].rstrip(".")
+            for name in BUILT_IN
+        },
+        "ports": {port.device: port.description for port in comports() if port.hwid != "n/a"},
+    }
+    if as_json:
+        print(json.dumps(sections))
+        return
+    console = Console(highlight=False, markup=False, emoji=False)
+    for title, entries in sections.items():
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="cyan", min_width=11, no_wrap=True)
+        for name, description in entries.items():
+            table.add_row(name, description)
+        console.print(title.capitalize(), style="bold")
+        console.print(Padding.indent(table if entries else "none", 2))

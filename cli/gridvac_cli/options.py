@@ -1,0 +1,41 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gridvac.errors import InputError
+
+Map = Annotated[Path | None, Option("--map", metavar="FILE", help="Short for --set map.file=FILE.")]
+Agents = Annotated[
+    list[str] | None,
+    Option("--agent", metavar="NAME|FILE.py[:NAME]", help="An agent. Repeat it for several."),
+]
+Target = Annotated[
+    str, Option(metavar="T", help="host, micropython, or a serial port or pyserial URL.")
+]
+Seed = Annotated[int, Option(metavar="N", help="Decides the map, the dirt and all noise.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Any setting. VALUE is TOML, or a bare word."),
+]
+Picture = Annotated[Path | None, Option(metavar="FILE", help="Draw the room as PNG or SVG.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def split_assignment(option: str, text: str) -> tuple[str, str]:
+    from gridvac.scenario import plain_key
+
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{option} takes KEY=VALUE, such as map.size=10, not {text!r}")
+    return plain_key(key), value.strip()
+
+
+def overrides(assignments: list[str] | None, map_file: Path | None = None) -> dict[str, object]:
+    from gridvac.scenario import parse_value
+
+    pairs = (split_assignment("--set", text) for text in assignments or ())
+    values = {key: parse_value(value) for key, value in pairs}
+    return values if map_file is None else values | {"map.file": map_file}

@@ -1,0 +1,62 @@
+"""What a plain `gridvac run` prints at the end."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from gridvac.result import Result
+from gridvac.settings import Settings
+from gridvac_cli.room import legend, whole_room
+
+_ENDINGS = {"clean": "all clean", "stop": "the agent stopped", "steps": "reached the step limit"}
+
+
+def print_result(console: Console, result: Result, settings: Settings) -> None:
+    scene = result._scene
+    console.print(whole_room(scene, console), legend(scene, console), sep="\n", end="\n\n")
+    console.print(
+        f"{result.agent} in {result.scenario} on {result.target}, seed {result.seed}", style="bold"
+    )
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim")
+    for name, value in _facts(result, settings).items():
+        table.add_row(name, value)
+    console.print(table)
+    if len(result.robots) > 1:
+        console.print(_ranking(result))
+
+
+def _facts(result: Result, settings: Settings) -> dict[str, str]:
+    r = result
+    points = settings.run.score == "points"
+    facts = {
+        "score": f"{r.score:,} points" if points else f"{r.score:.3f}",
+        "ended": f"{_ENDINGS[r.ended]} after {r.steps:,} steps",
+        "dirt": f"{r.dirt_initial:,} at the start, {r.cleaned:,} cleaned, {r.dirt_left:,} left",
+        "visited": f"{r.visited:,} of {r.reachable:,} reachable cells",
+        "energy": f"{r.energy:,} ({r.moves:,} moves, {r.bumps:,} bumps, {r.sucks:,} sucks)",
+    }
+    if r._scene.dock:
+        facts["dock"] = "parked on it" if r.at_dock else "not on it"
+    if settings.dirt.regrow:
+        facts["mean_clean"] = f"{r.mean_clean:,.2f} cells"
+        facts["dirt_sos"] = f"{r.dirt_sos:,} at the end, {r.dirt_sos_mean:,.1f} on average"
+        facts["efficiency"] = f"{r.efficiency:.3f} cleaned per energy"
+        facts["mapped"] = f"{r.mapped:.2f} of all cells"
+    if r.link:
+        facts["link"] = "{round_trips:,} round trips, {retries:,} retries, {bytes:,} bytes".format(
+            **r.link
+        )
+        facts["agent"] = f"{r.agent_bytes:,} bytes of heap, slowest decision {r.think_us_max:,} µs"
+    return facts | {"digest": r.digest}
+
+
+def _ranking(result: Result) -> Table:
+    table = Table("rank", "robot", "agent", box=box.SIMPLE_HEAD)
+    counts = ("cleaned", "moves", "bumps", "energy")
+    for name in counts:
+        table.add_column(name, justify="right")
+    ranked = sorted(enumerate(result.robots), key=lambda r: (-r[1]["cleaned"], r[1]["moves"]))
+    for rank, (number, robot) in enumerate(ranked, 1):
+        table.add_row(str(rank), str(number), robot["agent"], *(f"{robot[n]:,}" for n in counts))
+    return table

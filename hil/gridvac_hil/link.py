@@ -1,0 +1,115 @@
+"""The host's half of the lockstep: ask, and ask again until the answer arrives whole."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+
+from gridvac.errors import TargetError
+from gridvac_fw.link import messages
+from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, encode
+from gridvac_hil.wire import POLL_S, Wire
+
+_PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
+_HELLO_S = 0.25  # a board that is still booting misses what is sent to it
+_MAX_ANSWER_BYTES = 16 << 10
+_KEPT_LINES = 24
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Link:
+    def __init__(self, wire: Wire, timeout_s: float, is_alive: Callable[[], bool]) -> None:
+        self.wire = wire
+        self.timeout_s = timeout_s
+        self.round_trips = self.retries = 0
+        self.on_text: Callable[[str], None] | None = None
+        self._is_alive = is_alive
+        self._decoder = Decoder()
+        self._sequence = 0
+        self._lossy = False
+        self._round_trip_s = POLL_S  # a running mean
+        self._text: deque[str] = deque(maxlen=_KEPT_LINES)  # printed since the last answer
+        self._echoed = False
+
+    def request(self, kind: int, payload: bytes = b"") -> tuple[int, bytes]:
+        """The kind and payload of the answer. Long messages cross as several short frames."""
+        while len(payload) > MAX_PAYLOAD_BYTES:
+            self._exchange(messages.PART, payload[:MAX_PAYLOAD_BYTES])
+            payload = payload[MAX_PAYLOAD_BYTES:]
+        kind, answer = self._exchange(kind, payload)
+        while kind == messages.CONTINUED:
+            if len(answer) > _MAX_ANSWER_BYTES:
+                raise TargetError("the board's answer does not end; flash it again")
+            kind, more = self._exchange(messages.MORE, b"")
+            answer += more
+        return kind, answer
+
+    def _exchange(self, kind: int, payload: bytes) -> tuple[int, bytes]:
+        self._sequence = (self._sequence + 1) & 0xFF
+        frame = encode(self._sequence, kind, payload)
+        started = sent = monotonic()
+        patience_s = _HELLO_S if kind == messages.HELLO else _PATIENT_S
+        if self._lossy:
+            patience_s = min(POLL_S + 3 * self._round_trip_s, patience_s)
+        damaged_frames = 0
+        self.wire.write(frame)
+        while True:
+            data = self.wire.read()
+            damaged = False
+            for sequence, heard_kind, answer in self._decoder.feed(data):
+                if heard_kind == TEXT:
+                    self._keep_text(answer)
+                elif heard_kind in (DAMAGED, messages.AGAIN):
+                    damaged = self._lossy = True
+                elif heard_kind < messages.OK:
+                    self._echoed = True
+                elif sequence == self._sequence:
+                    self._round_trip_s += (monotonic() - sent - self._round_trip_s) / 16
+                    return self._accept(heard_kind, answer)
+            now = monotonic()
+            damaged_frames += damaged
+            if not data and not self._is_alive():
+                raise self._failure("MicroPython has exited")
+            if now - started > self.timeout_s:
+                raise self._failure(self._why_no_answer(damaged_frames))
+            if damaged or now - sent > patience_s:
+                if not damaged:
+                    patience_s = min(2 * patience_s, _PATIENT_S)
+                # Waiting for a board to boot is not a fault of the line.
+                self.retries += kind != messages.HELLO
+                sent = now
+                self.wire.write(frame)
+
+    def _accept(self, kind: int, answer: bytes) -> tuple[int, bytes]:
+        if kind == messages.NO_SESSION:
+            raise self._failure("the board was reset during the run; check its power and cable")
+        self.round_trips += 1
+        self._text.clear()
+        return kind, answer
+
+    def _keep_text(self, line: bytes) -> None:
+        if text := printable(line).rstrip():
+            self._text.append(text)
+            if self.on_text:
+                self.on_text(text)
+
+    def _why_no_answer(self, damaged_frames: int) -> str:
+        waited = f"no answer in {self.timeout_s:g} s"
+        if self._echoed:
+            return f"{waited}, only an echo: the board is at its REPL. Reset it to start main.py"
+        if damaged_frames > 2:
+            return f"{waited}: the line is too noisy; check the cable, link.corrupt and link.drop"
+        if not self.round_trips:
+            return f"{waited}; check that the board runs gridvac's firmware, and reset it"
+        return f"{waited}; if the agent needs longer to think, raise link.timeout_s"
+
+    def _failure(self, reason: str) -> TargetError:
+        self._keep_text(self._decoder.unfinished)
+        if self._text:
+            reason += ". It printed:\n  " + "\n  ".join(self._text)
+        return TargetError(reason)
+
+
+def printable(line: bytes) -> str:
+    """A board's text, with nothing in it that a terminal would obey."""
+    return _CONTROL.sub("", line.decode(errors="replace"))

@@ -1,0 +1,25 @@
+"""The simulator's public API. Only the names in `__all__` are kept stable between releases."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gridvac.errors import AgentError, GridvacError, InputError, TargetError
+
+if TYPE_CHECKING:
+    from gridvac.api import run
+    from gridvac.result import Result
+
+__all__ = ["AgentError", "GridvacError", "InputError", "Result", "TargetError", "run"]
+
+# Loaded on first use, so that `gridvac --help` does not wait for NumPy.
+_HOMES = {"run": "gridvac.api", "Result": "gridvac.result"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gridvac' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

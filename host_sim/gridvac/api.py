@@ -1,0 +1,83 @@
+"""`gridvac.run`."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from numbers import Integral
+from pathlib import Path
+
+from gridvac.agents import AgentLike, AgentSource, find_agent
+from gridvac.errors import InputError
+from gridvac.files import StrPath, check_outputs
+from gridvac.picture import check_picture_name, draw_result, save_picture
+from gridvac.records import Observer
+from gridvac.result import Result
+from gridvac.scenario import Scenario, load_scenario
+from gridvac.simulation import Simulation, check_agent_options
+from gridvac.targets import Target, find_target
+from gridvac.trace import TraceWriter
+
+Agents = AgentLike | Sequence[AgentLike] | None
+
+
+def run(
+    scenario: StrPath = "home",
+    agent: Agents = None,
+    *,
+    seed: int = 0,
+    settings: Mapping[str, object] | None = None,
+    target: str | Target = "host",
+    trace: StrPath | None = None,
+    picture: StrPath | None = None,
+) -> Result:
+    """Run one simulation.
+
+    scenario: a built-in name or a TOML file.
+    agent: a built-in name, "FILE.py[:NAME]", a function `f(bumpers, dirty)`, or a class with
+        the firmware's interface. A list shares the room among several robots.
+    settings: overrides, such as `{"map.size": 10}`.
+    target: "host", "micropython", or a serial port or pyserial URL.
+    trace, picture: files to write.
+
+    Raises `InputError` for bad input or a faulty agent, and `TargetError` when the link fails.
+    """
+    return run_observed(load_scenario(scenario, settings), agent, seed, target, trace, picture)
+
+
+def run_observed(
+    scenario: Scenario,
+    agent: Agents,
+    seed: int,
+    target: str | Target,
+    trace: StrPath | None,
+    picture: StrPath | None,
+    observers: Sequence[Observer] = (),
+) -> Result:
+    sources = find_agents(agent, scenario)
+    check_agent_options(scenario, sources)
+    simulation = Simulation(scenario, sources, checked_seed(seed))
+    found_target = find_target(target)
+    if picture is not None:
+        check_picture_name(Path(picture))
+    outputs = [Path(file) for file in (trace, picture) if file is not None]
+    check_outputs(outputs, simulation.input_files())
+    if trace is None:
+        result = simulation.run(found_target, observers)
+    else:
+        with closing(TraceWriter(Path(trace))) as writer:
+            result = simulation.run(found_target, [writer, *observers])
+            writer.finish(result)
+    if picture is not None:
+        save_picture(draw_result(result), Path(picture))
+    return result
+
+
+def find_agents(agent: Agents, scenario: Scenario) -> list[AgentSource]:
+    if isinstance(agent, Sequence) and not isinstance(agent, str):
+        return [find_agent(each) for each in agent]
+    return [find_agent(scenario.settings.run.agent if agent is None else agent)]
+
+
+def checked_seed(seed: object) -> int:
+    if not isinstance(seed, Integral):
+        raise InputError(f"the seed must be a whole number, not {seed!r}")
+    return int(seed)

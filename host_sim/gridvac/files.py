@@ -1,0 +1,69 @@
+"""Reading and writing users' files, with errors that name them."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from gridvac.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+_MAX_TOML_BYTES = 16 << 20  # a scenario may hold the rows of the largest map
+
+
+@contextmanager
+def naming(source: StrPath) -> Iterator[None]:
+    """Put a file's name before any complaint about it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{source}: {error.strerror or error}") from None
+    except InputError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def require_file(path: Path) -> None:
+    """Refuse folders, and the pipes and devices that would keep a reader waiting."""
+    if not path.is_file():
+        raise InputError("is not a regular file" if path.exists() else "no such file")
+    if path.stat().st_size == 0:
+        raise InputError("the file is empty")
+
+
+def read_lines(path: Path, max_bytes: int) -> list[str]:
+    require_file(path)
+    if path.stat().st_size > max_bytes:
+        raise InputError(f"the file is larger than the limit of {max_bytes >> 10:,} KB")
+    text: str = webencodings.decode(path.read_bytes(), "utf-8")[0]
+    if "\0" in text:
+        raise InputError("this is a binary file, where text was expected")
+    return text.splitlines()
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(read_lines(path, _MAX_TOML_BYTES)))
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError("its values are nested too deeply") from None
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Fail before the work is done, and never write over a file that the work needs."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        with naming(path):
+            if path.resolve() in taken:
+                raise InputError("this command already uses that file; choose another name")
+            if path.is_dir():
+                raise InputError("is a folder; give a file's name")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            taken.add(path.resolve())

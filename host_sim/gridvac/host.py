@@ -1,0 +1,138 @@
+"""The `host` target: agents that run in the simulator's own process."""
+
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from gridvac.agents import AgentSource
+from gridvac.errors import AgentError, unknown
+from gridvac.settings import Settings
+from gridvac.targets import Act, Crew, Session
+from gridvac_fw.agent import (
+    ACTION_NAMES,
+    IDLE,
+    MOVES,
+    Briefing,
+    Percept,
+    Unsuitable,
+    checked_action,
+)
+from gridvac_fw.agents import agent_class
+
+_SIDES = ACTION_NAMES[:4]
+_BUMPERS = [{_SIDES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
+
+
+class HostTarget:
+    name = "host"
+
+    @contextmanager
+    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
+        with ExitStack() as stack:
+            if not all(source.built_in for source, _ in crew):
+                stack.enter_context(_seeded_globals(crew[0][1].seed))
+            yield Session([_start(source, briefing, stack) for source, briefing in crew])
+
+
+class _FunctionAgent:
+    """Adapts a plain `f(bumpers, dirty)`."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        self._action = IDLE
+
+    def act(self, percept: Percept) -> int:
+        walls = 1 << self._action if percept.blocked else percept.walls
+        self._action = _checked(self._function(_BUMPERS[walls].copy(), percept.dirt > 0))
+        return self._action
+
+
+def _checked(answer: object) -> int:
+    return checked_action(answer.item() if isinstance(answer, np.generic) else answer)
+
+
+def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Act:
+    made: Any = source.given
+    try:
+        if source.built_in:
+            return agent_class(source.name)(briefing).act
+        if source.file:
+            made = _attribute(stack.enter_context(_fresh_module(source.file)), source.attribute)
+        act = (made(briefing) if isinstance(made, type) else _FunctionAgent(made)).act
+    except Unsuitable as reason:
+        raise unsuitable(source, str(reason)) from None
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"{source.name} could not start: {_blame(error, made, source)}") from error
+
+    def guarded_act(percept: Percept) -> int:
+        try:
+            return _checked(act(percept))
+        except (Exception, SystemExit) as error:
+            raise AgentError(_blame(error, made, source)) from error
+
+    return guarded_act
+
+
+def unsuitable(source: AgentSource, reason: str) -> AgentError:
+    return AgentError(f"{source.name} cannot work in this world: {reason}")
+
+
+def _attribute(module: ModuleType, name: str) -> object:
+    if not callable(getattr(module, name, None)):
+        raise unknown(
+            "agent", name, (key for key, value in vars(module).items() if callable(value))
+        )
+    return getattr(module, name)
+
+
+def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
+    """The error, and the last line of the user's own that it passed through."""
+    what = f"{type(error).__name__}: {error}"
+    code = getattr(getattr(made, "act", made), "__code__", None)
+    own_file = str(source.file or (code.co_filename if code else ""))
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == own_file]
+    if frames:
+        return f"{what}\n  {own_file}, line {frames[-1].lineno}: {frames[-1].line}"
+    if code:
+        return f"{what}\n  {code.co_filename}, line {code.co_firstlineno}: in {code.co_name}"
+    return what
+
+
+@contextmanager
+def _fresh_module(file: Path) -> Iterator[ModuleType]:
+    """Run the file anew, and afterwards forget the modules that it imported from beside it."""
+    folder, loaded_before = file.parent, set(sys.modules)
+    module = ModuleType(f"gridvac_agent_{len(loaded_before)}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    sys.path.append(str(folder))
+    try:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        yield module
+    finally:
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - loaded_before:
+            top = folder / name.partition(".")[0]
+            origin = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if name == module.__name__ or origin == top.with_suffix(".py") or top in origin.parents:
+                del sys.modules[name]
+
+
+@contextmanager
+def _seeded_globals(seed: int) -> Iterator[None]:
+    """Seed Python's and NumPy's global generators, and give the caller's state back after."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

@@ -1,0 +1,50 @@
+"""Floor plans: read from files, or generated."""
+
+from pathlib import Path
+from random import Random
+
+from gridvac.errors import InputError
+from gridvac.files import naming, read_lines
+from gridvac.maps.generate import generate
+from gridvac.maps.movingai import is_movingai, parse_movingai
+from gridvac.maps.plan import FloorPlan
+from gridvac.maps.text import parse_text
+from gridvac.settings import MapSettings
+
+__all__ = ["FloorPlan", "floor_plan"]
+
+ROS_SUFFIXES = (".yaml", ".yml")
+_IMAGE_SUFFIXES = (".pgm", ".png", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".gif", ".tif", ".tiff")
+_MAX_TEXT_BYTES = 16 << 20  # the largest map, quoted by a spreadsheet and saved as UTF-16
+
+
+def floor_plan(settings: MapSettings, chance: Random) -> FloorPlan:
+    if settings.file is None and settings.rows is None:
+        return _with_floor(generate(settings, chance), "lower map.walls")
+    if settings.size is not None or settings.walls:
+        raise InputError("map.size and map.walls are for generated maps; set map.kind as well")
+    with naming(settings.file or "map.rows"):
+        return _with_floor(_read(settings), "check its walls, thresholds and scale")
+
+
+def _read(settings: MapSettings) -> FloorPlan:
+    if settings.file is None:
+        rows = settings.rows or []
+        return parse_text(rows.splitlines() if isinstance(rows, str) else rows)
+    path = Path(settings.file).expanduser()
+    if path.suffix.lower() in ROS_SUFFIXES:
+        from gridvac.maps.ros import read_ros
+
+        return read_ros(path, settings.cell_mm)
+    if path.suffix.lower() in _IMAGE_SUFFIXES:
+        from gridvac.maps.image import read_bare_image
+
+        return read_bare_image(path, settings.pixel_mm, settings.cell_mm)
+    lines = read_lines(path, _MAX_TEXT_BYTES)
+    return parse_movingai(lines) if is_movingai(lines) else parse_text(lines)
+
+
+def _with_floor(plan: FloorPlan, remedy: str) -> FloorPlan:
+    if not plan.floor.any():
+        raise InputError(f"the map has no floor; {remedy}")
+    return plan

@@ -1,0 +1,59 @@
+"""Generated maps. Each has a ring of walls, and `map.size` counts the cells inside it."""
+
+from decimal import Decimal
+from random import Random
+
+import numpy as np
+
+from gridvac.errors import InputError
+from gridvac.maps.flat import furnish_flat
+from gridvac.maps.plan import FloorPlan, Mask, places_in
+from gridvac.settings import MapKind, MapSettings
+
+_DEFAULT_SIZES = {"clear": (5, 5), "flat": (28, 22), "hallway": (15, 5)}
+_DEFAULT_WALLS = 0.1
+
+
+def exact_share(share: float, count: int) -> int:
+    """Rounded down, as the share was typed: 0.29 of 100 is 29, where floats give 28."""
+    return int(Decimal(str(share)) * count)
+
+
+def kind_of(settings: MapSettings) -> MapKind:
+    if settings.kind in (None, "clear") and settings.walls:
+        return "random"
+    return settings.kind or "clear"
+
+
+def generate(settings: MapSettings, chance: Random) -> FloorPlan:
+    kind = kind_of(settings)
+    size = settings.size or _DEFAULT_SIZES.get(kind, 10)
+    width, height = (size, size) if isinstance(size, int) else size
+    floor = np.pad(np.ones((height, width), bool), 1)
+    lines, columns = floor.shape
+    if kind == "bomberman":
+        floor[::2, ::2] = False
+    elif kind == "corner":
+        floor[: (lines + 1) // 2, columns // 2 + 1 :] = False
+    elif kind == "room":
+        _require_size(kind, floor, 8, 8)
+        floor[3:-3, 3:-3] = False
+        floor[4:-4, 4:-4] = floor[lines - 4, columns // 2] = True
+    elif kind == "hallway":
+        _require_size(kind, floor, 3, 1)
+        floor[:, 1 + width // 3 : -1 - width // 3] = False
+        floor[(height + 1) // 2, 1:-1] = True
+    elif kind == "flat":
+        furnish_flat(floor, chance)
+    share = _DEFAULT_WALLS if settings.walls is None and kind == "random" else settings.walls
+    if share:
+        count = exact_share(share, floor.size if settings.walls_of == "grid" else width * height)
+        open_places = places_in(floor)
+        for x, y in chance.sample(open_places, min(count, len(open_places))):
+            floor[y, x] = False
+    return FloorPlan(floor)
+
+
+def _require_size(kind: str, floor: Mask, width: int, height: int) -> None:
+    if floor.shape[1] - 2 < width or floor.shape[0] - 2 < height:
+        raise InputError(f"map.kind {kind} needs a map.size of at least [{width}, {height}]")

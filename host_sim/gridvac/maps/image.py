@@ -1,0 +1,97 @@
+"""Occupancy images, and how their pixels become cells."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, UnidentifiedImageError
+
+from gridvac.errors import InputError
+from gridvac.files import require_file
+from gridvac.maps.plan import FloorPlan, Mask, check_size
+
+MAX_PIXELS = 8192 * 8192
+_FORMATS = ("PNG", "PPM", "BMP", "JPEG", "GIF", "TIFF")
+_UNEXPLORED_GREY = 205  # map savers write it, and some then give a threshold that calls it free
+_TOO_LARGE = f"the image has more than {MAX_PIXELS:,} pixels; crop it or scale it down"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    occupied: float = 0.65
+    free: float = 0.196
+    negate: bool = False
+    raw: bool = False
+
+
+def read_bare_image(path: Path, pixel_mm: float | None, cell_mm: float) -> FloorPlan:
+    free, occupied = read_pixels(path, Thresholds())
+    if pixel_mm is None:
+        raise InputError(
+            "an image needs its scale: open its ROS .yaml file instead, or add "
+            "--set map.pixel_mm=50 (the millimetres that a pixel covers)"
+        )
+    return FloorPlan(floor_cells(free, occupied, cell_mm / pixel_mm))
+
+
+def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask]:
+    """The free pixels and the occupied ones. The rest are unknown."""
+    grey, opaque = _read_grey(path)
+    levels = np.arange(256)
+    if thresholds.raw:
+        occupancy, known = levels / 100, levels <= 100
+    else:
+        occupancy = levels / 255 if thresholds.negate else (255 - levels) / 255
+        known = np.round(255 - occupancy * 255) != _UNEXPLORED_GREY
+    is_occupied = known & (occupancy > thresholds.occupied)
+    is_free = known & (occupancy < thresholds.free) & ~is_occupied
+    return is_free[grey] & opaque, is_occupied[grey] & opaque
+
+
+def floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
+    """A cell is floor when it has no occupied pixel and at least half of it is free."""
+    known = free | occupied
+    rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
+    if not len(rows):
+        return np.zeros((1, 1), bool)
+    crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    free, occupied = free[crop], occupied[crop]
+    height, width = (math.ceil(round(pixels / pixels_per_cell, 6)) for pixels in free.shape)
+    check_size(width, height, "raise map.cell_mm")
+    row_edges, column_edges = (
+        np.floor(np.arange(cells + 1) * pixels_per_cell + 1e-6).astype(int)
+        for cells in (height, width)
+    )
+
+    def count(pixels: Mask) -> NDArray[np.int64]:
+        bands = [pixels[top : max(top + 1, end)].sum(axis=0) for top, end in pairwise(row_edges)]
+        return np.add.reduceat(np.array(bands), column_edges[:-1], axis=1)
+
+    area = np.outer(np.diff(row_edges).clip(1), np.diff(column_edges).clip(1))
+    floor: Mask = (count(occupied) == 0) & (2 * count(free) >= area)
+    return floor
+
+
+def _read_grey(path: Path) -> tuple[NDArray[np.uint8], Mask]:
+    require_file(path)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise InputError(_TOO_LARGE)
+            if image.mode.startswith("I"):  # 16 bits
+                grey = (np.asarray(image) // 257).astype(np.uint8)
+                return grey, np.ones(grey.shape, bool)
+            rgba = np.asarray(image.convert("RGBA"))
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise InputError("this is not an image; use PGM or PNG") from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise InputError(f"the image cannot be read: {error}") from None
+    return (rgba[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), rgba[..., 3] == 255

@@ -1,0 +1,57 @@
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import label
+
+from gridvac.errors import InputError
+from gridvac.settings import MAX_SIDE_CELLS
+
+Mask = NDArray[np.bool_]  # indexed [y, x]
+Place = tuple[int, int]  # (x, y)
+
+
+@dataclass(frozen=True)
+class FloorPlan:
+    floor: Mask
+    dirt: dict[Place, int] = field(default_factory=dict)  # where the file marks them
+    starts: list[Place] = field(default_factory=list)
+    files: tuple[str, ...] = ()  # those read besides the one that the user named
+
+    @property
+    def width(self) -> int:
+        return int(self.floor.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.floor.shape[0])
+
+    def rows(self) -> list[str]:
+        letters = np.where(self.floor, ord("-"), ord("O")).astype(np.uint8)
+        return [row.tobytes().decode() for row in letters]
+
+    def connected_part(self, place: Place | None = None) -> Mask:
+        """The floor that can be reached from `place`, or else the largest part."""
+        parts, _ = label(self.floor)
+        wanted = parts[place[1], place[0]] if place else np.bincount(parts.ravel())[1:].argmax() + 1
+        part: Mask = parts == wanted
+        return part
+
+
+def mask_of(rows: list[str], letters: str) -> Mask:
+    """Where rows of equal length hold one of `letters`."""
+    codes = np.frombuffer("".join(rows).encode("ascii"), np.uint8).reshape(len(rows), -1)
+    return np.isin(codes, list(letters.encode()))
+
+
+def places_in(mask: Mask) -> list[Place]:
+    rows, columns = np.nonzero(mask)
+    return list(zip(columns.tolist(), rows.tolist(), strict=True))
+
+
+def check_size(width: int, height: int, remedy: str = "use a smaller map") -> None:
+    if max(width, height) > MAX_SIDE_CELLS:
+        raise InputError(
+            f"the map is {width}×{height} cells and the limit is "
+            f"{MAX_SIDE_CELLS}×{MAX_SIDE_CELLS}; {remedy}"
+        )

@@ -1,0 +1,56 @@
+"""ROS map_server's format: a YAML file that describes an image."""
+
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Literal
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from gridvac.errors import InputError
+from gridvac.files import naming, read_lines
+from gridvac.maps.image import Thresholds, floor_cells, read_pixels
+from gridvac.maps.plan import FloorPlan
+
+_MAX_YAML_BYTES = 64 << 10
+_Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class _Description(BaseModel):
+    image: str = Field(min_length=1)
+    resolution: float = Field(ge=0.0001, le=100)  # metres a pixel
+    negate: bool = False
+    occupied_thresh: float = Field(Thresholds.occupied, ge=0, le=1)
+    free_thresh: float = Field(Thresholds.free, ge=0, le=1)
+    mode: Annotated[Literal["trinary", "scale", "raw"], _Lowered] = "trinary"
+
+
+def read_ros(path: Path, cell_mm: float) -> FloorPlan:
+    described = _read_description(path)
+    thresholds = Thresholds(
+        described.occupied_thresh, described.free_thresh, described.negate, described.mode == "raw"
+    )
+    image = path.parent / described.image
+    with naming(f"its image {described.image}"):
+        if not image.exists():  # published files often keep a path from their author's computer
+            image = path.parent / PureWindowsPath(described.image).name
+        free, occupied = read_pixels(image, thresholds)
+    floor = floor_cells(free, occupied, cell_mm / (described.resolution * 1000))
+    return FloorPlan(floor, files=(str(image),))
+
+
+def _read_description(path: Path) -> _Description:
+    text = "\n".join(read_lines(path, _MAX_YAML_BYTES)).expandtabs()
+    try:
+        # The base loader builds strings, lists and tables only; pydantic does the rest.
+        fields = yaml.load(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise InputError("not valid YAML: " + " ".join(str(error).split())) from None
+    except RecursionError:
+        raise InputError("its values are nested too deeply") from None
+    if not isinstance(fields, dict):
+        raise InputError("a ROS map needs the lines image: FILE and resolution: METRES")
+    try:
+        return _Description.model_validate({key.lower(): value for key, value in fields.items()})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{first['loc'][0]}: {first['msg'].lower()}") from None

@@ -1,0 +1,78 @@
+"""Feeds a trace's percepts to agents, and finds the first action that differs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridvac.agents import AgentLike, AgentSource, find_agent
+from gridvac.errors import AgentError, InputError, TargetError
+from gridvac.files import naming
+from gridvac.records import Header, Step
+from gridvac.scenario import dotted
+from gridvac.settings import Settings, validated
+from gridvac.simulation import at_step
+from gridvac.targets import Target
+from gridvac.trace import read_trace
+from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
+from gridvac_fw.agents import BUILT_IN
+
+_MAY_CHANGE = ("agent.", "link.", "target.")  # the rest is already in the percepts
+
+
+@dataclass(frozen=True)
+class Replay:
+    matched: int  # actions
+    recorded: Step | None = None  # the first that differs
+    answered: str | None = None
+
+
+def replay(
+    path: Path, agents: Sequence[AgentLike], target: Target, overrides: Mapping[str, object]
+) -> Replay:
+    header, steps = read_trace(path)
+    changes = dotted(overrides)
+    for key in changes:
+        if not key.startswith(_MAY_CHANGE):
+            raise InputError(f"{key} has no effect on a replay; set agent.*, link.* or target.*")
+    with naming(path):
+        sources = _sources(header, agents)
+        stored = dotted(header.settings)
+        validated(stored)
+    settings = validated(stored | changes)
+    with naming(path):
+        briefings = [_briefing(fields, settings) for fields in header.briefings]
+    matched = 0
+    with target.open(list(zip(sources, briefings, strict=True)), settings, header.seed) as session:
+        for step in steps:
+            percept = step.percept.percept()
+            try:
+                answered = ACTION_NAMES[session.agents[step.robot](percept)]
+            except (AgentError, TargetError) as error:
+                raise at_step(error, sources[step.robot], step.t, percept) from error.__cause__
+            if answered != step.action:
+                return Replay(matched, step, answered)
+            matched += 1
+    return Replay(matched)
+
+
+def _sources(header: Header, agents: Sequence[AgentLike]) -> list[AgentSource]:
+    if not agents:
+        for name in header.agents:
+            if name not in BUILT_IN:  # a trace is data: it never chooses code to run
+                raise InputError(f"it was made with {name!r}; name that agent with --agent")
+        agents = header.agents
+    if len(agents) != len(header.agents):
+        raise InputError(f"it has {len(header.agents)} robots; give --agent once for each")
+    return [find_agent(agent) for agent in agents]
+
+
+def _briefing(fields: Mapping[str, object], settings: Settings) -> Briefing:
+    defaults = vars(Briefing())
+    for name, value in fields.items():
+        if type(value) is not type(defaults.get(name)):
+            raise InputError(f"the header's briefing has an unknown or malformed {name!r}")
+    briefing = briefing_from(dict(fields))
+    if not 1 <= briefing.dirt_cap <= 9:
+        raise InputError("the header's briefing needs a dirt_cap from 1 to 9")
+    briefing.options = settings.agent.model_dump(exclude_none=True)
+    return briefing

@@ -1,0 +1,45 @@
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from gridvac.scene import Scene
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What one run came to. Counts are summed over the robots; `robots` has each one's."""
+
+    scenario: str
+    agent: str
+    target: str
+    seed: int
+    ended: str  # "clean", "stop" or "steps"
+    steps: int
+    energy: int
+    moves: int
+    bumps: int
+    sucks: int
+    cleaned: int
+    dirt_initial: int
+    dirt_left: int
+    reachable: int
+    visited: int
+    at_dock: bool
+    score: float
+    mean_clean: float
+    dirt_sos: int
+    dirt_sos_mean: float
+    efficiency: float
+    mapped: float
+    digest: str
+    robots: list[dict[str, Any]]
+    # From a target behind a link.
+    link: dict[str, int] | None = None
+    firmware: str | None = None
+    agent_bytes: int | None = None
+    think_us_max: int | None = None
+    _scene: Scene = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `gridvac run --json` prints."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,112 @@
+"""A scenario is layers of settings: a built-in, then the user's file, then overrides."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gridvac.errors import InputError, unknown
+from gridvac.files import StrPath, naming, read_toml
+from gridvac.settings import Settings, validated
+
+_BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")
+_GENERATOR = ("map.kind", "map.size", "map.walls")
+
+# Giving the key on the left withdraws what earlier layers said about those on the right.
+_REPLACES = {
+    "map.file": ("map.rows", *_GENERATOR),
+    "map.rows": ("map.file", *_GENERATOR),
+    "map.kind": ("map.file", "map.rows"),
+    "dirt.rate": ("dirt.cells",),
+    "dirt.regrow": ("dirt.regrow_elsewhere",),
+}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    settings: Settings
+    file: Path
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_BUILT_IN_FOLDER.glob("*.toml"))}
+
+
+def load_scenario(source: StrPath, overrides: Mapping[str, object] | None = None) -> Scenario:
+    path = find_toml("scenario", source, built_in_scenarios())
+    with naming(path):
+        values = _file_values(path)
+        validated(values)
+    return Scenario(path.stem, validated(_layered(values, dotted(overrides or {}))), path)
+
+
+def find_toml(kind: str, source: StrPath, built_in: Mapping[str, Path]) -> Path:
+    """A built-in's file by name, or the user's own by path."""
+    if isinstance(source, str) and source.lower() in built_in:
+        return built_in[source.lower()]
+    path = Path(source)
+    with naming(path):
+        if path.suffix or len(path.parts) > 1 or path.is_file():
+            return path
+    raise unknown(kind, str(source), built_in)
+
+
+def parse_value(text: str) -> object:
+    """A value from the command line: TOML, or else a bare word."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def dotted(tables: Mapping[str, Any]) -> dict[str, object]:
+    """{"Map": {"size": 3}} and {"map.size": 3} both give {"map.size": 3}."""
+    values: dict[str, object] = {}
+    for outer, content in tables.items():
+        entries = content.items() if isinstance(content, Mapping) else [(None, content)]
+        for inner, value in entries:
+            key = plain_key(str(outer) if inner is None else f"{outer}.{inner}")
+            if key in values:
+                raise InputError(f"{key} is given twice; remove one")
+            values[key] = _plain_value(value)
+    return values
+
+
+def plain_key(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
+    """Paths in a file are relative to that file."""
+    values = dict(values)
+    if isinstance(map_file := values.get("map.file"), str):
+        values["map.file"] = str(folder / Path(map_file).expanduser())
+    if isinstance(agent := values.get("run.agent"), str) and ".py" in agent.lower():
+        values["run.agent"] = str(folder / agent)
+    return values
+
+
+def _plain_value(value: Any) -> object:
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays and scalars
+
+
+def _file_values(path: Path) -> dict[str, object]:
+    values = anchored(dotted(read_toml(path)), path.parent)
+    values.pop("description", None)
+    if "base" not in values:
+        return values
+    base, built_in = str(values.pop("base")).strip().lower(), built_in_scenarios()
+    if base not in built_in:
+        raise unknown("base", base, built_in)
+    return _layered(_file_values(built_in[base]), values)
+
+
+def _layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[str, object]:
+    withdrawn = {old for key in later for old in _REPLACES.get(key, ())}
+    if later.get("map.kind", "random") != "random":
+        withdrawn.add("map.walls")
+    return {key: value for key, value in earlier.items() if key not in withdrawn} | dict(later)

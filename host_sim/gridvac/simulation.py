@@ -1,0 +1,127 @@
+"""One run: the loop between a world and the agents that a target hands out."""
+
+import hashlib
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+
+from gridvac.agents import AgentSource
+from gridvac.errors import AgentError, InputError, TargetError, unknown
+from gridvac.records import Header, Observer, Readings, Step
+from gridvac.result import Result
+from gridvac.scenario import Scenario
+from gridvac.settings import MAX_ROBOTS, MUST_BE
+from gridvac.targets import Session, Target
+from gridvac.world.briefing import brief
+from gridvac.world.engine import World
+from gridvac.world.layout import lay_out
+from gridvac.world.measures import measure, measure_robot
+from gridvac.world.sensors import Sensors
+from gridvac_fw.agent import ACTION_NAMES, Percept
+
+_DIGEST_RECORD = struct.Struct("<BBBiiihhB")
+_DIGEST_CHARACTERS = 16
+
+
+class Simulation:
+    """Making one checks all the input; `run` may then be called once."""
+
+    def __init__(self, scenario: Scenario, agents: Sequence[AgentSource], seed: int) -> None:
+        if not 1 <= len(agents) <= MAX_ROBOTS:
+            raise InputError(f"a run takes 1 to {MAX_ROBOTS} agents, not {len(agents)}")
+        settings = scenario.settings
+        self._scenario, self._agents, self._seed = scenario, agents, seed
+        self.world = world = World(lay_out(settings, seed, len(agents)), settings, seed)
+        self.sensors = [Sensors(world, robot, settings.sensors, seed) for robot in world.robots]
+        self.briefings = [brief(world, robot, settings, seed) for robot in world.robots]
+
+    def input_files(self) -> list[Path]:
+        named = [self._scenario.file, self._scenario.settings.map.file]
+        files = [*named, *self.world.layout.plan.files, *(agent.file for agent in self._agents)]
+        return [Path(file).expanduser() for file in files if file]
+
+    def run(self, target: Target, observers: Sequence[Observer] = ()) -> Result:
+        world, settings = self.world, self._scenario.settings
+        crew = list(zip(self._agents, self.briefings, strict=True))
+        with target.open(crew, settings, self._seed) as session:
+            for observer in observers:
+                observer.start(self._header())
+            digest = self._play(session, observers)
+            report = session.report()
+        return Result(
+            scenario=self._scenario.name,
+            agent=", ".join(agent.name for agent in self._agents),
+            target=target.name,
+            seed=self._seed,
+            digest=digest,
+            robots=[
+                {"agent": agent.name} | measure_robot(world, robot)
+                for agent, robot in zip(self._agents, world.robots, strict=True)
+            ],
+            _scene=world.scene(),
+            **measure(world, settings),
+            **report,
+        )
+
+    def _play(self, session: Session, observers: Sequence[Observer]) -> str:
+        world, digest, pack = self.world, hashlib.sha256(), _DIGEST_RECORD.pack
+        while not world.ended:
+            robot, t = world.robot, world.steps
+            sensed = self.sensors[robot.number].read()
+            # Taken before the agent has the percept, which it might change.
+            readings = Readings.of(sensed) if observers else None
+            values = (
+                robot.number, sensed.walls | sensed.blocked << 4, sensed.dirt,
+                sensed.steps_left, sensed.battery, sensed.beacon, sensed.x, sensed.y,
+            )  # fmt: skip
+            try:
+                action = session.agents[robot.number](sensed)
+            except (AgentError, TargetError) as error:
+                raise at_step(error, self._agents[robot.number], t, sensed) from error.__cause__
+            digest.update(pack(*values, action))
+            cleaned_before = robot.cleaned
+            world.apply(action)
+            if readings:
+                record = {
+                    "t": t,
+                    "robot": robot.number,
+                    "percept": readings,
+                    "action": ACTION_NAMES[action],
+                    "at": world.place_of(robot.cell),
+                    "removed": robot.cleaned - cleaned_before,
+                    "regrew": [world.place_of(cell) for cell in world.regrew],
+                }
+                step = Step.model_validate(record)
+                for observer in observers:
+                    observer.step(step)
+        return digest.hexdigest()[:_DIGEST_CHARACTERS]
+
+    def _header(self) -> Header:
+        layout = self.world.layout
+        return Header(
+            scenario=self._scenario.name,
+            seed=self._seed,
+            agents=[agent.name for agent in self._agents],
+            rows=layout.plan.rows(),
+            dirt=[(x, y, units) for (x, y), units in layout.dirt.items()],
+            starts=layout.starts,
+            dock=layout.dock,
+            settings=self._scenario.settings.model_dump(mode="json"),
+            briefings=[vars(briefing) for briefing in self.briefings],
+        )
+
+
+def at_step(
+    error: AgentError | TargetError, agent: AgentSource, t: int, sensed: Percept
+) -> Exception:
+    if isinstance(error, TargetError):
+        return TargetError(f"at step {t}: {error}")
+    return AgentError(f"{agent.name} failed at step {t} ({Readings.of(sensed)}): {error}")
+
+
+def check_agent_options(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
+    """An option that no built-in agent has is a slip, unless the user's own agent takes part."""
+    if all(agent.built_in for agent in agents):
+        for name in scenario.settings.agent.model_extra or ():
+            known = (key for key in MUST_BE if key.startswith("agent."))
+            raise unknown("setting", f"agent.{name}", known)

@@ -1,0 +1,39 @@
+"""A target is something that hands out agents: this process, or firmware behind a link."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Any, Protocol
+
+from gridvac.agents import AgentSource
+from gridvac.settings import Settings
+from gridvac_fw.agent import Briefing, Percept
+
+Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
+Crew = Sequence[tuple[AgentSource, Briefing]]
+
+
+@dataclass(frozen=True)
+class Session:
+    agents: list[Act]  # one for each robot
+    report: Callable[[], dict[str, Any]] = dict  # what the target adds to the result
+
+
+class Target(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def open(self, crew: Crew, settings: Settings, seed: int) -> AbstractContextManager[Session]:
+        """Fresh agents for one run. Leaving the context releases all that they hold."""
+
+
+def find_target(target: str | Target) -> Target:
+    if not isinstance(target, str):
+        return target
+    if target.lower() == "host":
+        from gridvac.host import HostTarget
+
+        return HostTarget()
+    found: Target = entry_points(group="gridvac.targets")["link"].load()(target)
+    return found

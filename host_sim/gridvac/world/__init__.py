@@ -1,0 +1,1 @@
+"""The grid world: where things start, the rules, the sensors and the measures."""

@@ -1,0 +1,64 @@
+"""How a finished run is judged."""
+
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import binary_dilation
+
+from gridvac.settings import Settings
+from gridvac.world.engine import Robot, World
+
+_POINTS_FOR_DIRT = 500
+_POINTS_FOR_BUMP = -100
+_POINTS_FOR_OTHER = -10
+_TALLIES = ("energy", "moves", "bumps", "sucks", "cleaned")
+
+
+def measure(world: World, settings: Settings) -> dict[str, Any]:
+    robots, floor = world.robots, world.layout.plan.floor
+    totals = {name: sum(getattr(robot, name) for robot in robots) for name in _TALLIES}
+    touched = world.as_array(world.trail) > 0
+    visited = touched & floor
+    if settings.sensors.walls == "around":
+        touched |= binary_dilation(visited) & ~floor
+
+    steps = world.steps
+    dirty_cells = world.dirty_cell_steps / steps if steps else world.dirty_cells
+    all_dirt = totals["cleaned"] + world.dirt_left
+    cleaned_share = totals["cleaned"] / all_dirt if all_dirt else 1.0
+    at_dock = any(robot.cell == world.dock for robot in robots)
+    scores = {
+        "cleaned": cleaned_share,
+        "cleaned_and_docked": (cleaned_share + at_dock) / 2,
+        "clean_share": 1 - dirty_cells / world.reachable,
+        "points": sum(_points(robot) for robot in robots),
+    }
+    return totals | {
+        "ended": world.ended,
+        "steps": steps,
+        "dirt_initial": world.dirt_initial,
+        "dirt_left": world.dirt_left,
+        "reachable": world.reachable,
+        "visited": int(visited.sum()),
+        "at_dock": at_dock,
+        "score": scores[settings.run.score],
+        "mean_clean": world.reachable - dirty_cells,
+        "dirt_sos": world.dirt_squares,
+        "dirt_sos_mean": world.dirt_square_steps / steps if steps else world.dirt_squares,
+        "efficiency": totals["cleaned"] / totals["energy"] if totals["energy"] else 0.0,
+        "mapped": float(np.mean(touched)),
+    }
+
+
+def measure_robot(world: World, robot: Robot) -> dict[str, Any]:
+    tallies = {name: getattr(robot, name) for name in _TALLIES}
+    return tallies | {"points": _points(robot), "at": list(world.place_of(robot.cell))}
+
+
+def _points(robot: Robot) -> int:
+    others = robot.actions - robot.useful_sucks - robot.bumps
+    return (
+        _POINTS_FOR_DIRT * robot.useful_sucks
+        + _POINTS_FOR_BUMP * robot.bumps
+        + _POINTS_FOR_OTHER * others
+    )

@@ -1,0 +1,58 @@
+"""What a robot reads of the world, noise included."""
+
+import math
+
+from gridvac.settings import SensorSettings
+from gridvac.world.chance import stream
+from gridvac.world.engine import Robot, World
+from gridvac_fw.agent import ABSENT, MOVES, Percept
+
+MAX_BEACON_TENTHS = 32_767
+
+
+class Sensors:
+    """One robot's. Each sensor has its own stream of noise."""
+
+    def __init__(self, world: World, robot: Robot, settings: SensorSettings, seed: int) -> None:
+        self._world = world
+        self._robot = robot
+        self._walls, self._dirt, self._position = settings.walls, settings.dirt, settings.position
+        self._missed_wall, self._wrong_dirt = settings.missed_wall, settings.wrong_dirt
+        self._has_beacon = world.dock != ABSENT and settings.beacon_sigma is not None
+        self._beacon_sigma = settings.beacon_sigma or 0.0
+        self._beacon_range = math.inf if settings.beacon_range is None else settings.beacon_range
+        self._wall_noise = stream(seed, f"wall sensor {robot.number}")
+        self._dirt_noise = stream(seed, f"dirt sensor {robot.number}")
+        self._beacon_noise = stream(seed, f"beacon {robot.number}")
+
+    def read(self) -> Percept:
+        world, robot, percept = self._world, self._robot, Percept()
+        if self._walls == "around":
+            for move in MOVES:
+                if world.solid[robot.cell + world.offsets[move]] and self._notices_wall():
+                    percept.walls |= 1 << move
+        elif self._walls == "contact":
+            percept.blocked = robot.blocked and self._notices_wall()
+        if self._dirt != "none":
+            units = world.dirt[robot.cell]
+            if self._wrong_dirt and self._dirt_noise.random() < self._wrong_dirt:
+                units = 0 if units else 1
+            percept.dirt = units if self._dirt == "level" or not units else 1
+        if self._has_beacon:
+            percept.beacon = self._beacon_tenths()
+        if self._position:
+            percept.x, percept.y = world.place_of(robot.cell)
+        percept.battery = robot.battery
+        percept.steps_left = world.step_limit - world.steps
+        return percept
+
+    def _notices_wall(self) -> bool:
+        return not self._missed_wall or self._wall_noise.random() >= self._missed_wall
+
+    def _beacon_tenths(self) -> int:
+        world = self._world
+        distance = math.dist(world.place_of(self._robot.cell), world.place_of(world.dock))
+        if distance > self._beacon_range:
+            return ABSENT
+        heard = self._beacon_noise.gauss(distance, self._beacon_sigma)
+        return min(max(round(heard * 10), 0), MAX_BEACON_TENTHS)
