@@ -11,7 +11,7 @@ from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, enc
 from gridvac_hil.wire import POLL_S, Wire
 
 _PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
-_HELLO_S = 0.25  # a board that is still booting misses what is sent to it
+_EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
 _MAX_ANSWER_BYTES = 16 << 10
 _KEPT_LINES = 24
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -48,9 +48,9 @@ class Link:
         self._sequence = (self._sequence + 1) & 0xFF
         frame = encode(self._sequence, kind, payload)
         started = sent = monotonic()
-        patience_s = _HELLO_S if kind == messages.HELLO else _PATIENT_S
-        if self._lossy:
-            patience_s = min(POLL_S + 3 * self._round_trip_s, patience_s)
+        lossy = self._lossy or self.wire.noise is not None
+        longest_s = _EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S
+        patience_s = min(POLL_S + 3 * self._round_trip_s, longest_s) if lossy else longest_s
         damaged_frames = 0
         self.wire.write(frame)
         while True:
@@ -74,7 +74,7 @@ class Link:
                 raise self._failure(self._why_no_answer(damaged_frames))
             if damaged or now - sent > patience_s:
                 if not damaged:
-                    patience_s = min(2 * patience_s, _PATIENT_S)
+                    patience_s = min(2 * patience_s, longest_s)
                 # Waiting for a board to boot is not a fault of the line.
                 self.retries += kind != messages.HELLO
                 sent = now
@@ -97,8 +97,10 @@ class Link:
         waited = f"no answer in {self.timeout_s:g} s"
         if self._echoed:
             return f"{waited}, only an echo: the board is at its REPL. Reset it to start main.py"
-        if damaged_frames > 2:
-            return f"{waited}: the line is too noisy; check the cable, link.corrupt and link.drop"
+        if damaged_frames:
+            return (
+                f"{waited}: the line may be too noisy; check the cable, link.corrupt and link.drop"
+            )
         if not self.round_trips:
             return f"{waited}; check that the board runs gridvac's firmware, and reset it"
         return f"{waited}; if the agent needs longer to think, raise link.timeout_s"

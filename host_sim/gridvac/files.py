@@ -47,7 +47,7 @@ def read_lines(path: Path, max_bytes: int) -> list[str]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads("\n".join(read_lines(path, _MAX_TOML_BYTES)))
+        return tomllib.loads("\n".join(read_lines(path, _MAX_TOML_BYTES)) + "\n")
     except InputError:
         raise
     except ValueError as error:

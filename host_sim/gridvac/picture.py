@@ -1,6 +1,7 @@
 """Draws a scene: the floor, the path, the dirt left, the dock and the robots."""
 
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ _WALL, _UNVISITED, _VISITED = "#3b4252", "#ffffff", "#dcebf7"
 _PATH, _DIRT, _DOCK, _ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
 _LONG_SIDE_INCHES = 7
 _MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
+_TITLE_CHARACTERS = 70
 _MAX_VECTOR_SEGMENTS = 50_000
 
 
@@ -52,7 +54,8 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     size = (max(width * cell_inches + 0.8, _MIN_WIDTH_INCHES), height * cell_inches + 1.5)
     figure = Figure(size, dpi=max(120, 2 / cell_inches), layout="constrained")
     axes = figure.subplots()
-    axes.set_title(title, fontsize=11, parse_math=False, wrap=True)
+    lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
+    axes.set_title("\n".join(lines), fontsize=11, parse_math=False)
     shades = scene.floor.astype(int) + (scene.trail > 0)
     colours = ListedColormap([_WALL, _UNVISITED, _VISITED])
     axes.imshow(shades, cmap=colours, vmin=0, vmax=2, interpolation="nearest")

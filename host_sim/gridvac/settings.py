@@ -59,7 +59,7 @@ class DirtSettings(_Table):
     cells: list[_Place] | None = _setting(None, "a list of [x, y]")
     cap: Annotated[int, Field(strict=True, ge=1, le=9)] = _setting(1, "a whole number from 1 to 9")
     pickup: Literal["suck", "drive"] = _setting("suck", "suck or drive")
-    regrow: _Chance | list[list[_Chance]] = _setting(0, _CHANCE + ", or rows of them")
+    regrow: _Chance | list[list[_Chance]] = _setting(0.0, _CHANCE + ", or rows of them")
     regrow_elsewhere: _Chance | None = _setting(None, _CHANCE)
 
 

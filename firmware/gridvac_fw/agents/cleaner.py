@@ -68,7 +68,8 @@ class Cleaner(Agent):
         """The next piece of work, or STOP when none is left that it can afford."""
         tracker = self._tracker
         dirty = tracker.grid.cells[tracker.here] & DIRT_LEFT
-        if dirty and self._route is None and self._may_suck(percept):
+        if dirty and self._may_suck(percept):
+            self._route = None  # what it could afford has changed
             return SUCK
         if self._route is None:
             self._route = self._plan(percept)
@@ -89,10 +90,20 @@ class Cleaner(Agent):
         if route is None:
             self._finished = not grid.cells[here] & DIRT_LEFT
             return None
-        if self._homing:
-            sucks = 1 if grid.cells[grid.cell(route.x, route.y)] & DIRT_LEFT else 0
-            return route if self._homing.allows_trip(percept, route, sucks) else None
-        return None if ABSENT < percept.battery < route.length * briefing.move_cost else route
+        homing = self._homing
+        if homing is None:
+            return None if ABSENT < percept.battery < route.length * briefing.move_cost else route
+        while route is not None:
+            end = grid.cell(route.x, route.y)
+            sucks = 1 if grid.cells[end] & DIRT_LEFT else 0
+            if homing.allows_trip(percept, route, sucks):
+                return route
+            if not (sucks and homing.at_dock() and self._charged(percept)):
+                break
+            # No charge will ever cover this dirt, and it must not hide the work beyond it.
+            grid.cells[end] &= ~DIRT
+            route = route_to_work(grid, here)
+        return None
 
     def _charged(self, percept: Percept) -> bool:
         """Full, or holding all that it has the time to spend."""

@@ -1,11 +1,12 @@
 """The belief about the dirt under the robot: a weight for each number of units."""
 
 from gridvac_fw.agent import Briefing
-from gridvac_fw.mapping.grid import DIRT_DOUBTED, DIRT_LEFT
+from gridvac_fw.mapping.grid import DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT
 
 DEFAULT_DIRT_PRICE = 50
 MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
 _TOTAL = 1 << 16
+_MAX_NOTED_UNITS = 6
 _DOUBTED_PERMILLE = 8  # what a cell that was left as probably clean is worth on a later visit
 _REGROWN_PERMILLE = 200  # the briefing does not say how fast dirt comes back
 
@@ -18,16 +19,18 @@ class DirtBelief:
         )
         self.price = briefing.options.get("dirt_price", DEFAULT_DIRT_PRICE)
         self._weights = [0] * (briefing.dirt_cap + 1)
-        self._assume(self._fresh_permille)
+        self._first_visit = True
+        self._assume(self._fresh_permille, briefing.dirt_cap)
 
     def enter(self, first_visit: bool, content: int) -> None:
         """Start on a new cell, from what the map holds about it."""
+        self._first_visit, cap = first_visit, self._briefing.dirt_cap
         if first_visit:
-            self._assume(self._fresh_permille)
+            self._assume(self._fresh_permille, cap)
         elif content & DIRT_LEFT:
-            self._assume(max(self._fresh_permille, 500))
+            self._assume(max(self._fresh_permille, 500), ((content & DIRT) >> DIRT_SHIFT) - 1)
         else:
-            self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0)
+            self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0, cap)
         if self._briefing.drive_pickup:
             self.remove_unit()
 
@@ -44,7 +47,7 @@ class DirtBelief:
         weights = self._weights
         total = weights[0] * (1000 - if_dirty) + (sum(weights) - weights[0]) * if_dirty
         if total == 0:  # a sure sensor contradicts a sure belief: the sensor wins
-            self._assume(if_dirty)
+            self._assume(if_dirty, self._briefing.dirt_cap)
             return
         divisor = total // _TOTAL + 1
         weights[0] = weights[0] * (1000 - if_dirty) // divisor
@@ -58,14 +61,17 @@ class DirtBelief:
         return dirty > 0 and dirty * self.price >= energy * total
 
     def summary(self) -> int:
-        """The dirt bits for the map."""
-        if self.worth(self._briefing.suck_cost):
-            return DIRT_LEFT
-        return DIRT_DOUBTED if sum(self._weights) > self._weights[0] else 0
+        """The dirt bits for the map. Each visit lowers them, so noise cannot make endless work."""
+        units = len(self._weights) - 1
+        while units and not self._weights[units]:
+            units -= 1
+        if units and self.worth(self._briefing.suck_cost):
+            return min(units, _MAX_NOTED_UNITS) + 1 << DIRT_SHIFT
+        return DIRT_DOUBTED if units and self._first_visit else 0
 
-    def _assume(self, dirty_permille: int) -> None:
+    def _assume(self, dirty_permille: int, most_units: int) -> None:
         weights = self._weights
-        each = _TOTAL * dirty_permille // 1000 // (len(weights) - 1)
+        each = _TOTAL * dirty_permille // 1000 // most_units
         weights[0] = _TOTAL * (1000 - dirty_permille) // 1000
         for units in range(1, len(weights)):
-            weights[units] = each
+            weights[units] = each if units <= most_units else 0

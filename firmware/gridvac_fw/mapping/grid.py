@@ -12,10 +12,12 @@ OPEN = 2  # floor that has not been stood on
 VISITED = 3
 FLOOR = 0x02  # set in both OPEN and VISITED
 
-# Bits 2-3: the dirt of a visited cell.
-DIRT = 0x0C
-DIRT_DOUBTED = 0x04  # probably clean
-DIRT_LEFT = 0x08  # worth coming back for
+# Bits 2-4: the dirt of a visited cell. 0 is clean, and 1 probably clean. A higher number is
+# worth coming back for, and is one more than the most units that the cell can still hold.
+DIRT = 0x1C
+DIRT_SHIFT = 2
+DIRT_DOUBTED = 0x04
+DIRT_LEFT = 0x18  # one of these bits is set in every higher number
 
 # Bits 5-7 belong to a search while it runs.
 SEARCHED = 0x80

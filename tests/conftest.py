@@ -1,0 +1,82 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gridvac import TargetError
+from gridvac_cli.main import main
+from gridvac_hil.interpreter import find_micropython
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)  # fmt: skip
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared_maps():
+    folder = ROOT.parent / "shared" / "maps"
+    if not folder.is_dir():
+        missing("the real floor plans are not in ../shared/maps")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def micropython():
+    try:
+        return find_micropython()
+    except TargetError as error:
+        missing(str(error))
+
+
+class Outcome:
+    def __init__(self, status, out, err):
+        self.status, self.out, self.err = status, out, err
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gridvac", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    """Starts the command as a process of its own."""
+    started = []
+
+    def start(*arguments, **options):
+        command = [sys.executable, "-m", "gridvac_cli", *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        started.append(subprocess.Popen(command, cwd=tmp_path, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+ROWS = ["OOOOO", "O---O", "O-O-O", "OOOOO"]
+SPACED = "\n".join(" ".join(row) for row in ROWS)
+MOVINGAI = "type octile\nheight 4\nwidth 5\nmap\n@@@@@\n@.GS@\n@.T.W\nO@@@@"
+
+
+@pytest.fixture
+def read(cli, tmp_path):
+    def call(content, name="plan.map", *arguments):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return cli("map", name, "--json", *arguments)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SPACED,
+        "\n".join(ROWS) + "\n",
+        *(SPACED.replace(" ", separator) for separator in ("\t", ",", ";", ", ", "   ")),
+        SPACED.lower(),
+        SPACED.replace("\n", "\r\n\r\n"),
+        SPACED.replace("\n", "\r"),
+        SPACED.encode("utf-8-sig"),
+        SPACED.encode("utf-16"),
+        "// a comment\n" + SPACED,
+        "Room A\n\n" + SPACED,
+        "Küche,,,,\n,,,,\n".encode("cp1252") + SPACED.replace(" ", ",").encode(),
+        "1 1 0.01 42\n" + SPACED,
+        SPACED + "\n1 1 0.01 42",
+        MOVINGAI,
+        MOVINGAI.replace("\n", "\r\n").upper().encode("utf-8-sig"),
+    ],
+)
+def test_a_map_reads_the_same_however_it_was_saved(read, content):
+    assert read(content).json == {"width": 5, "height": 4, "floor": 5, "reachable": 5, "rows": ROWS}
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("", "a.map", "empty"),
+        ("// nothing\n\n", "a.map", "no rows"),
+        (bytes(range(256)), "a.map", "binary"),
+        ("OOO\nOOO", "a.map", "no floor"),
+        ("OOO\nO-\nOOO", "a.map", "line 2 has 2 cells"),
+        ("O X O\nO - O\nO O O", "a.map", "line 1: 'X'"),
+        ("0 0 0\n0 - 0", "a.map", "the letter O"),
+        ("-" * 1025, "a.map", "1024"),
+        ("type octile\nheight 50000\nwidth 50000\nmap\n", "a.map", "1024"),
+        (MOVINGAI.replace("height 4", "height 6"), "a.map", "4 rows"),
+        ("image: gone.pgm\nresolution: 0.05", "a.yaml", "gone.pgm"),
+        ("image: a.pgm\nresolution: -1", "a.yaml", "resolution"),
+        ("image: [", "a.yaml", "YAML"),
+        ("[" * 5000, "a.yaml", "nested"),
+        ("not an image", "a.png", "not an image"),
+        ("P5 30000 30000 255\n", "a.pgm", "pixels"),
+        ("P5 30 30 255\nshort", "a.pgm", "cannot be read"),
+        ("P2 1 1 255 254", "a.pgm", "map.pixel_mm"),
+    ],
+)
+def test_a_bad_map_is_refused_by_name_and_cause(read, content, name, cause):
+    outcome = read(content, name)
+    assert outcome.status == 2
+    assert name in outcome.err
+    assert cause in outcome.err
+
+
+def test_the_largest_map_is_accepted(read):
+    assert read(("-" * 1024 + "\n") * 1024).json["reachable"] == 1024 * 1024
+
+
+def test_digits_and_the_robot_in_a_map_are_used(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("O O O O O\nO A - 7 O\nO O O O O")
+    result = cli("run", "--map", "a.txt", "--json").json
+    assert (result["dirt_initial"], result["robots"][0]["at"]) == (7, [1, 1])
+
+
+def scan():
+    """Four cells of 6×6 pixels in a wide unknown margin; the first and the third are floor."""
+    pixels = np.full((6, 24), 254, np.uint8)
+    pixels[0, 7] = 0
+    pixels[:3, 12:] = pixels[3, 18] = 205
+    return np.pad(pixels, 17, constant_values=205)
+
+
+@pytest.mark.parametrize(
+    ("name", "image", "lines"),
+    [
+        ("a.pgm", Image.fromarray(scan()), ""),
+        ("a.pgm", Image.fromarray(scan()), "free_thresh: 0.25"),
+        ("a.pgm", Image.fromarray(scan().astype(np.uint16) * 257), "mode: Scale"),
+        ("a.png", Image.fromarray(scan()).convert("RGBA"), ""),
+        ("a.png", Image.fromarray(255 - scan()), "negate: 1\nfree_thresh: 0.25"),
+    ],
+)
+def test_a_cell_is_floor_when_half_is_free_and_none_is_occupied(read, tmp_path, name, image, lines):
+    image.save(tmp_path / name)
+    description = f"image: /home/author/{name}\nresolution: 0.05\n{lines}"
+    assert read(description, "a.yaml").json["rows"] == ["-O-O"]
+
+
+def test_a_bare_image_takes_its_scale(cli):
+    Image.fromarray(scan()).save("a.png")
+    assert cli("map", "a.png", "--set", "map.pixel_mm=50", "--json").json["rows"] == ["-O-O"]
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.yaml"])
+def test_a_converted_map_reads_back_the_same(read, cli, name):
+    read(MOVINGAI, "plan.map", "--out", name)
+    assert cli("map", name, "--json").json["rows"] == ROWS
+
+
+def test_converting_never_overwrites_the_source(read, tmp_path):
+    assert read(MOVINGAI, "plan.map", "--out", "plan.map").status == 2
+    assert (tmp_path / "plan.map").read_text() == MOVINGAI
+
+
+def test_every_real_map_loads(cli, shared_maps):
+    files = [*shared_maps.glob("movingai/*.map"), *shared_maps.glob("ros/*/*.yaml")]
+    reachable = {file.stem: cli("map", file, "--json").json["reachable"] for file in files}
+    assert min(reachable.values()) > 0
+    assert (reachable["Berlin_1_256"], reachable["room-64-64-8"]) == (46880, 3232)
+
+
+@pytest.mark.parametrize(
+    ("file", "free_pixels"),
+    [
+        ("condo/tb_condo_2.yaml", 17745),
+        ("c82/c82_map_real.yaml", 37085),
+        ("small-house/map.yaml", 62316),
+        ("ubr1-room/map.yaml", 9057),
+    ],
+)
+def test_most_of_a_real_scan_is_reachable(cli, shared_maps, file, free_pixels):
+    cells = cli("map", shared_maps / "ros" / file, "--json").json["reachable"]
+    assert 0.6 <= cells * 36 / free_pixels <= 0.9
