@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gridvac.agents import AgentSource
+from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, TargetError
-from gridvac.host import unsuitable
 from gridvac.settings import LinkSettings
 from gridvac.targets import Crew, Session
 from gridvac.world.chance import stream

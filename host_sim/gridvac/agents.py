@@ -50,6 +50,10 @@ def find_agent(agent: AgentLike) -> AgentSource:
     return AgentSource(f"{path.name}:{attribute}", path.absolute(), attribute, is_function)
 
 
+def unsuitable(source: AgentSource, reason: str) -> AgentError:
+    return AgentError(f"{source.name} cannot work in this world: {reason}")
+
+
 def _definitions(path: Path) -> dict[str, ast.FunctionDef | ast.ClassDef]:
     """Read without running the file, which may be meant for MicroPython alone."""
     require_file(path)

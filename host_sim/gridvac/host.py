@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gridvac.agents import AgentSource
+from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, unknown
 from gridvac.settings import Settings
 from gridvac.targets import Act, Crew, Session
@@ -78,10 +78,6 @@ def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Act:
             raise AgentError(_blame(error, made, source)) from error
 
     return guarded_act
-
-
-def unsuitable(source: AgentSource, reason: str) -> AgentError:
-    return AgentError(f"{source.name} cannot work in this world: {reason}")
 
 
 def _attribute(module: ModuleType, name: str) -> object:

@@ -5,8 +5,9 @@ import struct
 from collections.abc import Sequence
 from pathlib import Path
 
-from gridvac.agents import AgentSource
+from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, InputError, TargetError, unknown
+from gridvac.maps.plan import Mask, places_in
 from gridvac.records import Header, Observer, Readings, Step
 from gridvac.result import Result
 from gridvac.scenario import Scenario
@@ -18,6 +19,7 @@ from gridvac.world.layout import lay_out
 from gridvac.world.measures import measure, measure_robot
 from gridvac.world.sensors import Sensors
 from gridvac_fw.agent import ACTION_NAMES, Percept
+from gridvac_fw.agents import agent_class
 
 _DIGEST_RECORD = struct.Struct("<BBBiiihhB")
 _DIGEST_CHARACTERS = 16
@@ -34,6 +36,8 @@ class Simulation:
         self.world = world = World(lay_out(settings, seed, len(agents)), settings, seed)
         self.sensors = [Sensors(world, robot, settings.sensors, seed) for robot in world.robots]
         self.briefings = [brief(world, robot, settings, seed) for robot in world.robots]
+        for agent in agents:
+            _check_floor(agent, world.layout.reachable)
 
     def input_files(self) -> list[Path]:
         named = [self._scenario.file, self._scenario.settings.map.file]
@@ -117,6 +121,13 @@ def at_step(
     if isinstance(error, TargetError):
         return TargetError(f"at step {t}: {error}")
     return AgentError(f"{agent.name} failed at step {t} ({Readings.of(sensed)}): {error}")
+
+
+def _check_floor(agent: AgentSource, reachable: Mask) -> None:
+    needed = getattr(agent_class(agent.name), "ONLY_FLOOR", None) if agent.built_in else None
+    if needed and tuple(places_in(reachable)) != needed:
+        cells = " and ".join(str(list(place)) for place in needed)
+        raise unsuitable(agent, f"it needs a floor of just the cells {cells}")
 
 
 def check_agent_options(scenario: Scenario, agents: Sequence[AgentSource]) -> None:

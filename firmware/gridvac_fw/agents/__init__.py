@@ -5,8 +5,11 @@ from gridvac_fw.agent import Agent
 BUILT_IN = {
     "cleaner": "gridvac_fw.agents.cleaner:Cleaner",
     "nearest": "gridvac_fw.agents.nearest:Nearest",
+    "sweep": "gridvac_fw.agents.sweep:Sweep",
+    "previous": "gridvac_fw.agents.previous:Previous",
     "reflex": "gridvac_fw.agents.reflex:Reflex",
     "random": "gridvac_fw.agents.random:Random",
+    "two-cell": "gridvac_fw.agents.two_cell:TwoCell",
 }
 
 
