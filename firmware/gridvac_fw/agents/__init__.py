@@ -4,6 +4,8 @@ from gridvac_fw.agent import Agent
 
 BUILT_IN = {
     "cleaner": "gridvac_fw.agents.cleaner:Cleaner",
+    "patrol": "gridvac_fw.agents.patrol:Patrol",
+    "tiny": "gridvac_fw.agents.tiny:Tiny",
     "nearest": "gridvac_fw.agents.nearest:Nearest",
     "sweep": "gridvac_fw.agents.sweep:Sweep",
     "previous": "gridvac_fw.agents.previous:Previous",
