@@ -1,5 +1,64 @@
-from gridvac_fw.agents.cleaner import Cleaner
+from gridvac_fw.agent import ABSENT, IDLE, SUCK, Agent, Briefing, Percept
+from gridvac_fw.agents import agent_class
+from gridvac_fw.mapping.budget import Budget
+from gridvac_fw.mapping.rounds import Rounds
 
 
-class Patrol(Cleaner):
-    """Goes round and round a floor where dirt comes back."""
+class Patrol(Agent):
+    """Goes round for ever, most often where dirt comes back fastest, within any energy budget.
+
+    A planned walk needs a floor to itself, a sure position and no trips to a dock. Elsewhere,
+    and where dirt stays gone, `cleaner` does the driving.
+    """
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.briefing = briefing
+        self._action = IDLE
+        self.rounds: Rounds | None = None
+        self._cleaner: Agent | None = None
+        disturbed = briefing.has_dock or briefing.robots > 1 or briefing.missed_wall_permille
+        if briefing.dirt_regrows and not disturbed:
+            self.rounds = Rounds(briefing)
+        else:
+            self._cleaner = agent_class("cleaner")(briefing)
+
+        energy = briefing.options.get("energy_budget", ABSENT)
+        battery = ABSENT if briefing.has_dock else briefing.battery_capacity
+        limits = [limit for limit in (energy, battery) if limit != ABSENT]
+        self._budget = Budget(briefing, min(limits)) if limits else None
+
+    def act(self, percept: Percept) -> int:
+        budget = self._budget
+        if budget and budget.spent:
+            return budget.pay_for(IDLE)
+        action = self._go_round(percept) if self.rounds else self._delegate(percept)
+        self._action = budget.pay_for(action) if budget else action
+        return self._action
+
+    def _go_round(self, percept: Percept) -> int:
+        assert self.rounds is not None
+        self.rounds.update(self._action, percept)
+        if self.rounds.lost:
+            self.rounds = None  # frees the heap for the new map
+            self.rounds = Rounds(self.briefing)
+            self.rounds.update(IDLE, percept)
+        rounds, budget = self.rounds, self._budget
+        if budget and budget.is_early(percept.steps_left):
+            # Mapping now, without sucking, lets every late pass follow the shortest walk.
+            surveying = budget.allows_survey() and not rounds.is_explored()
+            return rounds.next_move() if surveying else IDLE
+        return SUCK if rounds.should_suck(percept) else rounds.next_move()
+
+    def _delegate(self, percept: Percept) -> int:
+        assert self._cleaner is not None
+        budget, steps_left = self._budget, percept.steps_left
+        if budget is None:
+            return self._cleaner.act(percept)
+        if budget.is_early(steps_left):
+            return IDLE
+        if self.briefing.has_dock:
+            # To the cleaner, the run ends with the budget, so it parks in time.
+            percept.steps_left = max(min(steps_left, budget.sure_steps()), 1)
+        action = self._cleaner.act(percept)
+        percept.steps_left = steps_left
+        return action
