@@ -11,6 +11,7 @@ from gridvac_cli.commands.catalogue import list_command
 from gridvac_cli.commands.map import map_command
 from gridvac_cli.commands.replay import replay_command
 from gridvac_cli.commands.run import run_command
+from gridvac_cli.commands.study import study_command
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("run")(run_command)
+app.command("study")(study_command)
 app.command("map")(map_command)
 app.command("replay")(replay_command)
 app.command("list")(list_command)

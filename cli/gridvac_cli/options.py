@@ -39,3 +39,29 @@ def overrides(assignments: list[str] | None, map_file: Path | None = None) -> di
     pairs = (split_assignment("--set", text) for text in assignments or ())
     values = {key: parse_value(value) for key, value in pairs}
     return values if map_file is None else values | {"map.file": map_file}
+
+
+def variations(assignments: list[str] | None) -> dict[str, list[object]]:
+    """What --vary says. A comma within brackets or quotes belongs to its value."""
+    from gridvac.scenario import parse_value
+
+    varied: dict[str, list[object]] = {}
+    for assignment in assignments or ():
+        key, text = split_assignment("--vary", assignment)
+        values = varied.setdefault(key, [])
+        pending: list[str] = []
+        for piece in text.split(","):
+            pending.append(piece)
+            word = ",".join(pending).strip()
+            value = parse_value(word)
+            if value == word and word.startswith(("[", '"', "'")):
+                continue  # not closed yet
+            if not word:
+                break
+            values.append(value)
+            pending.clear()
+        if pending:
+            raise InputError(
+                f"--vary takes KEY=A,B,C, such as map.size=5,10,[12,8], not {assignment[:80]!r}"
+            )
+    return varied

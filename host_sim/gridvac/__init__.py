@@ -8,11 +8,27 @@ from gridvac.errors import AgentError, GridvacError, InputError, TargetError
 if TYPE_CHECKING:
     from gridvac.api import run
     from gridvac.result import Result
+    from gridvac.studies.api import study
+    from gridvac.studies.result import StudyResult
 
-__all__ = ["AgentError", "GridvacError", "InputError", "Result", "TargetError", "run"]
+__all__ = [
+    "AgentError",
+    "GridvacError",
+    "InputError",
+    "Result",
+    "StudyResult",
+    "TargetError",
+    "run",
+    "study",
+]
 
 # Loaded on first use, so that `gridvac --help` does not wait for NumPy.
-_HOMES = {"run": "gridvac.api", "Result": "gridvac.result"}
+_HOMES = {
+    "run": "gridvac.api",
+    "Result": "gridvac.result",
+    "study": "gridvac.studies.api",
+    "StudyResult": "gridvac.studies.result",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,6 @@
 """The `host` target: agents that run in the simulator's own process."""
 
+import contextlib
 import random
 import sys
 import traceback
@@ -28,6 +29,7 @@ from gridvac_fw.agents import agent_class
 
 _SIDES = ACTION_NAMES[:4]
 _BUMPERS = [{_SIDES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
+_OUR_FILES = (__file__, checked_action.__code__.co_filename, contextlib.__file__)
 
 
 class HostTarget:
@@ -92,10 +94,12 @@ def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
     """The error, and the last line of the user's own that it passed through."""
     what = f"{type(error).__name__}: {error}"
     code = getattr(getattr(made, "act", made), "__code__", None)
-    own_file = str(source.file or (code.co_filename if code else ""))
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == own_file]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename not in _OUR_FILES]
     if frames:
-        return f"{what}\n  {own_file}, line {frames[-1].lineno}: {frames[-1].line}"
+        # An agent may be a partial or a callable object, so its file is the first one entered.
+        own_file = str(source.file) if source.file else frames[0].filename
+        last = next((f for f in reversed(frames) if f.filename == own_file), frames[-1])
+        return f"{what}\n  {last.filename}, line {last.lineno}: {last.line}".removesuffix(": ")
     if code:
         return f"{what}\n  {code.co_filename}, line {code.co_firstlineno}: in {code.co_name}"
     return what

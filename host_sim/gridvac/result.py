@@ -3,6 +3,11 @@ from typing import Any
 
 from gridvac.scene import Scene
 
+_NOTEBOOK_COLUMNS = (
+    "ended", "score", "steps", "energy", "moves", "bumps", "cleaned", "dirt_left", "visited",
+    "reachable",
+)  # fmt: skip
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
@@ -43,3 +48,15 @@ class Result:
         """What `gridvac run --json` prints."""
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
         return {name: value for name, value in values.items() if value is not None}
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from gridvac.page import Figures, as_png, readable, render
+        from gridvac.picture import draw_result
+
+        values = {name: readable(getattr(self, name)) for name in _NOTEBOOK_COLUMNS}
+        return render(
+            title=f"{self.agent} in {self.scenario} on {self.target}, seed {self.seed}",
+            table=Figures(list(values), [list(values.values())], text_columns=1),
+            pictures={"The room at the end of the run": as_png(draw_result(self))},
+        )

@@ -34,12 +34,15 @@ def built_in_scenarios() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_BUILT_IN_FOLDER.glob("*.toml"))}
 
 
-def load_scenario(source: StrPath, overrides: Mapping[str, object] | None = None) -> Scenario:
+def load_scenario(source: StrPath, *overrides: Mapping[str, object] | None) -> Scenario:
+    """Later overrides win."""
     path = find_toml("scenario", source, built_in_scenarios())
     with naming(path):
         values = _file_values(path)
         validated(values)
-    return Scenario(path.stem, validated(_layered(values, dotted(overrides or {}))), path)
+    for layer in overrides:
+        values = layered(values, dotted(layer or {}))
+    return Scenario(path.stem, validated(values), path)
 
 
 def find_toml(kind: str, source: StrPath, built_in: Mapping[str, Path]) -> Path:
@@ -83,9 +86,13 @@ def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
     values = dict(values)
     if isinstance(map_file := values.get("map.file"), str):
         values["map.file"] = str(folder / Path(map_file).expanduser())
-    if isinstance(agent := values.get("run.agent"), str) and ".py" in agent.lower():
-        values["run.agent"] = str(folder / agent)
+    if isinstance(agent := values.get("run.agent"), str):
+        values["run.agent"] = anchored_agent(agent, folder)
     return values
+
+
+def anchored_agent(agent: str, folder: Path) -> str:
+    return str(folder / Path(agent).expanduser()) if ".py" in agent.lower() else agent
 
 
 def _plain_value(value: Any) -> object:
@@ -97,15 +104,16 @@ def _plain_value(value: Any) -> object:
 def _file_values(path: Path) -> dict[str, object]:
     values = anchored(dotted(read_toml(path)), path.parent)
     values.pop("description", None)
+    values = {key: value for key, value in values.items() if not key.startswith("study.")}
     if "base" not in values:
         return values
     base, built_in = str(values.pop("base")).strip().lower(), built_in_scenarios()
     if base not in built_in:
         raise unknown("base", base, built_in)
-    return _layered(_file_values(built_in[base]), values)
+    return layered(_file_values(built_in[base]), values)
 
 
-def _layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[str, object]:
+def layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[str, object]:
     withdrawn = {old for key in later for old in _REPLACES.get(key, ())}
     if later.get("map.kind", "random") != "random":
         withdrawn.add("map.walls")

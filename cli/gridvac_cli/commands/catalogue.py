@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 from gridvac_cli import options
 
 
 def list_command(as_json: options.Json = False) -> None:
-    """List scenarios, agents and attached ports."""
+    """List scenarios, studies, agents and attached ports."""
     from rich.console import Console
     from rich.padding import Padding
     from rich.table import Table
@@ -12,12 +13,15 @@ def list_command(as_json: options.Json = False) -> None:
 
     from gridvac.files import read_toml
     from gridvac.scenario import built_in_scenarios
+    from gridvac.studies.file import built_in_studies
     from gridvac_fw.agents import BUILT_IN, agent_class
 
+    def descriptions(files: dict[str, Path]) -> dict[str, str]:
+        return {name: read_toml(path)["description"] for name, path in files.items()}
+
     sections = {
-        "scenarios": {
-            name: read_toml(path)["description"] for name, path in built_in_scenarios().items()
-        },
+        "scenarios": descriptions(built_in_scenarios()),
+        "studies": descriptions(built_in_studies()),
         "agents": {
             name: (agent_class(name).__doc__ or "").partition("\n")[0].rstrip(".")
             for name in BUILT_IN

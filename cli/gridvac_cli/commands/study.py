@@ -1,0 +1,94 @@
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from gridvac_cli import options
+
+if TYPE_CHECKING:
+    from gridvac.studies.result import StudyResult
+
+_INTERRUPTED_STATUS = 130
+_MAX_PRINTED_BYTES = 1 << 20
+_UNLIMITED_COLUMNS = 10_000
+
+
+def study_command(
+    name: Annotated[str, Argument(help="A built-in study, a scenario or a TOML file.")],
+    map_file: options.Map = None,
+    agent: options.Agents = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=A,B,C", help="Try each value. Replaces the study's own cases."),
+    ] = None,
+    assignments: options.Set = None,
+    runs: Annotated[
+        int | None, Option(metavar="N", help="Runs for each agent and case; usually 100.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Runs take the seeds N, N+1, ...; usually 0.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Processes to use; by default, one a core.")
+    ] = None,
+    target: options.Target = "host",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write CSV files, charts and an HTML report.")
+    ] = None,
+    toml: Annotated[
+        bool, Option("--toml", help="Print the study's file, to copy, and run nothing.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Compare agents and settings over many runs."""
+    from gridvac.files import naming, read_lines
+    from gridvac.studies.api import Interrupted, study
+    from gridvac.studies.file import find_study
+
+    if toml:
+        with naming(path := find_study(name)):
+            print(*read_lines(path, _MAX_PRINTED_BYTES), sep="\n")
+        return
+    varied, settings = options.variations(vary), options.overrides(assignments, map_file)
+    try:
+        result = study(
+            name, agent or None, vary=varied, settings=settings,
+            runs=runs, seed=seed, jobs=jobs, target=target, out=out,
+        )  # fmt: skip
+    except Interrupted as interruption:
+        _show(interruption.result, out, as_json)
+        print("interrupted", file=sys.stderr)
+        raise Exit(_INTERRUPTED_STATUS) from None
+    _show(result, out, as_json)
+
+
+def _show(result: "StudyResult", out: Path | None, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    elif result.rows:
+        _print_table(result)
+        if out:
+            print(f"Wrote {out / 'report.html'}, with the CSV files and charts beside it.")
+
+
+def _print_table(result: "StudyResult") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    from gridvac.studies.result import Report
+
+    report = Report(result)
+    figures = report.table()
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for number, heading in enumerate(figures.headings):
+        table.add_column(heading, justify="left" if number < figures.text_columns else "right")
+    for cells in figures.rows:
+        table.add_row(*cells)
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.print(": ".join(filter(None, (report.title, report.lead))), style="bold")
+    # A narrow terminal may wrap a line, but no figure is cut short.
+    Console(highlight=False, markup=False, emoji=False, width=_UNLIMITED_COLUMNS).print(table)
+    console.print(*report.notes(), sep="\n")

@@ -1,0 +1,1 @@
+"""Many runs: agents crossed with settings over the same seeds."""

@@ -1,0 +1,96 @@
+"""`gridvac.study`."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Never
+
+from tqdm import tqdm
+
+from gridvac.api import Agents
+from gridvac.files import StrPath
+from gridvac.studies.folder import Folder
+from gridvac.studies.plan import Plan, Vary, make_plan
+from gridvac.studies.result import StudyResult
+from gridvac.studies.runs import Run, Runner
+from gridvac.studies.tally import Tally
+from gridvac.targets import Target, find_target
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what had finished by then."""
+
+    def __init__(self, result: StudyResult) -> None:
+        self.result = result
+
+
+def study(
+    name: StrPath,
+    agents: Agents = None,
+    *,
+    vary: Vary | None = None,
+    settings: Mapping[str, object] | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    target: str | Target = "host",
+    out: StrPath | None = None,
+    progress: bool = True,
+) -> StudyResult:
+    """Run every agent in every case, over the same seeds.
+
+    name: a built-in study, a scenario, or a TOML file of either kind.
+    agents: one, or a list to compare; each is what `gridvac.run` takes.
+    vary: values to cross, such as `{"map.size": [5, 10]}`. They replace the study's own cases.
+    settings: overrides for every run.
+    runs, seed: how many runs for each agent and case, and the first seed. Unless the study
+        says otherwise, 100 and 0.
+    jobs: processes to use; by default, one for each core. Results do not depend on it.
+    out: a folder for the CSV files, the charts and the report.
+    progress: whether to show a progress bar on standard error.
+
+    Raises as `gridvac.run` does. After an error or Ctrl-C, `out` holds the runs that finished.
+    """
+    plan = make_plan(name, agents, vary, settings, runs, seed)
+    return _carry_out(plan, find_target(target), jobs, out, progress)
+
+
+def _carry_out(
+    plan: Plan, target: Target, jobs: int | None, out: StrPath | None, progress: bool
+) -> StudyResult:
+    runner = Runner(plan, target, jobs)
+    folder = None if out is None else Folder(Path(out).expanduser(), plan, runner.input_files)
+    tallies = [Tally(agent, case) for agent, case in plan.pairs]
+
+    def count(run: Run) -> None:
+        tallies[run.row].add(run)
+        if folder:
+            folder.add(run)
+
+    def so_far() -> StudyResult:
+        return StudyResult([tally.row() for tally in tallies if tally.runs], plan, target.name)
+
+    try:
+        with closing(runner.runs()) as runs, _bar(plan, progress) as bar:
+            for run in runs:
+                count(run)
+                bar.update()
+    except KeyboardInterrupt:
+        for run in runner.finished_early():
+            count(run)
+        raise Interrupted(so_far()) from None
+    finally:
+        if folder:
+            folder.finish(so_far())
+    return so_far()
+
+
+def _bar(plan: Plan, shown: bool) -> "tqdm[Never]":
+    """A log file gets a line now and then, and nothing from a short study."""
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    wait_s = 0.2 if watched else 30
+    return tqdm(
+        total=plan.total_runs, unit="run", disable=not shown, leave=False,
+        delay=wait_s, mininterval=wait_s, maxinterval=60, smoothing=0,
+    )  # fmt: skip

@@ -1,0 +1,81 @@
+"""What a study writes: runs.csv as it goes, then summary.csv, the charts and report.html."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from gridvac.errors import InputError
+from gridvac.files import check_outputs, naming
+from gridvac.studies.plan import Plan, shown
+from gridvac.studies.result import Report, StudyResult
+from gridvac.studies.runs import Run
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Folder:
+    def __init__(self, path: Path, plan: Plan, input_files: Iterable[Path]) -> None:
+        self._path, self._pairs = path, plan.pairs
+        self._keys = list(dict.fromkeys(key for case in plan.cases for key in case.varied))
+        with naming(path):
+            if path.exists() and not path.is_dir():
+                raise InputError("is a file; give a folder's name")
+        names = ["runs.csv", "summary.csv", "report.html"]
+        names += {f"{chart.name}.png" for chart in plan.charts}
+        check_outputs((path / name for name in names), input_files)
+        with naming(path / "runs.csv"):
+            self._runs_file = (path / "runs.csv").open("w", encoding="utf-8", newline="")
+            for name in names[1:]:  # an earlier study's would pass for this one's
+                (path / name).unlink(missing_ok=True)
+        self._runs_writer = csv.writer(self._runs_file)
+        self._has_header = False
+
+    def add(self, run: Run) -> None:
+        agent, case = self._pairs[run.row]
+        cells = self._identity(agent, case.label, case.varied) | {
+            "seed": run.seed,
+            "ended": run.ended,
+            "hit_step_limit": int(run.hit_step_limit),
+            **run.measures,
+            "digest": run.digest,
+        }
+        with naming(self._path / "runs.csv"):
+            if not self._has_header:
+                self._runs_writer.writerow(cells)
+                self._has_header = True
+            self._runs_writer.writerow(cells.values())
+            self._runs_file.flush()
+
+    def finish(self, result: StudyResult) -> None:
+        with naming(self._path):
+            self._runs_file.close()
+            if not result.rows:
+                return
+            self._write_summary(result)
+            report = Report(result)
+            for name, png in report.charts.items():
+                (self._path / f"{name}.png").write_bytes(png)
+            (self._path / "report.html").write_text(report.html(whole_page=True), "utf-8")
+
+    def _write_summary(self, result: StudyResult) -> None:
+        lines = []
+        for row in result.rows:
+            cells = self._identity(row.agent, row.case, row.settings)
+            cells |= {"runs": row.runs, "step_limit_hits": row.step_limit_hits}
+            for name, mean in row.mean.items():
+                cells |= {name: mean, f"{name}_ci95": row.ci95[name]}
+            lines.append(cells)
+        with (self._path / "summary.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([lines[0], *(cells.values() for cells in lines)])
+
+    def _identity(self, agent: str, case: str, varied: dict[str, object]) -> dict[str, object]:
+        given = {"agent": agent, "case": case} | {key: varied.get(key, "") for key in self._keys}
+        return {name: _cell(value) for name, value in given.items()}
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if type(value) in (int, float):
+        return value
+    text = shown(value)
+    return "'" + text if text.startswith(_FORMULA_STARTS) else text

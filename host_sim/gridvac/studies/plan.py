@@ -1,0 +1,168 @@
+"""What a study will run: its file, with the caller's choices laid over it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from gridvac.agents import AgentSource
+from gridvac.api import Agents, checked_seed, find_agents
+from gridvac.errors import InputError
+from gridvac.files import StrPath
+from gridvac.scenario import Scenario, anchored, anchored_agent, dotted, layered, load_scenario
+from gridvac.simulation import check_agent_options
+from gridvac.studies.file import MAX_RUNS, Chart, StudyTable, find_study, read_study
+from gridvac.studies.measures import telling_measures
+
+MAX_ROWS = 1000  # agents × cases
+MAX_TOTAL_RUNS = 10_000_000
+
+Vary = Mapping[str, Iterable[object]]
+_Values = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    varied: _Values  # what sets it apart from the other cases
+    scenario: Scenario
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    description: str
+    agents: dict[str, AgentSource]  # by a name that no other has
+    cases: list[Case]
+    case_heading: str  # what the cases' labels are; empty if nothing varies
+    seeds: range
+    measures: list[str]
+    charts: list[Chart]
+
+    @property
+    def pairs(self) -> list[tuple[str, Case]]:
+        """A row's agent and case, in the order given."""
+        return list(product(self.agents, self.cases))
+
+    @property
+    def total_runs(self) -> int:
+        return len(self.agents) * len(self.cases) * len(self.seeds)
+
+
+def make_plan(
+    source: StrPath,
+    agents: Agents = None,
+    vary: Vary | None = None,
+    settings: Mapping[str, object] | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+) -> Plan:
+    path = find_study(source)
+    description, table = read_study(path)
+    fixed = dotted(settings or {})
+    named, axes = _what_varies(table, path.parent, vary, fixed)
+    if agents is None and table.agents and "run.agent" not in fixed:
+        agents = [anchored_agent(agent, path.parent) for agent in table.agents]
+    sources = find_agents(agents, load_scenario(path, fixed))
+    rows = len(sources) * max(len(named), 1) * prod(map(len, axes.values()))
+    runs = _checked_size(rows, table.runs if runs is None else runs)
+    first_seed = table.seed if seed is None else checked_seed(seed)
+
+    cases = _cases(path, named, axes, fixed)
+    for case in cases:
+        check_agent_options(case.scenario, sources)
+    measures = table.measures or telling_measures(cases[0].scenario.settings)
+    return Plan(
+        name=path.stem,
+        description=description,
+        agents=dict(zip(_distinct(each.name for each in sources), sources, strict=True)),
+        cases=cases,
+        case_heading=", ".join(["case", *axes] if named else axes),
+        seeds=range(first_seed, first_seed + runs),
+        measures=measures,
+        charts=table.charts or [Chart(y=name) for name in measures[:2]],
+    )
+
+
+def shown(value: object) -> str:
+    """A setting's value, as it would be typed."""
+    if value is None:
+        return "none"
+    return value if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
+
+
+def _what_varies(
+    table: StudyTable, folder: Path, vary: Vary | None, fixed: _Values
+) -> tuple[list[_Values], dict[str, list[object]]]:
+    """The named cases, and the values of each varied setting."""
+    if vary:
+        named, axes = [], {key: _listed(key, values) for key, values in dotted(vary).items()}
+        for key in axes.keys() & fixed.keys():
+            raise InputError(f"{key} is both set and varied; remove one")
+    else:
+        named = [anchored(case, folder) for case in table.cases]
+        still_free = layered(table.vary, fixed).keys() - fixed.keys()
+        axes = {
+            key: [anchored({key: value}, folder)[key] for value in _listed(key, values)]
+            for key, values in table.vary.items()
+            if key in still_free
+        }
+    if "run.agent" in set(axes).union(*named):
+        raise InputError("run.agent cannot be varied; give several agents instead")
+    return named, axes
+
+
+def _listed(key: str, values: Any) -> list[object]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise InputError(f"{key} must be varied over a list of values, not {values!r}")
+    listed = [dotted({key: value}).get(key, value) for value in values]
+    if not listed:
+        raise InputError(f"{key} is varied over no values; give at least one")
+    return listed
+
+
+def _checked_size(rows: int, runs: object) -> int:
+    if not isinstance(runs, Integral) or not 1 <= int(runs) <= MAX_RUNS:
+        raise InputError(f"runs must be a whole number from 1 to {MAX_RUNS}, not {runs!r}")
+    if not 1 <= rows <= MAX_ROWS:
+        raise InputError(
+            f"a study takes 1 to {MAX_ROWS:,} combinations of agent and settings, not {rows:,}"
+        )
+    if rows * int(runs) > MAX_TOTAL_RUNS:
+        raise InputError(
+            f"a study takes at most {MAX_TOTAL_RUNS:,} runs in all, not {rows * int(runs):,}; "
+            "split it by seed"
+        )
+    return int(runs)
+
+
+def _cases(
+    path: Path, named: list[_Values], axes: dict[str, list[object]], fixed: _Values
+) -> list[Case]:
+    labels, made = [], []
+    for case, values in product(named or [{}], product(*axes.values())):
+        own = {key: value for key, value in case.items() if key != "name"}
+        point = dict(zip(axes, values, strict=True))
+        name = case.get("name") or ", ".join(f"{k}={shown(v)}" for k, v in own.items()) or "base"
+        labels.append(", ".join(map(shown, [name, *values] if named else values)))
+        in_force = layered(own, fixed)
+        varied = {key: in_force[key] for key in own if key in in_force} | point
+        made.append((varied, load_scenario(path, own, fixed, point)))
+    return [Case(label, *rest) for label, rest in zip(_distinct(labels), made, strict=True)]
+
+
+def _distinct(names: Iterable[str]) -> Sequence[str]:
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in names:
+        while seen[name]:
+            seen[name] += 1
+            name = f"{name} ({seen[name]})"
+        seen[name] = 1
+        numbered.append(name)
+    return numbered

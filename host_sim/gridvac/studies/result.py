@@ -1,0 +1,122 @@
+"""What a study came to, and how it reads as a table."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from gridvac.page import Figures, as_png, readable, render
+from gridvac.studies.plan import Plan, shown
+from gridvac.studies.tally import Row
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    """`rows` has a row for each agent and case, in the order given."""
+
+    rows: list[Row]
+    _plan: Plan = field(repr=False, compare=False)
+    _target: str = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `gridvac study --json` prints."""
+        return {"rows": [asdict(row) for row in self.rows]}
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        return Report(self).html(whole_page=False)
+
+
+class Report:
+    """A result in words, figures and charts."""
+
+    def __init__(self, result: StudyResult) -> None:
+        self._rows, self._plan, self._target = result.rows, result._plan, result._target
+        self._finished = sum(row.runs for row in self._rows)
+        self.title = self._plan.name
+        self.lead = self._plan.description
+
+    @property
+    def complete(self) -> bool:
+        return self._finished == self._plan.total_runs
+
+    def table(self) -> Figures:
+        """Rows are grouped by case, where agents can be compared."""
+        plan = self._plan
+        order = {case.label: number for number, case in enumerate(plan.cases)}
+        rows = sorted(self._rows, key=lambda row: order[row.case])
+        columns: list[tuple[str, list[str]]] = []
+        if plan.case_heading:
+            before = [None, *(row.case for row in rows)]
+            labels = ["" if row.case == before[i] else row.case for i, row in enumerate(rows)]
+            columns.append((plan.case_heading, labels))
+        columns.append(("agent", [row.agent for row in rows]))
+        text_columns = len(columns)
+        if not self.complete:
+            columns.append(("runs", [readable(row.runs) for row in rows]))
+        for name in plan.measures:
+            if all(name in row.mean for row in rows):
+                columns.append((name, [_estimate(row, name) for row in rows]))
+        if any(row.step_limit_hits for row in rows):
+            hits = [
+                f"{r.step_limit_hits:,} of {r.runs:,} *" * bool(r.step_limit_hits) for r in rows
+            ]
+            columns.append(("step limit", hits))
+        headings, cells = zip(*columns, strict=True)
+        return Figures(list(headings), list(map(list, zip(*cells, strict=True))), text_columns)
+
+    def notes(self) -> list[str]:
+        seeds, total = self._plan.seeds, self._plan.total_runs
+        notes = [
+            f"Means ± 95% intervals over seeds {seeds[0]} to {seeds[-1]}, on {self._target}."
+            if len(seeds) > 1
+            else f"One run each, with seed {seeds[0]}, on {self._target}."
+        ]
+        if hits := sum(row.step_limit_hits for row in self._rows):
+            notes.append(
+                f"* {hits:,} of {self._finished:,} runs hit the step limit. They are in the means "
+                "as they stood then, so those rows understate the cost; run.steps sets the limit."
+            )
+        if not self.complete:
+            notes.append(f"Cut short: {self._finished:,} of {total:,} runs finished.")
+        return notes
+
+    @cached_property
+    def charts(self) -> dict[str, bytes]:
+        """PNG files, by names such as "energy" and "dirt_left-vs-energy"."""
+        from gridvac.studies.charts import draw_chart
+
+        return {
+            chart.name: as_png(draw_chart(chart, self._plan, self._rows))
+            for chart in self._plan.charts
+            if self._rows and all(name in self._rows[0].mean for name in (chart.y, chart.x) if name)
+        }
+
+    def html(self, whole_page: bool) -> str:
+        return render(
+            title=self.title,
+            lead=self.lead,
+            table=self.table(),
+            notes=self.notes(),
+            pictures={f"Chart of {name}": png for name, png in self.charts.items()},
+            settings=self._shared_settings() if whole_page else None,
+            whole_page=whole_page,
+        )
+
+    def _shared_settings(self) -> dict[str, str]:
+        dumps = [case.scenario.settings.model_dump(mode="json") for case in self._plan.cases]
+        return {
+            f"{table}.{name}": shown(value)
+            for table, values in dumps[0].items()
+            for name, value in values.items()
+            if value is not None
+            and (table, name) != ("run", "agent")
+            and all(dump[table].get(name) == value for dump in dumps)
+        }
+
+
+def _estimate(row: Row, name: str) -> str:
+    mean, half_width = row.mean[name], row.ci95[name]
+    if half_width is None:
+        return readable(mean)
+    size = max(abs(mean), half_width)
+    return f"{readable(mean, size)} ± {readable(half_width, size)}"
