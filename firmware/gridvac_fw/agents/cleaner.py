@@ -1,13 +1,18 @@
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Briefing, Percept
-from gridvac_fw.mapping.dirt import MAX_DIRT_PRICE, DirtBelief
-from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, VISITED
+from gridvac_fw.dice import Dice
+from gridvac_fw.mapping.choice import best_cell
+from gridvac_fw.mapping.dirt import DirtBelief
+from gridvac_fw.mapping.docking import Docking
+from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.homing import Homing
-from gridvac_fw.mapping.search import Route, route_to_work
+from gridvac_fw.mapping.search import Route, most_enclosed, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
+from gridvac_fw.mapping.tracks import Tracks
 
 _CLEANING = 0
 _RETURNING = 1
 _CHARGING = 2
+_PATIENCE_STEPS = 200  # with a robot that stays in the way
 
 
 class Cleaner(Agent):
@@ -16,94 +21,175 @@ class Cleaner(Agent):
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing
         self._tracker = Tracker(briefing)
+        exact = briefing.position_sensor or not briefing.missed_wall_permille
+        self._tracks = None if exact else Tracks(briefing)
         self._dirt = DirtBelief(briefing)
-        self._homing = Homing(briefing, self._tracker) if briefing.starts_on_dock else None
+        self._homing = Homing(briefing, may_stray=not exact or briefing.robots > 1)
+        self._docking = Docking(briefing, exact) if briefing.has_dock else None
+        self._dice = Dice(briefing.seed)
         self._mode = _CLEANING
         self._finished = False
+        self._rechecked = False
+        self._held_up_steps = 0
         self._route: Route | None = None
         self._action = IDLE
+        self._heading = 0
 
     def act(self, percept: Percept) -> int:
-        self._perceive(percept)
-        self._action = self._decide(percept)
+        try:
+            self._perceive(percept)
+            self._action = self._decide(percept)
+        except MemoryError:
+            self._tracker.grid.wipe_marks()
+            self._tracker.out_of_room = True
+            self._route, self._action = None, IDLE
         return self._action
 
     def _perceive(self, percept: Percept) -> None:
-        tracker, dirt = self._tracker, self._dirt
-        tracker.update(self._action, percept)
-        cells = tracker.grid.cells
-        if tracker.moved:
-            dirt.enter(tracker.first_visit, cells[tracker.here])
-        elif self._action == SUCK:
+        action, tracks, dirt, docking = self._action, self._tracks, self._dirt, self._docking
+        (tracks or self._tracker).update(action, percept)
+        if docking and docking.update(self._tracker, action, percept):
+            (tracks or self._tracker).note_dock()
+        revised = False
+        if tracks:
+            revised, self._tracker = tracks.leader is not self._tracker, tracks.leader
+        tracker = self._tracker
+        if tracks and action < SUCK and tracks.may_be_somewhere_new():
+            dirt.enter(True, 0)
+        elif tracker.moved:
+            dirt.enter(tracker.first_visit, tracker.grid.cells[tracker.here])
+        elif action == SUCK:
             dirt.remove_unit()
         dirt.observe(percept.dirt)
-        cells[tracker.here] = cells[tracker.here] & ~DIRT | dirt.summary()
-        if self._homing:
-            self._homing.update()
-        route, bumped = self._route, self._action < SUCK and not tracker.moved
-        if route and (bumped or not route.length or tracker.is_wall(route.peek())):
+        (tracks or tracker).note_dirt(dirt.summary())
+        if tracker.moved:
+            self._heading = action
+        if tracker.moved and tracker.first_visit:
+            self._held_up_steps = 0
+        self._homing.update(tracker, revised)
+        route = self._route
+        if revised or (action < SUCK and not tracker.moved):
+            self._route = None
+            if docking:
+                docking.forget_route()
+        elif route and (not route.length or tracker.is_wall(route.peek())):
             self._route = None
 
     def _decide(self, percept: Percept) -> int:
-        homing = self._homing
+        docking, out_of_work = self._docking, False
         if self._mode == _CHARGING:
             if not self._charged(percept):
                 return IDLE
-            self._mode = _CLEANING
+            self._set_mode(_CLEANING)
         if self._mode == _CLEANING:
-            action = self._clean(percept)
-            if action != STOP or homing is None:
-                return action
-            self._mode, self._route = _RETURNING, None
-        assert homing is not None
-        if homing.at_dock():
-            if self._finished or self._charged(percept):
+            # A dock that it has never stood on comes first, while there is battery to search.
+            if self._tracker.dock or not docking or percept.beacon == ABSENT:
+                action = self._clean(percept)
+                if action != STOP or not self._tracker.dock:
+                    return action
+                out_of_work = True
+            self._set_mode(_RETURNING)
+        if docking is None:
+            return STOP
+        if docking.docked:
+            if self._finished or (out_of_work and self._charged(percept)):
                 return STOP
-            self._mode = _CHARGING
+            self._set_mode(_CHARGING)
             return IDLE
-        self._route = self._route or homing.route()
-        return self._route.pop() if self._route else STOP
+        if ABSENT < percept.battery < self.briefing.move_cost and self._action == IDLE:
+            return STOP
+        action = docking.next_action(self._tracker, percept)
+        if action < SUCK and ABSENT < percept.battery < self.briefing.move_cost:
+            return IDLE  # a move would not happen, and this may yet be the dock
+        return self._give_way(percept) if action == IDLE and self._tracker.in_the_way else action
+
+    def _set_mode(self, mode: int) -> None:
+        self._mode, self._route = mode, None
+        if self._tracks:
+            self._tracks.seeking_work = mode == _CLEANING
 
     def _clean(self, percept: Percept) -> int:
         """The next piece of work, or STOP when none is left that it can afford."""
         tracker = self._tracker
+        if tracker.out_of_room:
+            self._finished = True
+            return STOP
         dirty = tracker.grid.cells[tracker.here] & DIRT_LEFT
-        if dirty and self._may_suck(percept):
+        if dirty and self._affords(percept, None, 1):
             self._route = None  # what it could afford has changed
             return SUCK
-        if self._route is None:
-            self._route = self._plan(percept)
-        return self._route.pop() if self._route else STOP
+        if self._route:
+            return self._route.pop()
+        route = self._route_to_work()
+        if route:
+            self._route = self._affordable(percept, route)
+            return self._route.pop() if self._route else STOP
+        if dirty:
+            return STOP
+        if self._tracker.in_the_way and self._held_up_steps < _PATIENCE_STEPS:
+            return self._give_way(percept) if self._affords(percept, None, 1) else STOP
+        if self._go_round_again():
+            return IDLE
+        self._finished = True
+        return STOP
 
-    def _may_suck(self, percept: Percept) -> bool:
-        if self._homing:
-            return self._homing.allows_suck(percept)
-        return not ABSENT < percept.battery < self.briefing.suck_cost
+    def _route_to_work(self) -> Route | None:
+        tracker, tracks = self._tracker, self._tracks
+        # With all four walls known, hugging them is all that it takes.
+        choose = best_cell if self.briefing.width == ABSENT else most_enclosed
+        route = route_to_work(tracker.grid, tracker.here, choose, self._heading)
+        while route is None and tracks and tracks.follow_another():
+            self._tracker = tracker = tracks.leader
+            route = route_to_work(tracker.grid, tracker.here, choose, self._heading)
+        if tracks:
+            self._tracker = tracks.leader
+        return route
 
-    def _plan(self, percept: Percept) -> Route | None:
-        grid, here, briefing = self._tracker.grid, self._tracker.here, self.briefing
-        route = None if self._tracker.out_of_room else route_to_work(grid, here)
-        if route is None and (briefing.until == "clean" or briefing.dirt_regrows):
-            grid.replace(VISITED, OPEN)
-            self._dirt.price = min(self._dirt.price * 4 + 1, MAX_DIRT_PRICE)
-            route = route_to_work(grid, here)
-        if route is None:
-            self._finished = not grid.cells[here] & DIRT_LEFT
-            return None
-        homing = self._homing
-        if homing is None:
-            return None if ABSENT < percept.battery < route.length * briefing.move_cost else route
-        while route is not None:
+    def _affordable(self, percept: Percept, route: Route | None) -> Route | None:
+        grid, docking = self._tracker.grid, self._docking
+        while route:
             end = grid.cell(route.x, route.y)
             sucks = 1 if grid.cells[end] & DIRT_LEFT else 0
-            if homing.allows_trip(percept, route, sucks):
-                return route
-            if not (sucks and homing.at_dock() and self._charged(percept)):
+            if self._affords(percept, route, sucks):
                 break
+            if not (sucks and docking and docking.docked and self._charged(percept)):
+                return None
             # No charge will ever cover this dirt, and it must not hide the work beyond it.
             grid.cells[end] &= ~DIRT
-            route = route_to_work(grid, here)
-        return None
+            route = route_to_work(grid, self._tracker.here)
+        return route
+
+    def _affords(self, percept: Percept, trip: Route | None, sucks: int) -> bool:
+        return self._homing.allows(self._tracker, percept, trip, sucks)
+
+    def _go_round_again(self) -> bool:
+        """With no work on the map, forget whatever there is reason to doubt."""
+        briefing, grid, tracks = self.briefing, self._tracker.grid, self._tracks
+        endless = briefing.until == "clean" or briefing.dirt_regrows
+        lost = bool(tracks and tracks.leader.contradicted)
+        if briefing.robots > 1 and not self._rechecked:  # some of its walls may have been robots
+            grid.replace(WALL, UNKNOWN)
+            self._rechecked = True
+        elif endless or (lost and not self._rechecked):
+            grid.replace(VISITED, OPEN)
+            if tracks:
+                grid.replace(WALL, UNKNOWN)
+            if endless:
+                self._dirt.doubt()
+            self._rechecked, self._held_up_steps = not endless, 0
+        else:
+            return False
+        if tracks:
+            tracks.keep_only_the_leader()
+        return True
+
+    def _give_way(self, percept: Percept) -> int:
+        """Wait or step aside at random, so that two robots never mirror each other for long."""
+        self._held_up_steps += 1
+        move = self._dice.roll(SUCK + 1)
+        if move == SUCK or self._tracker.is_wall(move) or self._held_up_steps > _PATIENCE_STEPS:
+            return IDLE
+        return IDLE if ABSENT < percept.battery < self.briefing.move_cost else move
 
     def _charged(self, percept: Percept) -> bool:
         """Full, or holding all that it has the time to spend."""

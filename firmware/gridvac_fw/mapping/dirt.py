@@ -3,8 +3,8 @@
 from gridvac_fw.agent import Briefing
 from gridvac_fw.mapping.grid import DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT
 
-DEFAULT_DIRT_PRICE = 50
-MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
+_DEFAULT_DIRT_PRICE = 50
+_MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
 _TOTAL = 1 << 16
 _MAX_NOTED_UNITS = 6
 _DOUBTED_PERMILLE = 8  # what a cell that was left as probably clean is worth on a later visit
@@ -17,7 +17,7 @@ class DirtBelief:
         self._fresh_permille = max(
             briefing.dirt_rate_permille, _REGROWN_PERMILLE if briefing.dirt_regrows else 1
         )
-        self.price = briefing.options.get("dirt_price", DEFAULT_DIRT_PRICE)
+        self._price = briefing.options.get("dirt_price", _DEFAULT_DIRT_PRICE)
         self._weights = [0] * (briefing.dirt_cap + 1)
         self._first_visit = True
         self._assume(self._fresh_permille, briefing.dirt_cap)
@@ -33,6 +33,12 @@ class DirtBelief:
             self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0, cap)
         if self._briefing.drive_pickup:
             self.remove_unit()
+
+    def doubt(self) -> None:
+        """Start afresh on this cell. If dirt was missed, accept less risk of missing it again."""
+        self._assume(self._fresh_permille, self._briefing.dirt_cap)
+        if not self._briefing.dirt_regrows:
+            self._price = min(self._price * 4 + 1, _MAX_DIRT_PRICE)
 
     def remove_unit(self) -> None:
         weights = self._weights
@@ -58,7 +64,7 @@ class DirtBelief:
         """Whether the unit that a suck may remove is worth that much energy."""
         total = sum(self._weights)
         dirty = total - self._weights[0]
-        return dirty > 0 and dirty * self.price >= energy * total
+        return dirty > 0 and dirty * self._price >= energy * total
 
     def summary(self) -> int:
         """The dirt bits for the map. Each visit lowers them, so noise cannot make endless work."""

@@ -45,18 +45,38 @@ class Grid:
     def y_of(self, cell: int) -> int:
         return cell // self.width + self.top
 
+    def holds(self, x: int, y: int, margin_cells: int = 0) -> bool:
+        return (
+            margin_cells <= x - self.left < self.width - margin_cells
+            and margin_cells <= y - self.top < self.height - margin_cells
+        )
+
+    def copy_from(self, other: "Grid") -> None:
+        self.cells, self.offsets = bytearray(other.cells), other.offsets
+        self.width, self.height, self.left, self.top = (
+            other.width,
+            other.height,
+            other.left,
+            other.top,
+        )
+
+    def wipe_marks(self) -> None:
+        cells = self.cells
+        for cell in range(len(cells)):
+            cells[cell] &= CONTENT
+
     def set_terrain(self, cell: int, terrain: int) -> None:
         self.cells[cell] = self.cells[cell] & ~TERRAIN | terrain
 
     def make_room(self, x: int, y: int) -> bool:
         """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""
+        if self.holds(x, y, _MARGIN_CELLS):
+            return True
         column, row = x - self.left, y - self.top
         west = _growth(_MARGIN_CELLS - column, self.width)
         east = _growth(column + _MARGIN_CELLS + 1 - self.width, self.width)
         north = _growth(_MARGIN_CELLS - row, self.height)
         south = _growth(row + _MARGIN_CELLS + 1 - self.height, self.height)
-        if not (west or east or north or south):
-            return True
         width, height = self.width + west + east, self.height + north + south
         if width > _MAX_SIDE_CELLS or height > _MAX_SIDE_CELLS:
             return False

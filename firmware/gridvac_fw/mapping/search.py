@@ -1,6 +1,6 @@
 """Shortest routes over known floor.
 
-A search keeps its marks in the map's own bytes and holds only its frontier beside them.
+A search keeps its marks in the map's own bytes, and holds little more than its frontier.
 """
 
 from gridvac_fw.agent import DX, DY, MOVES
@@ -16,11 +16,16 @@ from gridvac_fw.mapping.grid import (
     Grid,
 )
 
-# Whether a cell needs a visit, indexed by its content.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Whether a cell needs a visit, indexed by its byte.
 WORK = bytes(
     1 if c & TERRAIN != WALL and (c & TERRAIN != VISITED or c & DIRT_LEFT) else 0
-    for c in range(CONTENT + 1)
+    for c in range(256)
 )
+_MAX_LISTED_MARKS = 1024  # past this, wiping the whole map is cheaper than listing the marks
 
 
 class Route:
@@ -47,62 +52,114 @@ def work_beside(grid: Grid, cell: int) -> int:
     """How many of a cell's neighbours still need a visit."""
     cells, width = grid.cells, grid.width
     return (
-        WORK[cells[cell - width] & CONTENT]
-        + WORK[cells[cell + 1] & CONTENT]
-        + WORK[cells[cell + width] & CONTENT]
-        + WORK[cells[cell - 1] & CONTENT]
+        WORK[cells[cell - width]]
+        + WORK[cells[cell + 1]]
+        + WORK[cells[cell + width]]
+        + WORK[cells[cell - 1]]
     )
 
 
-def route_to_work(grid: Grid, start: int) -> Route | None:
-    """To the closest cell that needs a visit; of several, the one with least work beside it."""
+def most_enclosed(grid: Grid, entries: list[int], heading: int) -> int:
+    return min(entries, key=lambda entry: work_beside(grid, entry >> 2))
+
+
+def route_to_work(
+    grid: Grid,
+    start: int,
+    choose: "Callable[[Grid, list[int], int], int]" = most_enclosed,
+    heading: int = 0,
+) -> Route | None:
+    """To the closest cell that needs a visit. `choose` picks among several entries."""
     cells, offsets = grid.cells, grid.offsets
-    best, best_rank = -1, 5
-    cells[start] |= SEARCHED
-    layer = [start]
-    while layer and best < 0:
-        reached = []
-        for cell in layer:
-            for move in MOVES:
-                beside = cell + offsets[move]
-                content = cells[beside]
-                if content & SEARCHED or content & TERRAIN == WALL:
-                    continue
-                cells[beside] = content | SEARCHED | move << ENTRY_SHIFT
-                if not WORK[content]:
-                    reached.append(beside)
-                elif (rank := work_beside(grid, beside)) < best_rank:
-                    best, best_rank = beside, rank
-        layer = reached
-    return _finish(grid, start, best)
+    found = [start + offsets[m] << 2 | m for m in MOVES if WORK[cells[start + offsets[m]]]]
+    marked: list[int] = []
+    if not found:
+        _flood(grid, start, -1, found, marked)
+    goal = -1
+    if found:
+        entry = found[0] if len(found) == 1 else choose(grid, found, heading)
+        goal = entry >> 2
+        cells[goal] |= (entry & 3) << ENTRY_SHIFT
+        marked.append(goal)
+    return _finish(grid, start, goal, marked)
+
+
+def route_over_visited(grid: Grid, start: int, goal: int) -> Route | None:
+    """Slower than `route_to`, but its memory is one layer of the search."""
+    marked: list[int] = []
+    _flood(grid, start, goal, [], marked)
+    return _finish(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
 
 
 def route_to(grid: Grid, start: int, goal: int) -> Route | None:
-    """A*. On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
+    return _a_star(grid, start, goal % grid.width, goal // grid.width, False)
+
+
+def route_towards(grid: Grid, start: int, x: int, y: int) -> Route | None:
+    """To (x, y), or to the first unvisited cell on the shortest way that may lead there."""
+    return _a_star(grid, start, x - grid.left, y - grid.top, True)
+
+
+def _flood(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
+    """Layer by layer over visited cells, to `goal` or, with none, to the first work."""
+    cells = grid.cells
+    sides = [(grid.offsets[move], SEARCHED | move << ENTRY_SHIFT) for move in MOVES]
+    passable = TERRAIN | SEARCHED | (DIRT_LEFT if goal < 0 else 0)
+    cells[start] |= SEARCHED
+    layer = [start]
+    while layer:
+        if len(marked) < _MAX_LISTED_MARKS:
+            marked += layer
+        if found or (goal >= 0 and cells[goal] & SEARCHED):
+            return
+        reached = []
+        for cell in layer:
+            for offset, mark in sides:
+                content = cells[cell + offset]
+                if content >= SEARCHED or content == WALL:
+                    continue
+                if content & passable == VISITED:
+                    cells[cell + offset] = content | mark
+                    reached.append(cell + offset)
+                elif goal < 0 and WORK[content]:
+                    found.append(cell + offset << 2 | mark >> ENTRY_SHIFT & 3)
+        layer = reached
+
+
+def _a_star(grid: Grid, start: int, column: int, row: int, explores: bool) -> Route | None:
+    """On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
     cells, offsets, width = grid.cells, grid.offsets, grid.width
-    goal_column, goal_row = goal % width, goal // width
     on_course = [start << 2]  # each entry is a cell and the move that enters it
     detours: list[int] = []
+    marked: list[int] = []
     while on_course:
         entry = on_course.pop()
         cell = entry >> 2
-        if not cells[cell] & SEARCHED:
-            cells[cell] |= SEARCHED | (entry & 3) << ENTRY_SHIFT
-            if cell == goal:
-                return _finish(grid, start, goal)
-            east, south = goal_column - cell % width, goal_row - cell // width
+        content = cells[cell]
+        if content < SEARCHED:
+            cells[cell] = content | SEARCHED | (entry & 3) << ENTRY_SHIFT
+            if len(marked) < _MAX_LISTED_MARKS:
+                marked.append(cell)
+            east, south = column - cell % width, row - cell // width
+            if not (east or south) or (explores and content & TERRAIN != VISITED):
+                return _finish(grid, start, cell, marked)
             for move in MOVES:
                 beside = cell + offsets[move]
-                if cells[beside] & (SEARCHED | FLOOR) == FLOOR:
-                    closer = DX[move] * east + DY[move] * south > 0
-                    (on_course if closer else detours).append(beside << 2 | move)
+                content = cells[beside]
+                if content < SEARCHED and (content & FLOOR or (explores and content != WALL)):
+                    if DX[move] * east + DY[move] * south <= 0:
+                        detours.append(beside << 2 | move)
+                    elif on_course and not WORK[content] and WORK[cells[on_course[-1] >> 2]]:
+                        on_course.insert(-1, beside << 2 | move)  # new floor first, as it is free
+                    else:
+                        on_course.append(beside << 2 | move)
         if not on_course:
             on_course, detours = detours, on_course
-    return _finish(grid, start, -1)
+    return _finish(grid, start, -1, marked)
 
 
-def _finish(grid: Grid, start: int, goal: int) -> Route | None:
-    """Read the route out of the marks, then wipe them by flooding the same cells again."""
+def _finish(grid: Grid, start: int, goal: int, marked: list[int]) -> Route | None:
+    """Read the route out of the marks, then wipe them."""
     cells, offsets = grid.cells, grid.offsets
     route = None
     if goal >= 0:
@@ -112,14 +169,8 @@ def _finish(grid: Grid, start: int, goal: int) -> Route | None:
             moves.append(move)
             cell -= offsets[move]
         route = Route(moves, grid.x_of(goal), grid.y_of(goal))
-    cells[start] &= CONTENT
-    layer = [start]
-    while layer:
-        reached = []
-        for cell in layer:
-            for offset in offsets:
-                if cells[cell + offset] & SEARCHED:
-                    cells[cell + offset] &= CONTENT
-                    reached.append(cell + offset)
-        layer = reached
+    if len(marked) >= _MAX_LISTED_MARKS:
+        grid.wipe_marks()
+    for cell in marked:
+        cells[cell] &= CONTENT
     return route

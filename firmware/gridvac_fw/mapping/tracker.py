@@ -1,56 +1,112 @@
 """Dead reckoning: follows the robot over its map, and writes down the walls that it meets."""
 
-from gridvac_fw.agent import DX, DY, MOVES, SUCK, Briefing, Percept, Unsuitable
-from gridvac_fw.mapping.grid import FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
+from gridvac_fw.agent import ABSENT, DX, DY, MOVES, SUCK, Briefing, Percept, Unsuitable
+from gridvac_fw.dice import Dice
+from gridvac_fw.mapping.grid import DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
+
+_MAX_IN_THE_WAY_STEPS = 12
 
 
 class Tracker:
+    """One map and one position, from senses that it trusts."""
+
     def __init__(self, briefing: Briefing) -> None:
         if briefing.wall_sensor == "none" and not briefing.position_sensor:
             raise Unsuitable("it needs sensors.walls or sensors.position to make a map")
+        self._briefing = briefing
         self._senses_around = briefing.wall_sensor == "around"
-        self._senses_position = briefing.position_sensor
-        self._sensed_x = self._sensed_y = 0
-        self._walls = 0
+        self._sensed_x = self._sensed_y = self._walls = 0
+        self._dice = Dice(briefing.seed) if briefing.robots > 1 else None
+        # In a clear room of known size, one wall gives away the opposite one.
+        self._knows_size = briefing.width != ABSENT and briefing.robots == 1
+        self._wall_columns: tuple[int, ...] = ()
+        self._wall_rows: tuple[int, ...] = ()
         self.grid = Grid()
         self.x = self.y = 0
         self.here = self.grid.cell(0, 0)
+        self.dock = (0, 0) if briefing.starts_on_dock else None
         self.moved = False  # in the last step
         self.first_visit = True  # to the cell last entered
-        self.out_of_room = False
+        self.out_of_room = False  # the map cannot grow
+        # Floor that shows as wall for a few steps, as a robot is on it: [x, y, content, steps].
+        self.in_the_way: list[list[int]] = []
 
     def update(self, action: int, percept: Percept) -> None:
         """Take in the percept that followed `action`."""
         grid = self.grid
         self.moved = False
+        if self.in_the_way:
+            self.age_robots()
         if action < SUCK:
             if self._went_through(action, percept):
-                self._advance(action)
+                self.advance(action)
             else:
-                grid.set_terrain(self.here + grid.offsets[action], WALL)
+                self.note_wall(action)
         grid.set_terrain(self.here, VISITED)
         self._sensed_x, self._sensed_y, self._walls = percept.x, percept.y, percept.walls
         if self._senses_around:
+            cells, here, offsets = grid.cells, self.here, grid.offsets
             for move in MOVES:
-                beside = self.here + grid.offsets[move]
                 if percept.walls >> move & 1:
-                    grid.set_terrain(beside, WALL)
-                elif not grid.cells[beside] & FLOOR:
-                    grid.set_terrain(beside, OPEN)
+                    self.note_wall(move)
+                elif not cells[here + offsets[move]] & FLOOR:
+                    cells[here + offsets[move]] = OPEN
+        if self._knows_size:
+            self.fill_in_known_walls()
 
     def is_wall(self, move: int) -> bool:
         return self.grid.cells[self.here + self.grid.offsets[move]] & TERRAIN == WALL
 
-    def _went_through(self, move: int, percept: Percept) -> bool:
-        if self._senses_position:
-            return percept.x != self._sensed_x or percept.y != self._sensed_y
-        return not (percept.blocked or self._walls >> move & 1)
-
-    def _advance(self, move: int) -> None:
+    def advance(self, move: int) -> None:
         x, y = self.x + DX[move], self.y + DY[move]
         if not self.grid.make_room(x, y):
             self.out_of_room = True
-            return
+            if not self.grid.holds(x, y, 2):
+                return
         self.x, self.y, self.moved = x, y, True
         self.here = self.grid.cell(x, y)
         self.first_visit = self.grid.cells[self.here] & TERRAIN != VISITED
+        self.grid.set_terrain(self.here, VISITED)
+
+    def note_wall(self, move: int) -> None:
+        cells, cell = self.grid.cells, self.here + self.grid.offsets[move]
+        x, y = self.x + DX[move], self.y + DY[move]
+        if self._dice and cells[cell] & FLOOR:
+            self.in_the_way.append([x, y, cells[cell], 1 + self._dice.roll(_MAX_IN_THE_WAY_STEPS)])
+        cells[cell] = WALL
+        if self._knows_size and DX[move]:
+            self._wall_columns = (x, x - DX[move] * (self._briefing.width + 1))
+        elif self._knows_size:
+            self._wall_rows = (y, y - DY[move] * (self._briefing.height + 1))
+
+    def note_dirt(self, bits: int) -> None:
+        cells = self.grid.cells
+        cells[self.here] = cells[self.here] & ~DIRT | bits
+
+    def note_dock(self) -> None:
+        self.dock = (self.x, self.y)
+
+    def fill_in_known_walls(self) -> None:
+        """Those within two cells, which is as far as the choice of the next cell looks."""
+        grid, cells = self.grid, self.grid.cells
+        for x in self._wall_columns:
+            if -2 <= x - self.x <= 2:
+                middle = grid.cell(x, self.y)
+                cells[middle - grid.width] = cells[middle] = cells[middle + grid.width] = WALL
+        for y in self._wall_rows:
+            if -2 <= y - self.y <= 2:
+                middle = grid.cell(self.x, y)
+                cells[middle - 1] = cells[middle] = cells[middle + 1] = WALL
+
+    def _went_through(self, move: int, percept: Percept) -> bool:
+        if self._briefing.position_sensor:
+            return percept.x != self._sensed_x or percept.y != self._sensed_y
+        return not (percept.blocked or self._walls >> move & 1)
+
+    def age_robots(self) -> None:
+        for entry in self.in_the_way:
+            entry[3] -= 1
+            cell = self.grid.cell(entry[0], entry[1])
+            if not self.grid.cells[cell] & FLOOR and entry[3] <= 0:
+                self.grid.cells[cell] = entry[2]
+        self.in_the_way = [entry for entry in self.in_the_way if entry[3] > 0]

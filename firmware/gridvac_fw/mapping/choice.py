@@ -1,0 +1,69 @@
+"""Which cell to clean next.
+
+It is always one of the closest. Among those, the aim is to leave nothing behind that needs a
+trip back. The weights were fitted together on generated flats, halls and cluttered rooms.
+"""
+
+from gridvac_fw.mapping.grid import Grid
+from gridvac_fw.mapping.search import WORK
+
+_PER_OPEN_SIDE = 4  # hug walls and finished floor
+_PER_CELL_AHEAD = 8  # cross a room the short way, so that the rows end near its exit
+_WORK_ON_THE_RIGHT = 12  # keep what is finished on the right hand
+_BY_TURN = (2, -3, 0, 0)  # straight on, right, back, left
+_POCKET = -22  # finish an enclosed patch before going past it
+_POCKET_CELLS = 24
+
+
+def best_cell(grid: Grid, entries: list[int], heading: int) -> int:
+    """The best of several entries, each `cell << 2 | the move that enters it`."""
+    cells, offsets, width = grid.cells, grid.offsets, grid.width
+    apart = not _joined(grid, entries)
+    best, best_cost = 0, 1000
+    for entry in entries:
+        cell, move = entry >> 2, entry & 3
+        ahead = offsets[move]
+        cost = _BY_TURN[(move - heading) & 3] + _PER_OPEN_SIDE * (
+            WORK[cells[cell - width]]
+            + WORK[cells[cell + 1]]
+            + WORK[cells[cell + width]]
+            + WORK[cells[cell - 1]]
+        )
+        if WORK[cells[cell + ahead]]:
+            cost += _PER_CELL_AHEAD << WORK[cells[cell + 2 * ahead]]
+        if WORK[cells[cell - ahead + offsets[(move + 1) & 3]]]:
+            cost += _WORK_ON_THE_RIGHT
+        if apart and cost + _POCKET < best_cost and _in_pocket(grid, cell):
+            cost += _POCKET
+        if cost < best_cost:
+            best, best_cost = entry, cost
+    return best
+
+
+def _joined(grid: Grid, entries: list[int]) -> bool:
+    """A quick proof that the entries lie in one patch: they meet round the corners of one cell."""
+    cells, offsets = grid.cells, grid.offsets
+    centre = (entries[0] >> 2) - offsets[entries[0] & 3]
+    links = 0
+    for entry in entries:
+        cell, move = entry >> 2, entry & 3
+        if cell - offsets[move] != centre:
+            return False
+        right = offsets[(move + 1) & 3]
+        links += WORK[cells[cell + right]] & WORK[cells[centre + right]]
+    return links >= len(entries) - 1
+
+
+def _in_pocket(grid: Grid, start: int) -> bool:
+    cells, width = grid.cells, grid.width
+    last_row = len(cells) - width
+    patch, waiting = [start], [start]
+    while waiting:
+        cell = waiting.pop()
+        if len(patch) > _POCKET_CELLS or not width <= cell < last_row:
+            return False
+        for beside in (cell - width, cell + 1, cell + width, cell - 1):
+            if WORK[cells[beside]] and beside not in patch:
+                patch.append(beside)
+                waiting.append(beside)
+    return len(patch) <= _POCKET_CELLS

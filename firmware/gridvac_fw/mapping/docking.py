@@ -1,0 +1,99 @@
+"""Getting onto the dock: by the map where that is sure, and by the beacon where it is not."""
+
+from gridvac_fw.agent import ABSENT, IDLE, SUCK, Briefing, Percept
+from gridvac_fw.mapping.dock import DockBelief
+from gridvac_fw.mapping.grid import UNKNOWN, WALL
+from gridvac_fw.mapping.search import Route, route_over_visited, route_to, route_towards
+from gridvac_fw.mapping.tracker import Tracker
+
+_MAX_READINGS_PER_CELL = 8
+_STEPS_PER_READING = 100  # it stands to listen only as far as the time left allows
+_UNCONFIRMED_READINGS = 12  # with no battery to rise, this many agreeing must do
+
+
+class Docking:
+    def __init__(self, briefing: Briefing, exact: bool) -> None:
+        self._briefing = briefing
+        self._exact = exact  # the robot is where its map says
+        self._battery = ABSENT
+        self._belief: DockBelief | None = None
+        self._route: Route | None = None
+        self._tried_here = True  # this cell is known not to be the dock
+        self._readings = self._reading_sum = self._agreeing = 0
+        self.docked = briefing.starts_on_dock
+
+    def update(self, tracker: Tracker, action: int, percept: Percept) -> bool:
+        """Take in the percept that followed `action`. True when it has just found the dock."""
+        was_docked, battery, self._battery = self.docked, self._battery, percept.battery
+        if action < SUCK:
+            self._tried_here = False
+            self._readings = self._reading_sum = self._agreeing = 0
+            self.docked = self._exact and tracker.dock == (tracker.x, tracker.y)
+        elif action == IDLE and not was_docked:
+            self.docked = ABSENT < battery < percept.battery
+            self._tried_here = ABSENT < percept.battery < self._briefing.battery_capacity
+        if self._agreeing >= _UNCONFIRMED_READINGS:
+            self.docked, self._agreeing = True, 0
+        if self.docked:
+            self._belief = self._route = None
+        return self.docked and not was_docked
+
+    def forget_route(self) -> None:
+        self._route = None
+
+    def next_action(self, tracker: Tracker, percept: Percept) -> int:
+        place = (tracker.x, tracker.y)
+        if self._belief is None and tracker.dock and tracker.dock != place:
+            return self._move_towards(tracker, tracker.dock)
+        if self._belief is None or not self._belief.count:
+            self._belief = DockBelief(self._briefing, tracker.x, tracker.y, percept.beacon)
+        belief = self._belief
+        self._readings += 1
+        self._reading_sum += percept.beacon
+        if self._readings < self._readings_wanted(percept) or (
+            self._readings == 1 and (belief.best == place or not self._briefing.idle_cost)
+        ):
+            return IDLE
+        reading = ABSENT if percept.beacon == ABSENT else self._reading_sum // self._readings
+        belief.observe(
+            tracker.grid, tracker.x, tracker.y, reading, self._readings, self._tried_here
+        )
+        self._readings = self._reading_sum = 0
+        near = abs(belief.best[0] - tracker.x) + abs(belief.best[1] - tracker.y) <= 2 * belief.pitch
+        if belief.pitch > 1 and near:
+            belief.count = 0  # start again from here, with a finer lattice
+        if belief.best == place or not belief.count:
+            self._agreeing += not self._tried_here
+            return IDLE
+        self._route = None
+        return self._move_towards(tracker, belief.best)
+
+    def _readings_wanted(self, percept: Percept) -> int:
+        """Standing still averages the noise away, and is worth it where it drains nothing."""
+        sigma = self._briefing.beacon_sigma_tenths
+        if self._briefing.idle_cost or percept.beacon == ABSENT:
+            return 1
+        return min(
+            sigma * sigma // 400, _MAX_READINGS_PER_CELL, percept.steps_left // _STEPS_PER_READING
+        )
+
+    def _move_towards(self, tracker: Tracker, goal: tuple[int, int]) -> int:
+        route = self._route
+        if route is None or not route.length or tracker.is_wall(route.peek()):
+            route = self._route = self._plan(tracker, goal)
+        return route.pop() if route else IDLE
+
+    def _plan(self, tracker: Tracker, goal: tuple[int, int]) -> Route | None:
+        grid, here, route = tracker.grid, tracker.here, None
+        if self._belief is None:
+            search = route_over_visited if tracker.out_of_room else route_to
+            route = search(grid, here, grid.cell(*goal))
+            if tracker.in_the_way:
+                return route
+        route = route or route_towards(grid, here, *goal)
+        if route is None and not tracker.in_the_way:
+            if self._belief and self._exact:
+                self._belief.count = 0
+            else:
+                grid.replace(WALL, UNKNOWN)  # the map shuts it in, so the map is wrong
+        return route
