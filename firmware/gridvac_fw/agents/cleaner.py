@@ -1,9 +1,9 @@
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Briefing, Percept
 from gridvac_fw.dice import Dice
-from gridvac_fw.mapping.choice import best_cell
+from gridvac_fw.mapping.choice import best_cell, best_cell_in_a_hurry
 from gridvac_fw.mapping.dirt import DirtBelief
 from gridvac_fw.mapping.docking import Docking
-from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WALL
+from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WALL, Grid
 from gridvac_fw.mapping.homing import Homing
 from gridvac_fw.mapping.search import Route, most_enclosed, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
@@ -12,6 +12,7 @@ from gridvac_fw.mapping.tracks import Tracks
 _CLEANING = 0
 _RETURNING = 1
 _CHARGING = 2
+_HURRY_CHARGES = 4  # with fewer steps left than this many charges give moves
 _PATIENCE_STEPS = 200  # with a robot that stays in the way
 
 
@@ -33,7 +34,7 @@ class Cleaner(Agent):
         self._held_up_steps = 0
         self._route: Route | None = None
         self._action = IDLE
-        self._heading = 0
+        self._heading = self._battery = self._steps_left = 0
 
     def act(self, percept: Percept) -> int:
         try:
@@ -47,6 +48,7 @@ class Cleaner(Agent):
 
     def _perceive(self, percept: Percept) -> None:
         action, tracks, dirt, docking = self._action, self._tracks, self._dirt, self._docking
+        self._battery, self._steps_left = percept.battery, percept.steps_left
         (tracks or self._tracker).update(action, percept)
         if docking and docking.update(self._tracker, action, percept):
             (tracks or self._tracker).note_dock()
@@ -135,8 +137,7 @@ class Cleaner(Agent):
 
     def _route_to_work(self) -> Route | None:
         tracker, tracks = self._tracker, self._tracks
-        # With all four walls known, hugging them is all that it takes.
-        choose = best_cell if self.briefing.width == ABSENT else most_enclosed
+        choose = self._choose
         route = route_to_work(tracker.grid, tracker.here, choose, self._heading)
         while route is None and tracks and tracks.follow_another():
             self._tracker = tracker = tracks.leader
@@ -144,6 +145,16 @@ class Cleaner(Agent):
         if tracks:
             self._tracker = tracks.leader
         return route
+
+    def _choose(self, grid: Grid, entries: list[int], heading: int) -> int:
+        briefing, dock = self.briefing, self._tracker.dock
+        move_cost = max(briefing.move_cost, 1)
+        if dock and self._steps_left < _HURRY_CHARGES * briefing.battery_capacity // move_cost:
+            moves = min(self._battery // move_cost, self._steps_left)
+            return best_cell_in_a_hurry(grid, entries, dock, moves)
+        if briefing.width == ABSENT:
+            return best_cell(grid, entries, heading)
+        return most_enclosed(grid, entries, heading)  # with all four walls known, it is enough
 
     def _affordable(self, percept: Percept, route: Route | None) -> Route | None:
         grid, docking = self._tracker.grid, self._docking
@@ -166,7 +177,8 @@ class Cleaner(Agent):
         """With no work on the map, forget whatever there is reason to doubt."""
         briefing, grid, tracks = self.briefing, self._tracker.grid, self._tracks
         endless = briefing.until == "clean" or briefing.dirt_regrows
-        lost = bool(tracks and tracks.leader.contradicted)
+        # A second pass far from a dock would risk more than it gains.
+        lost = tracks and tracks.leader.contradicted and not self._docking
         if briefing.robots > 1 and not self._rechecked:  # some of its walls may have been robots
             grid.replace(WALL, UNKNOWN)
             self._rechecked = True

@@ -1,11 +1,16 @@
 """Getting onto the dock: by the map where that is sure, and by the beacon where it is not."""
 
-from gridvac_fw.agent import ABSENT, IDLE, SUCK, Briefing, Percept
+from gridvac_fw.agent import ABSENT, DX, DY, IDLE, MOVES, SUCK, Briefing, Percept
 from gridvac_fw.mapping.dock import DockBelief
 from gridvac_fw.mapping.grid import UNKNOWN, WALL
-from gridvac_fw.mapping.search import Route, route_over_visited, route_to, route_towards
+from gridvac_fw.mapping.search import NO_WAY, Route, route_over_visited, route_to, route_towards
 from gridvac_fw.mapping.tracker import Tracker
 
+# For unknown, wall, open and visited cells.
+_TOLLS_ON_A_SURE_MAP = (0, NO_WAY, 0, 0)
+_TOLLS_ON_A_DOUBTED_MAP = (5, 24, 0, 0)
+_MAX_FELT_WALLS = 48
+_MAX_UNSURE_AGE = 24  # old readings mislead a robot that drifts
 _MAX_READINGS_PER_CELL = 8
 _STEPS_PER_READING = 100  # it stands to listen only as far as the time left allows
 _UNCONFIRMED_READINGS = 12  # with no battery to rise, this many agreeing must do
@@ -18,6 +23,8 @@ class Docking:
         self._battery = ABSENT
         self._belief: DockBelief | None = None
         self._route: Route | None = None
+        self._bumped = 0  # the bit of the side that the last move hit
+        self._felt_walls: list[tuple[int, int]] = []
         self._tried_here = True  # this cell is known not to be the dock
         self._readings = self._reading_sum = self._agreeing = 0
         self.docked = briefing.starts_on_dock
@@ -25,6 +32,7 @@ class Docking:
     def update(self, tracker: Tracker, action: int, percept: Percept) -> bool:
         """Take in the percept that followed `action`. True when it has just found the dock."""
         was_docked, battery, self._battery = self.docked, self._battery, percept.battery
+        self._bumped = 1 << action if action < SUCK and percept.blocked else 0
         if action < SUCK:
             self._tried_here = False
             self._readings = self._reading_sum = self._agreeing = 0
@@ -36,6 +44,7 @@ class Docking:
             self.docked, self._agreeing = True, 0
         if self.docked:
             self._belief = self._route = None
+            self._felt_walls.clear()
         return self.docked and not was_docked
 
     def forget_route(self) -> None:
@@ -43,8 +52,10 @@ class Docking:
 
     def next_action(self, tracker: Tracker, percept: Percept) -> int:
         place = (tracker.x, tracker.y)
+        if not self._exact:
+            self._note_walls(tracker, percept.walls | self._bumped)
         if self._belief is None and tracker.dock and tracker.dock != place:
-            return self._move_towards(tracker, tracker.dock)
+            return self._move_towards(tracker, tracker.dock, percept.walls)
         if self._belief is None or not self._belief.count:
             self._belief = DockBelief(self._briefing, tracker.x, tracker.y, percept.beacon)
         belief = self._belief
@@ -55,18 +66,20 @@ class Docking:
         ):
             return IDLE
         reading = ABSENT if percept.beacon == ABSENT else self._reading_sum // self._readings
-        belief.observe(
-            tracker.grid, tracker.x, tracker.y, reading, self._readings, self._tried_here
-        )
+        if self._tried_here:
+            belief.rule_out(place)
+        sure_map = tracker.grid if self._exact else None
+        belief.observe(sure_map, tracker.x, tracker.y, reading, self._readings)
         self._readings = self._reading_sum = 0
         near = abs(belief.best[0] - tracker.x) + abs(belief.best[1] - tracker.y) <= 2 * belief.pitch
-        if belief.pitch > 1 and near:
-            belief.count = 0  # start again from here, with a finer lattice
+        stale = not self._exact and belief.age > _MAX_UNSURE_AGE and percept.beacon != ABSENT
+        if stale or (belief.pitch > 1 and near):
+            belief.count = 0  # start again from here
         if belief.best == place or not belief.count:
             self._agreeing += not self._tried_here
             return IDLE
         self._route = None
-        return self._move_towards(tracker, belief.best)
+        return self._move_towards(tracker, belief.best, percept.walls)
 
     def _readings_wanted(self, percept: Percept) -> int:
         """Standing still averages the noise away, and is worth it where it drains nothing."""
@@ -77,23 +90,39 @@ class Docking:
             sigma * sigma // 400, _MAX_READINGS_PER_CELL, percept.steps_left // _STEPS_PER_READING
         )
 
-    def _move_towards(self, tracker: Tracker, goal: tuple[int, int]) -> int:
+    def _move_towards(self, tracker: Tracker, goal: tuple[int, int], walls: int) -> int:
         route = self._route
-        if route is None or not route.length or tracker.is_wall(route.peek()):
+        if route is None or not route.length or walls >> route.peek() & 1:
             route = self._route = self._plan(tracker, goal)
-        return route.pop() if route else IDLE
+        if route is None or not route.length:
+            return IDLE
+        move = route.pop()
+        if tracker.is_wall(move):  # the plan doubts this wall
+            tracker.grid.cells[tracker.here + tracker.grid.offsets[move]] = UNKNOWN
+        return move
 
     def _plan(self, tracker: Tracker, goal: tuple[int, int]) -> Route | None:
-        grid, here, route = tracker.grid, tracker.here, None
-        if self._belief is None:
+        grid, here = tracker.grid, tracker.here
+        if self._belief is None and (self._exact or tracker.out_of_room):
             search = route_over_visited if tracker.out_of_room else route_to
             route = search(grid, here, grid.cell(*goal))
-            if tracker.in_the_way:
+            if route or tracker.in_the_way:
                 return route
-        route = route or route_towards(grid, here, *goal)
+        tolls = _TOLLS_ON_A_SURE_MAP if self._exact else _TOLLS_ON_A_DOUBTED_MAP
+        shut = [grid.cell(x, y) for x, y in self._felt_walls if grid.holds(x, y)]
+        route = route_towards(grid, here, goal, tolls, shut)
         if route is None and not tracker.in_the_way:
-            if self._belief and self._exact:
-                self._belief.count = 0
-            else:
-                grid.replace(WALL, UNKNOWN)  # the map shuts it in, so the map is wrong
+            del self._felt_walls[: len(self._felt_walls) // 2 + 1]
+            if self._belief:
+                self._belief.rule_out(goal)
+            elif self._exact:  # something new stands in the only way
+                grid.replace(WALL, UNKNOWN)
         return route
+
+    def _note_walls(self, tracker: Tracker, walls: int) -> None:
+        """The map's older walls may lie in the wrong place, but not those met on this trip."""
+        for move in MOVES:
+            place = (tracker.x + DX[move], tracker.y + DY[move])
+            if walls >> move & 1 and place not in self._felt_walls:
+                self._felt_walls.append(place)
+        del self._felt_walls[:-_MAX_FELT_WALLS]

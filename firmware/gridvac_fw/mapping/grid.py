@@ -24,15 +24,15 @@ SEARCHED = 0x80
 ENTRY_SHIFT = 5
 CONTENT = 0x1F
 
-_MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
+MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
 _GROWTH_CELLS = 8
 _MAX_SIDE_CELLS = 1200
 
 
 class Grid:
     def __init__(self) -> None:
-        self.width = self.height = 2 * _MARGIN_CELLS + 1
-        self.left = self.top = -_MARGIN_CELLS
+        self.width = self.height = 2 * MARGIN_CELLS + 1
+        self.left = self.top = -MARGIN_CELLS
         self.cells = bytearray(self.width * self.height)
         self.offsets = (-self.width, 1, self.width, -1)  # indexed by move
 
@@ -70,13 +70,13 @@ class Grid:
 
     def make_room(self, x: int, y: int) -> bool:
         """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""
-        if self.holds(x, y, _MARGIN_CELLS):
+        if self.holds(x, y, MARGIN_CELLS):
             return True
         column, row = x - self.left, y - self.top
-        west = _growth(_MARGIN_CELLS - column, self.width)
-        east = _growth(column + _MARGIN_CELLS + 1 - self.width, self.width)
-        north = _growth(_MARGIN_CELLS - row, self.height)
-        south = _growth(row + _MARGIN_CELLS + 1 - self.height, self.height)
+        west = _growth(MARGIN_CELLS - column, self.width)
+        east = _growth(column + MARGIN_CELLS + 1 - self.width, self.width)
+        north = _growth(MARGIN_CELLS - row, self.height)
+        south = _growth(row + MARGIN_CELLS + 1 - self.height, self.height)
         width, height = self.width + west + east, self.height + north + south
         if width > _MAX_SIDE_CELLS or height > _MAX_SIDE_CELLS:
             return False

@@ -5,7 +5,7 @@ from gridvac_fw.mapping.grid import FLOOR
 from gridvac_fw.mapping.search import Route, route_to
 from gridvac_fw.mapping.tracker import Tracker
 
-_MAX_RESERVE_MOVES = 120
+_MAX_RESERVE_MOVES = 150
 
 
 class Homing:
@@ -18,7 +18,7 @@ class Homing:
         self._reserve_moves = 0
         if may_stray:
             capacity = briefing.battery_capacity
-            moves = capacity // max(briefing.move_cost, 1) // 5
+            moves = capacity // max(briefing.move_cost, 1) // 4
             self._reserve_moves = (
                 _MAX_RESERVE_MOVES if capacity == ABSENT else min(moves, _MAX_RESERVE_MOVES)
             )

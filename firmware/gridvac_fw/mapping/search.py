@@ -25,6 +25,7 @@ WORK = bytes(
     1 if c & TERRAIN != WALL and (c & TERRAIN != VISITED or c & DIRT_LEFT) else 0
     for c in range(256)
 )
+NO_WAY = -1
 _MAX_LISTED_MARKS = 1024  # past this, wiping the whole map is cheaper than listing the marks
 
 
@@ -91,15 +92,6 @@ def route_over_visited(grid: Grid, start: int, goal: int) -> Route | None:
     return _finish(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
 
 
-def route_to(grid: Grid, start: int, goal: int) -> Route | None:
-    return _a_star(grid, start, goal % grid.width, goal // grid.width, False)
-
-
-def route_towards(grid: Grid, start: int, x: int, y: int) -> Route | None:
-    """To (x, y), or to the first unvisited cell on the shortest way that may lead there."""
-    return _a_star(grid, start, x - grid.left, y - grid.top, True)
-
-
 def _flood(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
     """Layer by layer over visited cells, to `goal` or, with none, to the first work."""
     cells = grid.cells
@@ -126,35 +118,76 @@ def _flood(grid: Grid, start: int, goal: int, found: list[int], marked: list[int
         layer = reached
 
 
-def _a_star(grid: Grid, start: int, column: int, row: int, explores: bool) -> Route | None:
-    """On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
+def route_to(grid: Grid, start: int, goal: int) -> Route | None:
+    """A*. On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
     cells, offsets, width = grid.cells, grid.offsets, grid.width
+    column, row = goal % width, goal // width
     on_course = [start << 2]  # each entry is a cell and the move that enters it
     detours: list[int] = []
     marked: list[int] = []
     while on_course:
         entry = on_course.pop()
         cell = entry >> 2
-        content = cells[cell]
-        if content < SEARCHED:
-            cells[cell] = content | SEARCHED | (entry & 3) << ENTRY_SHIFT
+        if cells[cell] < SEARCHED:
+            cells[cell] |= SEARCHED | (entry & 3) << ENTRY_SHIFT
             if len(marked) < _MAX_LISTED_MARKS:
                 marked.append(cell)
+            if cell == goal:
+                return _finish(grid, start, goal, marked)
             east, south = column - cell % width, row - cell // width
-            if not (east or south) or (explores and content & TERRAIN != VISITED):
-                return _finish(grid, start, cell, marked)
             for move in MOVES:
                 beside = cell + offsets[move]
                 content = cells[beside]
-                if content < SEARCHED and (content & FLOOR or (explores and content != WALL)):
-                    if DX[move] * east + DY[move] * south <= 0:
-                        detours.append(beside << 2 | move)
-                    elif on_course and not WORK[content] and WORK[cells[on_course[-1] >> 2]]:
-                        on_course.insert(-1, beside << 2 | move)  # new floor first, as it is free
-                    else:
-                        on_course.append(beside << 2 | move)
+                if content & (SEARCHED | FLOOR) != FLOOR:
+                    continue
+                if DX[move] * east + DY[move] * south <= 0:
+                    detours.append(beside << 2 | move)
+                elif on_course and not WORK[content] and WORK[cells[on_course[-1] >> 2]]:
+                    on_course.insert(-1, beside << 2 | move)  # new floor first, as it is free
+                else:
+                    on_course.append(beside << 2 | move)
         if not on_course:
             on_course, detours = detours, on_course
+    return _finish(grid, start, -1, marked)
+
+
+def route_towards(
+    grid: Grid, start: int, goal: tuple[int, int], tolls: tuple[int, ...], shut: list[int]
+) -> Route | None:
+    """A* that may leave known floor, to the cell of the map that is nearest to `goal`.
+
+    `tolls` gives, by terrain, the extra moves that a cell counts for, or NO_WAY. The cells in
+    `shut` are never entered.
+    """
+    cells, offsets, width = grid.cells, grid.offsets, grid.width
+    last_column, last_row = width - 2, grid.height - 2
+    column = min(max(goal[0] - grid.left, 1), last_column)
+    row = min(max(goal[1] - grid.top, 1), last_row)
+    stacks: list[list[int]] = [[] for _ in range(max(tolls) + 3)]  # by rise in the estimate
+    stacks[0].append(start << 2)
+    marked = [cell for cell in shut if cell != start]
+    for cell in marked:
+        cells[cell] |= SEARCHED
+    while any(stacks):
+        while stacks[0]:
+            entry = stacks[0].pop()
+            cell = entry >> 2
+            x, y = cell % width, cell // width
+            if cells[cell] >= SEARCHED or not (0 < x <= last_column and 0 < y <= last_row):
+                continue
+            cells[cell] |= SEARCHED | (entry & 3) << ENTRY_SHIFT
+            if len(marked) < _MAX_LISTED_MARKS:
+                marked.append(cell)
+            if x == column and y == row:
+                return _finish(grid, start, cell, marked)
+            for move in MOVES:
+                content = cells[cell + offsets[move]]
+                rise = tolls[content & TERRAIN]
+                if content < SEARCHED and rise != NO_WAY:
+                    if DX[move] * (column - x) + DY[move] * (row - y) <= 0:
+                        rise += 2
+                    stacks[rise].append(cell + offsets[move] << 2 | move)
+        stacks.append(stacks.pop(0))
     return _finish(grid, start, -1, marked)
 
 

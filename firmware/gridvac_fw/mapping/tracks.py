@@ -6,15 +6,19 @@ are dropped, so the map that survives is the repaired one.
 """
 
 from gridvac_fw.agent import ABSENT, MOVES, SUCK, Briefing, Percept
-from gridvac_fw.mapping.grid import DIRT_LEFT, OPEN, TERRAIN, UNKNOWN, VISITED, WALL
+from gridvac_fw.mapping.grid import DIRT_LEFT, MARGIN_CELLS, OPEN, TERRAIN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.odds import BIT, CERTAIN, beacon_surprise, distance_tenths, surprise
 from gridvac_fw.mapping.tracker import Tracker
 
 _MAX_TRACKS = 24
-_MAX_MAP_BYTES = 48_000  # all tracks together
+_MAX_CONTACT_TRACKS = 10  # touch seldom tells tracks apart, so more of them cost time for nothing
+_MAX_MAP_BYTES = 32_000  # all tracks together, and twice this while they split
 _DROPPED_AT = 15 * BIT  # more surprise than the best track has
 _PLAUSIBLE_WITHIN = 8 * BIT
 _CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
+_SLIP = 3 * BIT
+_PER_SLIPPED_CELL = 2 * BIT
+_SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
 
 _SEEN_TWICE = 0x04  # in an OPEN cell, which has no dirt bits
 _WALL_PERMILLE = (130, 400, 650)  # of an unknown cell with 0, 1, or more walls beside it
@@ -108,11 +112,18 @@ class Tracks:
         self._choose_leader()
         return not self.leader.done
 
+    def _room(self) -> int:
+        """For how many tracks."""
+        most = _MAX_TRACKS if self._around else _MAX_CONTACT_TRACKS
+        return max(min(most, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
+
     def _follow_move(self, move: int, felt: bool) -> None:
-        room = min(_MAX_TRACKS, _MAX_MAP_BYTES // len(self.leader.grid.cells))
+        room = self._room()
         limit = self.all[-1].surprise + 2 * BIT if len(self.all) >= room else _DROPPED_AT
         for track in self.all[:]:
             known = track.knowledge(move)
+            if felt and known == _KNOWN_FLOOR and track.surprise < _PLAUSIBLE_WITHIN:
+                self._add_slips(track, move, 2 * room)
             if_blocked = self._if_wall[known] + (0 if felt else self._if_unfelt)
             if_moved = self._if_floor[known]
             moved = not felt and if_moved <= if_blocked
@@ -121,6 +132,23 @@ class Tracks:
                 self.all.append(track.split())
                 _take(self.all[-1], move, known, not moved, unlikelier)
             _take(track, move, known, moved, if_moved if moved else if_blocked)
+
+    def _add_slips(self, track: Track, move: int, most_tracks: int) -> None:
+        """It has hit what its map calls floor. Perhaps it is a cell or two from where it thinks."""
+        grid = track.grid
+        for east, south in _SLIPS:
+            x, y = track.x + east, track.y + south
+            cell = grid.cell(x, y)
+            if len(self.all) >= most_tracks or not grid.holds(x, y, MARGIN_CELLS):
+                continue
+            ahead = grid.cells[cell + grid.offsets[move]] & TERRAIN
+            if grid.cells[cell] & TERRAIN == VISITED and ahead != VISITED:
+                twin = track.split()
+                twin.x, twin.y, twin.here, twin.contradicted = x, y, cell, True
+                twin.surprise += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
+                twin.surprise += 0 if ahead == WALL else BIT
+                twin.note_wall(move)
+                self.all.append(twin)
 
     def _weigh(self, track: Track, action: int, percept: Percept) -> None:
         cells, briefing = track.grid.cells, self._briefing
@@ -149,7 +177,7 @@ class Tracks:
         tracks = self.all
         # The index settles ties, because MicroPython's sort is not stable.
         order = sorted([track.surprise << 6 | index for index, track in enumerate(tracks)])
-        room = max(min(_MAX_TRACKS, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
+        room = self._room()
         least = order[0] >> 6
         self.all = [tracks[key & 63] for key in order[:room] if (key >> 6) - least < _DROPPED_AT]
         for track in self.all:
