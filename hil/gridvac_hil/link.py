@@ -12,6 +12,7 @@ from gridvac_hil.wire import POLL_S, Wire
 
 _PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
 _EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
+_ACTION_FRAME_BYTES = len(encode(0, messages.OK, b"0"))
 _MAX_ANSWER_BYTES = 16 << 10
 _KEPT_LINES = 24
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -51,10 +52,11 @@ class Link:
         lossy = self._lossy or self.wire.noise is not None
         longest_s = _EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S
         patience_s = min(POLL_S + 3 * self._round_trip_s, longest_s) if lossy else longest_s
+        expected_bytes = _ACTION_FRAME_BYTES if kind == messages.STEP and not lossy else 1
         damaged_frames = 0
         self.wire.write(frame)
         while True:
-            data = self.wire.read()
+            data = self.wire.read(expected_bytes)
             damaged = False
             for sequence, heard_kind, answer in self._decoder.feed(data):
                 if heard_kind == TEXT:

@@ -42,11 +42,11 @@ class Wire:
         except OSError as error:
             raise _lost(error) from None
 
-    def read(self) -> bytes:
-        """What has arrived, waiting up to POLL_S for the first byte."""
+    def read(self, expected_bytes: int) -> bytes:
+        """What has arrived, waiting up to POLL_S for as much as is expected."""
         try:
-            data: bytes = self._serial.read(1)
-            if data and (waiting := self._serial.in_waiting):
+            data: bytes = self._serial.read(expected_bytes)
+            if data and not data.endswith(b"\n") and (waiting := self._serial.in_waiting):
                 data += self._serial.read(waiting)
         except OSError as error:
             raise _lost(error) from None
