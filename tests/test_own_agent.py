@@ -175,7 +175,9 @@ def test_a_fault_in_a_partial_or_a_callable_object_names_its_line():
 
 def test_a_fault_in_a_study_names_the_case_and_the_seed(cli):
     save("mine.py", FAULTY.replace("ANSWER", "1 // 0"))
-    outcome = cli("study", "room", "--agent", "mine.py", "--vary", "map.size=6,7", "--seed", 4)
+    outcome = cli(
+        "study", "room", "--agent", "mine.py", "--vary", "map.size=6,7", "--seed", 4, "--runs", 2
+    )
     assert outcome.status == 2
     for part in ("map.size 6, seed 4", "step 2", "mine.py, line 8"):
         assert part in outcome.err

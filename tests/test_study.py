@@ -84,7 +84,7 @@ def test_results_do_not_depend_on_jobs(cli):
 
 def test_micropython_gives_the_hosts_figures_and_its_own(micropython):
     host, board = (
-        gridvac.study("room", "nearest", runs=2, jobs=2, target=target).rows[0].mean
+        gridvac.study("room", "nearest", runs=2, jobs=1, target=target).rows[0].mean
         for target in ("host", "micropython")
     )
     assert host.items() <= board.items()

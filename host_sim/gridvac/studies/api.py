@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from gridvac.api import Agents
 from gridvac.files import StrPath
+from gridvac.studies import ctrl_c
 from gridvac.studies.folder import Folder
 from gridvac.studies.plan import Plan, Vary, make_plan
 from gridvac.studies.result import StudyResult
@@ -64,9 +65,10 @@ def _carry_out(
     tallies = [Tally(agent, case) for agent, case in plan.pairs]
 
     def count(run: Run) -> None:
-        tallies[run.row].add(run)
-        if folder:
-            folder.add(run)
+        with ctrl_c.deferred():  # or the means and the file could disagree
+            tallies[run.row].add(run)
+            if folder:
+                folder.add(run)
 
     def so_far() -> StudyResult:
         return StudyResult([tally.row() for tally in tallies if tally.runs], plan, target.name)

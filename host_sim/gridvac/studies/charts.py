@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Annotation
 from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.transforms import Bbox
 
 from gridvac.page import readable
 from gridvac.studies.file import Chart
@@ -29,6 +31,8 @@ _STYLE: Any = {
 }
 _WIDTH_INCHES, _HEIGHT_INCHES, _BAR_INCHES, _DPI = 8, 4.8, 0.24, 130
 _MAX_LABELS = 120
+_MAX_POINT_LABELS = 30
+_LINE_POINTS = 11
 _MAX_LEGEND_ENTRIES = 20
 _LABEL_CHARACTERS = 60
 _LOG_RATIO = 20  # of the largest mean to the smallest
@@ -68,6 +72,9 @@ def draw_chart(chart: Chart, plan: Plan, rows: list[Row]) -> Figure:
         if any(row.step_limit_hits for row in rows):
             note += "  * Some runs hit the step limit."
         figure.supxlabel(note, fontsize=8, color="#555555")
+        if chart.x:
+            figure.draw_without_rendering()
+            _stack_labels(axes)
     return figure
 
 
@@ -159,10 +166,25 @@ def _trade_off(axes: Axes, series: list[_Series], x: str, y: str) -> list[Any]:
         labels: dict[tuple[float, float], list[str]] = {}
         for row, place in zip(rows, zip(xs, ys, strict=True), strict=True):
             labels.setdefault(place, []).append(row.case + _flag(row))
-        for place, names in list(labels.items())[:_MAX_LABELS]:
+        labelled = sum(len(own) for _, own, _ in series) <= _MAX_POINT_LABELS
+        for place, names in labels.items() if labelled else ():
             _label(axes, _short(", ".join(names)), place, (6, 6), color=look["color"])
     axes.margins(0.1)
     return marks
+
+
+def _stack_labels(axes: Axes) -> None:
+    """Raise each label until it covers no other, with a thread back to its point."""
+    taken: list[Bbox] = []
+    for label in [text for text in axes.texts if isinstance(text, Annotation)]:
+        right_points, up_points = first_place = label.xyann
+        while label.get_window_extent().count_overlaps(taken):
+            up_points += _LINE_POINTS
+            label.xyann = (right_points, up_points)
+        taken.append(label.get_window_extent())
+        if label.xyann != first_place:
+            thread = {"arrowstyle": "-", "color": label.get_color(), "linewidth": 0.4}
+            axes.annotate("", label.xy, label.xyann, textcoords="offset points", arrowprops=thread)
 
 
 def _estimates(rows: list[Row], measure: str) -> tuple[list[float], list[float]]:

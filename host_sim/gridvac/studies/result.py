@@ -66,8 +66,9 @@ class Report:
 
     def notes(self) -> list[str]:
         seeds, total = self._plan.seeds, self._plan.total_runs
+        last = f"to {seeds[-1]}" if self.complete else "onward"
         notes = [
-            f"Means ± 95% intervals over seeds {seeds[0]} to {seeds[-1]}, on {self._target}."
+            f"Means ± 95% intervals over seeds {seeds[0]} {last}, on {self._target}."
             if len(seeds) > 1
             else f"One run each, with seed {seeds[0]}, on {self._target}."
         ]

@@ -4,9 +4,11 @@ import inspect
 import pickle
 import signal
 import sys
+import tempfile
 import warnings
 from collections.abc import Generator, Iterator
-from contextlib import chdir, closing, redirect_stdout, suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import chdir, closing, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
@@ -14,10 +16,11 @@ from pathlib import Path
 from joblib import Parallel, cpu_count, delayed
 
 from gridvac.agents import AgentSource
-from gridvac.errors import GridvacError, InputError
+from gridvac.errors import GridvacError, InputError, TargetError
 from gridvac.host import HostTarget
 from gridvac.scenario import Scenario
 from gridvac.simulation import Simulation
+from gridvac.studies import ctrl_c
 from gridvac.studies.measures import measures_of
 from gridvac.studies.plan import Case, Plan
 from gridvac.studies.snapshot import snapshot
@@ -103,10 +106,22 @@ class Runner:
             delayed(_run)(number, self._recipes[row], row, seed)
             for number, (seed, row) in enumerate((s, r) for s in self._plan.seeds for r in rows)
         )
-        # No batches: a row's runs may take 10,000 times as long as the next row's.
-        yield from Parallel(
-            self._jobs, "loky", "generator_unordered", batch_size=1, initializer=_leave_ctrl_c
-        )(tasks)
+        # Workers are killed when a study is cut short, and MicroPython's files would stay behind.
+        on_host = isinstance(self._recipes[0].target, HostTarget)
+        try:
+            with nullcontext() if on_host else tempfile.TemporaryDirectory() as scratch:
+                # No batches: a row's runs may take 10,000 times as long as the next row's.
+                parallel = Parallel(
+                    self._jobs, "loky", "generator_unordered", batch_size=1,
+                    initializer=_start_worker, initargs=(scratch,),
+                )  # fmt: skip
+                with ctrl_c.ignored():
+                    finished = parallel(tasks)
+                yield from finished
+        except BrokenExecutor as error:
+            raise TargetError(
+                "a worker process died: an agent crashed it, or memory ran out; try with 1 job"
+            ) from error
 
 
 def _checked_jobs(jobs: object) -> int:
@@ -156,6 +171,6 @@ def _run(number: int, recipe: _Recipe, row: int, seed: int) -> tuple[int, Run | 
     return number, Run(row, seed, result.ended, hit_limit, result.digest, measures_of(result))
 
 
-def _leave_ctrl_c() -> None:
-    """To the parent, which ends its workers."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker(scratch_folder: str | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    tempfile.tempdir = scratch_folder
