@@ -5,10 +5,11 @@ import pickle
 import signal
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import chdir, closing, nullcontext, redirect_stdout, suppress
+from contextlib import chdir, closing, contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
@@ -84,17 +85,15 @@ class Runner:
         So a study that is cut short has compared its rows on the same rooms.
         """
         turn = 0
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # on Ctrl-C
-            with closing(self._as_finished()) as finished:
-                for number, outcome in finished:
-                    self._waiting[number] = outcome
-                    while turn in self._waiting:
-                        due = self._waiting.pop(turn)
-                        if isinstance(due, GridvacError):
-                            raise due
-                        turn += 1
-                        yield due
+        with _quiet_when_cut_short(), closing(self._as_finished()) as finished:
+            for number, outcome in finished:
+                self._waiting[number] = outcome
+                while turn in self._waiting:
+                    due = self._waiting.pop(turn)
+                    if isinstance(due, GridvacError):
+                        raise due
+                    turn += 1
+                    yield due
 
     def finished_early(self) -> Iterator[Run]:
         """After an interruption: the runs that were waiting for a slower one."""
@@ -122,6 +121,25 @@ class Runner:
             raise TargetError(
                 "a worker process died: an agent crashed it, or memory ran out; try with 1 job"
             ) from error
+
+
+@contextmanager
+def _quiet_when_cut_short() -> Iterator[None]:
+    """joblib warns of the tasks that it drops, and its thread may look one up afterwards."""
+    report = threading.excepthook
+
+    def report_others(failure: threading.ExceptHookArgs) -> None:
+        in_joblib = failure.thread and failure.thread.name == "ExecutorManagerThread"
+        if not (in_joblib and failure.exc_type is KeyError):
+            report(failure)
+
+    threading.excepthook = report_others
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+            yield
+    finally:
+        threading.excepthook = report
 
 
 def _checked_jobs(jobs: object) -> int:
