@@ -22,8 +22,8 @@ _SEARCH_MOVES = 65  # kept for finding a dock that it has not stood on
 _SPARE_MOVES = 20  # kept for getting round walls
 _STRAIGHT_MOVES = 7  # between turns, on average
 _DETOUR_MOVES = 3  # at most, away from a guess that proved wrong
-_WALL_MOVES_TO_GUESS = 6  # few, as the guess may lie inside the wall
-_WALL_MOVES_TO_DOCK = 1000
+_FIRST_SWEEP_MOVES = 7  # along a wall; odd
+_MAX_SWEEP_MOVES = 1000
 
 
 class Tiny(Agent):
@@ -43,8 +43,8 @@ class Tiny(Agent):
         self._sucks = 0  # in this cell
         self._battery = ABSENT  # a step ago
         self._wall_met_at = ABSENT  # cells from the dock, while it follows a wall
-        self._wall_side = 1  # the turn towards that wall: 1 is right, and 3 left
-        self._moves_left = 0  # along that wall, or else of a detour
+        self._sweep_moves = 1  # along it. As right turns, this many also face the wall
+        self._moves_left = 0  # of that sweep, or else of a detour
         bearing.reset(self._bearing, briefing.starts_on_dock)
 
     def act(self, percept: Percept) -> int:
@@ -60,6 +60,7 @@ class Tiny(Agent):
         elif action < SUCK:
             bearing.advance(self._bearing, action)
             self._heading, self._walls, self._sucks = action, 0, 0
+            self._moves_left = max(self._moves_left - 1, 0)
         elif action == IDLE and ABSENT < self._battery < self.briefing.battery_capacity:
             if percept.battery > self._battery:
                 bearing.reset(self._bearing, True)
@@ -131,30 +132,35 @@ class Tiny(Agent):
     def _return(self, percept: Percept) -> int:
         cells = self._cells_to_dock()
         if bearing.is_certain(self._bearing):
-            return self._approach(cells, _WALL_MOVES_TO_DOCK) if cells else IDLE
+            return self._approach(cells) if cells else IDLE
         if self._action < SUCK and not percept.blocked:
             return IDLE  # to hear more, and to see whether the battery rises
         if not cells:
             self._wall_met_at, self._moves_left = ABSENT, 1 + self._dice.roll(_DETOUR_MOVES)
         if self._moves_left and self._wall_met_at == ABSENT:
-            self._moves_left -= 1
             back = self._walls | 1 << (self._heading ^ 2)
             return self._dice.move(self._walls if back == ALL_SIDES else back)
-        return self._approach(cells, _WALL_MOVES_TO_GUESS)
+        return self._approach(cells)
 
-    def _approach(self, cells: int, wall_moves: int) -> int:
+    def _approach(self, cells: int) -> int:
         """Head for the dock. At a wall, follow it until closer than where it was met."""
-        if cells < self._wall_met_at or not self._moves_left:
+        following = cells >= self._wall_met_at != ABSENT
+        if following and not self._moves_left:
+            if bearing.is_certain(self._bearing) and self._sweep_moves < _MAX_SWEEP_MOVES:
+                # The other way round may be shorter. Tripling also swaps the hand on the wall.
+                self._moves_left = self._sweep_moves = 3 * self._sweep_moves
+                return self._heading ^ 2
+            following = False  # a guess may lie inside the wall
+        if not following:
             move = self._move_closer()
             if not self._walls >> move & 1:
                 self._wall_met_at, self._moves_left = ABSENT, 0
                 return move
-            self._wall_met_at, self._moves_left = cells, wall_moves
-            self._wall_side = 1 + 2 * self._dice.roll(2)
-            self._heading = move - self._wall_side & 3
-        self._moves_left -= 1
+            self._wall_met_at = cells
+            self._moves_left = self._sweep_moves = _FIRST_SWEEP_MOVES + 2 * self._dice.roll(2)
+            self._heading = move - self._sweep_moves & 3
         for turns in (1, 0, -1, -2):
-            move = self._heading + turns * self._wall_side & 3
+            move = self._heading + turns * self._sweep_moves & 3
             if not self._walls >> move & 1:
                 return move
         return IDLE

@@ -14,7 +14,7 @@ class Floor:
         self._spot_by_key: dict[int, int] = {}
         self._keys: list[int] = []
         self.spots = 0
-        self.neighbours: list[bytearray] = []
+        self.neighbours: list[bytes] = []
         self.distances: list[bytearray] = []  # in moves, as `distances[start][goal]`
 
     def spot_at(self, x: int, y: int) -> int:
@@ -26,17 +26,17 @@ class Floor:
             self.spots += 1
         return self._spot_by_key.get(key, ABSENT)
 
-    def link_next(self) -> None:
-        """Call once for each spot, when all are numbered."""
-        key, found = self._keys[len(self.neighbours)], bytearray()
-        for move in MOVES:
-            spot = self._spot_by_key.get(key + _key(DX[move], DY[move]), ABSENT)
-            if spot != ABSENT:
-                found.append(spot)
-        self.neighbours.append(found)
+    def link(self) -> None:
+        """Call once, when all the spots are numbered."""
+        offsets = [_key(DX[move], DY[move]) for move in MOVES]
+        spots = self._spot_by_key
+        self.neighbours = [
+            bytes([spots[key + offset] for offset in offsets if key + offset in spots])
+            for key in self._keys
+        ]
 
     def measure_next(self) -> None:
-        """Call once for each spot, when all are linked."""
+        """Call once for each spot, after `link`."""
         start, neighbours = len(self.distances), self.neighbours
         row, queue = bytearray(self.spots), [start]
         for spot in queue:

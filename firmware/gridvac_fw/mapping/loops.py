@@ -5,6 +5,7 @@ from gridvac_fw.mapping.floor import Floor
 
 _MAX_WALK_MOVES = 240  # bounds the time of one trial
 _MAX_PART_MOVES = 12
+_UNFIT = (1 << 30) - 1  # the dirt of a walk that leaves a spot out
 _UNIT = 4096  # of dirt
 _MAX_GROWTH = 16 * _UNIT
 
@@ -13,23 +14,28 @@ class Loops:
     """Random changes to a walk, kept when they leave about as little dirt or less."""
 
     def __init__(
-        self, floor: Floor, dice: Dice, chances: list[int], dirt_cap: int, pace: int
+        self,
+        floor: Floor,
+        dice: Dice,
+        chances: list[int],
+        dirt_cap: int,
+        pace: int,
+        walk: list[int],
     ) -> None:
         self._floor, self._dice, self._chances, self._cap = floor, dice, chances, dirt_cap
         self._pace = pace  # sixteenths of a step for each move, sucking included
-        self._walk: list[int] = []
-        self._dirt = 0
-        self.best_walk: list[int] = []
-        self.best_dirt = 0
-
-    def start_from(self, walk: list[int]) -> None:
         self._walk = self.best_walk = walk
         self._dirt = self.best_dirt = self.expected_dirt(walk)
+
+    def relearn(self, chances: list[int]) -> None:
+        self._chances = chances
+        self._dirt = self.expected_dirt(self._walk)
+        self.best_dirt = self.expected_dirt(self.best_walk)
 
     def try_change(self, slack_permille: int) -> None:
         """The slack lets it climb out of a dip, by that share of the dirt."""
         walk = self._floor.walk_through(self._changed_stops())
-        if not 0 < len(walk) <= _MAX_WALK_MOVES or len(set(walk)) < self._floor.spots:
+        if not 0 < len(walk) <= _MAX_WALK_MOVES:
             return
         dirt = self.expected_dirt(walk)
         if dirt <= self._dirt + (self._dirt >> 4) * self._dice.roll(slack_permille + 1) // 62:
@@ -71,21 +77,35 @@ class Loops:
 
     def expected_dirt(self, walk: list[int]) -> int:
         """The sum of every spot's dirt squared, averaged over a lap, in 16,384ths."""
-        chances, cap, moves, pace = self._chances, self._cap, len(walk), self._pace
+        chances, cap, moves = self._chances, self._cap, len(walk)
         last_at = [0] * self._floor.spots
         for index, spot in enumerate(walk):
             last_at[spot] = index - moves
-        bend, flatten = 48 * cap // (4 * cap - 3), 4 * cap * cap
-        total = 0
+        if 0 in last_at:
+            return _UNFIT
+        # More visits to full spots mean more sucking, so each walk has its own pace.
+        gaps_moves, sucks, full = [], 0, cap * _UNIT
         for index, spot in enumerate(walk):
             gap_moves = index - last_at[spot]
             last_at[spot] = index
-            growth = chances[spot] * ((gap_moves - 1) * pace + 8 >> 2) >> 6
+            gaps_moves.append(gap_moves)
+            growth = chances[spot] * ((gap_moves - 1) * self._pace >> 2) >> 6
+            if growth > 3 * full:
+                sucks += full
+            else:
+                rise = growth + (growth >> 3) ** 2 // (full >> 6)
+                sucks += (rise << 10) // (1024 + rise // (4 * cap))
+        pace = 64 + sucks // (moves * _UNIT >> 6)  # in 64ths
+
+        bend, flatten = 48 * cap // (4 * cap - 3) << 6, 4 * cap * cap
+        total = 0
+        for spot, gap_moves in zip(walk, gaps_moves):
+            growth = (chances[spot] >> 1) * ((gap_moves - 1) * pace >> 3) >> 6
             if growth > _MAX_GROWTH:
                 growth = _MAX_GROWTH
             # Poisson growth x has a mean square of x/2 + x²/3 over the gap. The next two lines
             # level that off at the cap, and are within 3% of the exact curve for a cap of 1.
-            square = (growth >> 1) + (growth >> 2) ** 2 // (bend << 6)
+            square = (growth >> 1) + (growth >> 2) ** 2 // bend
             square = (square << 10) // (1024 + square // flatten)
             total += 4 * square * gap_moves // moves
         return total

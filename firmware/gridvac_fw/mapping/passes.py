@@ -6,6 +6,7 @@ from gridvac_fw.mapping.search import Route, route_to, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
 
 _MAX_LAP_MOVES = 16_000
+_MAX_CELLS_FOR_TWO_SEARCHES = 900  # in one step
 
 
 class Passes:
@@ -27,7 +28,7 @@ class Passes:
         self._route = None
 
     def next_move(self) -> int:
-        """IDLE when the floor is a single cell."""
+        """IDLE when the floor is a single cell, or a long search has taken the step."""
         if self._replayed_moves < 0:
             move = self._search()
             if self._replayed_moves < 0:
@@ -46,10 +47,14 @@ class Passes:
             route = route_to_work(grid, tracker.here)
             if route is None:
                 self.explored = self._closing = True
-                route = route_to(grid, tracker.here, grid.cell(0, 0))
-        if self._closing and not (route and route.length):
-            self._start_pass()
-            route = route_to_work(grid, tracker.here)
+                if len(grid.cells) > _MAX_CELLS_FOR_TWO_SEARCHES:
+                    self._route = None
+                    return IDLE
+        if self._closing:
+            route = route_to(grid, tracker.here, grid.cell(0, 0))
+            if not (route and route.length):
+                self._start_pass()
+                route = route_to_work(grid, tracker.here)
         self._route = route
         return route.pop() if route else IDLE
 

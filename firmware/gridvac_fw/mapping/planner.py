@@ -6,91 +6,109 @@ from gridvac_fw.mapping.loops import Loops
 from gridvac_fw.mapping.regrowth import Regrowth
 from gridvac_fw.mapping.tour import Tour
 
-_SPOTS_MEASURED_PER_STEP = 400
-_TOUR_TRIALS_PER_STEP = 60
+# The work of one step. The first two are brief, and the last goes on for much of the run.
+_DISTANCES_PER_STEP = 400
+_TOUR_TRIALS_PER_STEP = 40
+_LOOP_MOVES_PER_STEP = 20
+
 _TOUR_TRIALS_PER_SPOT = 200
-_TOUR_STEPS_PER_OFFER = 15
-_LOOP_TRIALS_PER_SPOT = 120  # in a round
-_LOOP_STEPS_PER_OFFER = 256
+_LOOP_TRIALS_PER_SPOT = 100  # in a round
 _MAX_SLACK_PERMILLE = 30
-_MIN_GAIN_SHIFT = 8  # a new walk must leave a 256th less dirt
-_FIRST_REST_STEPS = 100
+
+# Each change of walk delays some visits, so changes are few and must be worth it.
+_TOUR_STEPS_PER_OFFER = 15
+_LOOP_TRIALS_PER_OFFER = 256
+_MIN_GAIN_SHARE = 128  # one part in this many of the dirt
+
+_FIRST_REST_STEPS = 100  # between rounds, doubling
 _MAX_REST_STEPS = 30_000
 
 
 class Planner:
-    """`walk` is the best so far, as the spots entered in a lap. It is empty at first."""
+    """Measures the floor, shortens a tour, then adds loops in rounds as it learns the chances.
+
+    `walk` is the best so far, as the spots entered in a lap. It is empty at first.
+    """
 
     def __init__(self, floor: Floor, regrowth: Regrowth, dirt_cap: int, seed: int) -> None:
         self._floor, self._regrowth, self._cap, self._dice = floor, regrowth, dirt_cap, Dice(seed)
         self.walk: list[int] = []
-        self._tour: Tour | None = None
         self._shortest_walk: list[int] = []
+        self._tour: Tour | None = None
         self._loops: Loops | None = None
-        self._walk_dirt = self._pace = self._rounds = 0
+        self._chances: list[int] = []
+        self._trials_left = self._pause_steps = 0
         self._rest_steps = _FIRST_REST_STEPS
-        self._steps_left = floor.spots  # of the present stage
-        self._stage = self._survey
+        self._starts_over = False
 
     def think(self, pace: int) -> None:
         """`pace` is the sixteenths of a step that a move has been taking, sucking included."""
-        self._pace = pace
-        self._steps_left -= 1
-        self._stage()
+        if self._pause_steps:
+            self._pause_steps -= 1
+        elif self._loops:
+            self._add_loops(self._loops)
+        elif self._tour:
+            self._shorten(self._tour)
+        elif self.walk:
+            self._start_round(pace)
+        else:
+            self._measure()
 
-    def _survey(self) -> None:
+    def _measure(self) -> None:
         floor = self._floor
-        if len(floor.neighbours) < floor.spots:
-            for _ in range(floor.spots):
-                floor.link_next()
-            return
-        rows = min(_SPOTS_MEASURED_PER_STEP // floor.spots, floor.spots - len(floor.distances))
-        for _ in range(rows):
-            floor.measure_next()
-        if len(floor.distances) == floor.spots:
+        if not floor.neighbours:
+            floor.link()
+        elif unmeasured_spots := floor.spots - len(floor.distances):
+            for _ in range(min(_DISTANCES_PER_STEP // floor.spots, unmeasured_spots)):
+                floor.measure_next()
+        else:
             self._tour = Tour(floor, self._dice)
-            self._steps_left = _TOUR_TRIALS_PER_SPOT * floor.spots // _TOUR_TRIALS_PER_STEP
-            self._stage = self._shorten
+            self._trials_left = _TOUR_TRIALS_PER_SPOT * floor.spots
 
-    def _shorten(self) -> None:
-        tour = self._tour
-        assert tour is not None
-        done = self._steps_left <= 0 or tour.is_shortest()
-        if not (done or self._steps_left % _TOUR_STEPS_PER_OFFER == 0):
+    def _shorten(self, tour: Tour) -> None:
+        self._trials_left -= _TOUR_TRIALS_PER_STEP
+        done = self._trials_left <= 0 or tour.is_shortest()
+        if not done and self._trials_left // _TOUR_TRIALS_PER_STEP % _TOUR_STEPS_PER_OFFER:
             for _ in range(_TOUR_TRIALS_PER_STEP):
                 tour.try_change()
         elif not self.walk or tour.best_moves < len(self.walk):
             self.walk = self._shortest_walk = self._floor.walk_through(tour.best_stops)
         if done:
-            self._tour = None
-            self._start_rest()
-
-    def _start_rest(self) -> None:
-        self._loops, self._stage, self._steps_left = None, self._rest, self._rest_steps
-        self._rest_steps = min(2 * self._rest_steps, _MAX_REST_STEPS)
+            self._rest()
 
     def _rest(self) -> None:
-        if self._steps_left > 0:
-            return
+        self._tour = self._loops = None
+        self._pause_steps = self._rest_steps
+        self._rest_steps = min(2 * self._rest_steps, _MAX_REST_STEPS)
+
+    def _start_round(self, pace: int) -> None:
         chances = self._regrowth.uneven_chances()
         if chances is None or len(chances) < self._floor.spots:
             self.walk = self._shortest_walk
-            self._start_rest()
+            self._rest()
             return
-        self._loops = Loops(self._floor, self._dice, chances, self._cap, self._pace)
-        self._walk_dirt = self._loops.expected_dirt(self.walk)
-        # Every other round starts over, as a long walk seldom finds its way back to a short one.
-        self._rounds += 1
-        self._loops.start_from(self._shortest_walk if self._rounds & 1 else self.walk)
-        self._stage, self._steps_left = self._add_loops, _LOOP_TRIALS_PER_SPOT * self._floor.spots
+        # A long walk seldom finds its way back to a short one, so every other round starts over.
+        self._starts_over = not self._starts_over
+        start = self._shortest_walk if self._starts_over else self.walk
+        self._chances = chances
+        self._loops = Loops(self._floor, self._dice, chances, self._cap, pace, start)
+        self._trials_left = _LOOP_TRIALS_PER_SPOT * self._floor.spots
 
-    def _add_loops(self) -> None:
-        loops = self._loops
-        assert loops is not None
-        round_steps = _LOOP_TRIALS_PER_SPOT * self._floor.spots
-        loops.try_change(_MAX_SLACK_PERMILLE * self._steps_left // round_steps)
-        worthwhile = self._walk_dirt - (self._walk_dirt >> _MIN_GAIN_SHIFT)
-        if self._steps_left % _LOOP_STEPS_PER_OFFER == 0 and loops.best_dirt < worthwhile:
-            self.walk, self._walk_dirt = loops.best_walk, loops.best_dirt
-        if self._steps_left <= 0:
-            self._start_rest()
+    def _add_loops(self, loops: Loops) -> None:
+        self._trials_left -= 1
+        self._pause_steps = (len(loops.best_walk) - 1) // _LOOP_MOVES_PER_STEP
+        # An offer takes three steps, to keep each of them short.
+        trials_to_offer = self._trials_left % _LOOP_TRIALS_PER_OFFER
+        if trials_to_offer > 2:
+            round_trials = _LOOP_TRIALS_PER_SPOT * self._floor.spots
+            loops.try_change(_MAX_SLACK_PERMILLE * self._trials_left // round_trials)
+        elif trials_to_offer == 2:
+            self._chances = self._regrowth.uneven_chances() or self._chances
+        elif trials_to_offer == 1:
+            loops.relearn(self._chances)
+        else:
+            dirt = loops.expected_dirt(self.walk)
+            if loops.best_dirt < dirt - dirt // _MIN_GAIN_SHARE:
+                self.walk = loops.best_walk
+        if not self._trials_left:
+            self._rest()

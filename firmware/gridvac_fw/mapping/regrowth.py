@@ -60,28 +60,41 @@ class Regrowth:
         return _chance(self._units[spot], self._exposures[spot])
 
     def uneven_chances(self) -> list[int] | None:
-        """Each spot's chance, drawn towards the mean as far as luck explains their spread.
+        """Each spot's likeliest chance, or None while luck explains all their differences.
 
-        None when luck explains all of it.
+        Quiet and busy spots are each drawn towards their own kind's mean, as far as luck
+        explains the spread within the kind. One mean would suit neither.
         """
-        spots, all_units = len(self._units), sum(self._units)
-        if all_units < spots:
+        spots = list(range(len(self._units)))
+        if sum(self._units) < len(spots):
             return None
-        ticks_per_unit = max(sum(self._exposures) // all_units, 1)
-        chi_square = 0  # in sixteenths
-        for spot in range(spots):
+        units, ticks_per_unit, excess = self._pool(spots)
+        if min(max(excess, 0), 1000) ** 2 <= 32 * len(spots):  # four standard deviations
+            return None
+        busy = [self._units[s] > self._exposures[s] // ticks_per_unit + 1 for s in spots]
+        chances = [0] * len(spots)
+        for kind in (False, True):
+            members = [spot for spot in spots if busy[spot] == kind]
+            units, ticks_per_unit, excess = self._pool(members)
+            prior_units = min(units // max(excess, 1) + 1, _MAX_UNITS)
+            for spot in members:
+                exposure = self._exposures[spot] + prior_units * ticks_per_unit
+                chances[spot] = _chance(self._units[spot] + prior_units, exposure)
+        return chances
+
+    def _pool(self, spots: list[int]) -> tuple[int, int, int]:
+        """Their units, their ticks for each unit, and how far their chi-square exceeds luck's."""
+        units = ticks = 0
+        for spot in spots:
+            units += self._units[spot]
+            ticks += self._exposures[spot]
+        ticks_per_unit = max(min(ticks // max(units, 1), _MAX_EXPOSURE), 1)
+        chi_square = 0  # in sixteenths, as `expected` is
+        for spot in spots:
             expected = min(16 * self._exposures[spot] // ticks_per_unit, 32 * _MAX_UNITS)
             chi_square += min((16 * self._units[spot] - expected) ** 2 // (expected + 4), 1 << 20)
-        excess = chi_square // 16 - spots
-        if excess <= 0 or min(excess, 1000) ** 2 <= 32 * spots:  # four standard deviations
-            return None
-        prior_sixteenths = min(16 * all_units // excess + 1, 256)
-        prior_ticks = prior_sixteenths * min(ticks_per_unit, _MAX_EXPOSURE) // 16
-        return [
-            _chance(16 * units + prior_sixteenths, exposure + prior_ticks, 16)
-            for units, exposure in zip(self._units, self._exposures)
-        ]
+        return units, ticks_per_unit, chi_square // 16 - len(spots)
 
 
-def _chance(units: int, exposure: int, parts_per_unit: int = 1) -> int:
-    return min(units * (CERTAIN * _TICKS_PER_STEP // parts_per_unit) // max(exposure, 1), CERTAIN)
+def _chance(units: int, exposure: int) -> int:
+    return min(units * CERTAIN * _TICKS_PER_STEP // max(exposure, 1), CERTAIN)

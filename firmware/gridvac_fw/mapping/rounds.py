@@ -48,7 +48,8 @@ class Rounds:
             self._end_visit()
         elif action < SUCK:
             self._passes.forget_route()
-            self.lost = self.lost or explored or tracker.out_of_room
+            self.lost = self.lost or explored
+        self.lost = self.lost or tracker.out_of_room
         if self.lost or not explored or self._spot == ABSENT or not self._recent_moves:
             return
         if self._planner is None:
@@ -79,7 +80,6 @@ class Rounds:
         return percept.dirt > 0 and self._sucks < self._briefing.dirt_cap
 
     def next_move(self) -> int:
-        """IDLE when the floor is a single cell."""
         planner = self._planner
         if planner and planner.walk and planner.walk is not self._planned:
             self._take_up(planner.walk)
