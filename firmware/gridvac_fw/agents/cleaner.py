@@ -7,12 +7,16 @@ from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WAL
 from gridvac_fw.mapping.homing import Homing
 from gridvac_fw.mapping.search import Route, most_enclosed, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
-from gridvac_fw.mapping.tracks import Tracks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.mapping.tracks import Tracks
 
 _CLEANING = 0
 _RETURNING = 1
 _CHARGING = 2
 _HURRY_CHARGES = 4  # with fewer steps left than this many charges give moves
+_RECHECK_STEPS = 60  # among other robots, it believes its walls after this long with no news
 _PATIENCE_STEPS = 200  # with a robot that stays in the way
 
 
@@ -23,7 +27,11 @@ class Cleaner(Agent):
         self.briefing = briefing
         self._tracker = Tracker(briefing)
         exact = briefing.position_sensor or not briefing.missed_wall_permille
-        self._tracks = None if exact else Tracks(briefing)
+        self._tracks: Tracks | None = None
+        if not exact:
+            from gridvac_fw.mapping import tracks  # its code takes heap, so only where needed
+
+            self._tracks = tracks.Tracks(briefing)
         self._dirt = DirtBelief(briefing)
         self._homing = Homing(briefing, may_stray=not exact or briefing.robots > 1)
         self._docking = Docking(briefing, exact) if briefing.has_dock else None
@@ -32,6 +40,7 @@ class Cleaner(Agent):
         self._finished = False
         self._rechecked = False
         self._held_up_steps = 0
+        self._last_progress = 0  # the steps that were left when it last found new floor
         self._route: Route | None = None
         self._action = IDLE
         self._heading = self._battery = self._steps_left = 0
@@ -67,7 +76,8 @@ class Cleaner(Agent):
         if tracker.moved:
             self._heading = action
         if tracker.moved and tracker.first_visit:
-            self._held_up_steps = 0
+            self._held_up_steps, self._last_progress = 0, percept.steps_left
+        self._last_progress = max(self._last_progress, percept.steps_left)
         self._homing.update(tracker, revised)
         route = self._route
         if revised or (action < SUCK and not tracker.moved):
@@ -179,7 +189,8 @@ class Cleaner(Agent):
         endless = briefing.until == "clean" or briefing.dirt_regrows
         # A second pass far from a dock would risk more than it gains.
         lost = tracks and tracks.leader.contradicted and not self._docking
-        if briefing.robots > 1 and not self._rechecked:  # some of its walls may have been robots
+        early = self._last_progress - self._steps_left < _RECHECK_STEPS
+        if briefing.robots > 1 and (early or not self._rechecked):  # a wall may have been a robot
             grid.replace(WALL, UNKNOWN)
             self._rechecked = True
         elif endless or (lost and not self._rechecked):

@@ -8,7 +8,8 @@ from gridvac_fw.mapping.odds import BIT, beacon_surprise, distance_tenths
 
 _SPAN_CELLS = 14  # candidates lie this many pitches to each side
 _SIDE = 2 * _SPAN_CELLS + 1
-_RULED_OUT = 0xFFFF
+_NONE = 1 << 16
+_CANDIDATES_PER_STEP = 128
 _MAX_PITCH_CELLS = 70
 _DROPPED_AT = 14 * BIT  # more surprise than the best candidate has
 _WALL_SURPRISE = 2 * BIT  # at each observation, as the wall may be a robot
@@ -27,37 +28,50 @@ class DockBelief:
         self._surprises = array("H", bytes(2 * self.count))
         self.best = (x, y)
         self.age = 0  # in observations
-
-    def observe(self, grid: Grid | None, x: int, y: int, reading: int, times: int) -> None:
-        """Take in the mean of several readings made at (x, y), and the walls of a sure map."""
-        self.age += 1
-        briefing, places, surprises = self._briefing, self._places, self._surprises
-        left, top, pitch = self._left, self._top, self.pitch
-        slack = 7 * pitch - 5  # how far the dock may be from the nearest candidate, in tenths
-        least = least_rank = _RULED_OUT
-        for index in range(self.count):
-            if surprises[index] == _RULED_OUT:
-                continue
-            place = left + places[index] % _SIDE * pitch, top + places[index] // _SIDE * pitch
-            distance = distance_tenths(place[0] - x, place[1] - y)
-            total = surprises[index] + beacon_surprise(briefing, distance, reading, times, slack)
-            if grid and pitch == 1 and grid.holds(*place) and grid.cells[grid.cell(*place)] == WALL:
-                total += _WALL_SURPRISE
-            surprises[index] = total
-            least = min(least, total)
-            rank = total + (distance >> 3)  # of two that are about as likely, try the nearer
-            if rank < least_rank:
-                least_rank, self.best = rank, place
-        kept = 0
-        for index in range(self.count):
-            if surprises[index] < min(least + _DROPPED_AT, _RULED_OUT):
-                places[kept], surprises[kept] = places[index], surprises[index] - least
-                kept += 1
-        self.count = kept
+        self.busy = False
+        self._observation = (x, y, reading, 0)
+        self._ruled_out: list[tuple[int, int]] = []
+        self._next = self._kept = self._offset = self._least = self._least_rank = 0
 
     def rule_out(self, place: tuple[int, int]) -> None:
+        """It takes effect with the next observation."""
+        self._ruled_out.append(place)
+
+    def observe(self, x: int, y: int, reading: int, times: int) -> None:
+        """Take the mean of several readings made at (x, y). `digest` then works it in."""
+        self._observation = (x, y, reading, times)
+        self._next = self._kept = 0
+        self._offset, self._least, self._least_rank = self._least, _NONE, _NONE
+        self.age += 1
+        self.busy = True
+
+    def digest(self, sure_map: Grid | None) -> None:
+        """Weigh some of the candidates, so that no one step takes long."""
+        briefing, places, surprises = self._briefing, self._places, self._surprises
         left, top, pitch = self._left, self._top, self.pitch
-        for index in range(self.count):
-            row, column = divmod(self._places[index], _SIDE)
-            if left + column * pitch == place[0] and top + row * pitch == place[1]:
-                self._surprises[index] = _RULED_OUT
+        x, y, reading, times = self._observation
+        slack = 7 * pitch - 5  # how far the dock may be from the nearest candidate, in tenths
+        end = min(self._next + _CANDIDATES_PER_STEP, self.count)
+        for index in range(self._next, end):
+            total = surprises[index] - self._offset
+            place = left + places[index] % _SIDE * pitch, top + places[index] // _SIDE * pitch
+            if total >= _DROPPED_AT or place in self._ruled_out:
+                continue
+            distance = distance_tenths(place[0] - x, place[1] - y)
+            total += beacon_surprise(briefing, distance, reading, times, slack)
+            if pitch == 1 and sure_map and _is_wall(sure_map, place):
+                total += _WALL_SURPRISE
+            places[self._kept], surprises[self._kept] = places[index], total
+            self._kept += 1
+            self._least = min(self._least, total)
+            rank = total + (distance >> 3)  # of two that are about as likely, try the nearer
+            if rank < self._least_rank:
+                self._least_rank, self.best = rank, place
+        self._next = end
+        if end == self.count:
+            self.count, self.busy = self._kept, False
+            self._ruled_out.clear()
+
+
+def _is_wall(grid: Grid, place: tuple[int, int]) -> bool:
+    return grid.holds(place[0], place[1]) and grid.cells[grid.cell(place[0], place[1])] == WALL

@@ -59,18 +59,15 @@ class Docking:
         if self._belief is None or not self._belief.count:
             self._belief = DockBelief(self._briefing, tracker.x, tracker.y, percept.beacon)
         belief = self._belief
-        self._readings += 1
-        self._reading_sum += percept.beacon
-        if self._readings < self._readings_wanted(percept) or (
-            self._readings == 1 and (belief.best == place or not self._briefing.idle_cost)
-        ):
+        if not belief.busy:
+            self._listen(belief, place, percept)
+        if not belief.busy:
             return IDLE
-        reading = ABSENT if percept.beacon == ABSENT else self._reading_sum // self._readings
-        if self._tried_here:
-            belief.rule_out(place)
-        sure_map = tracker.grid if self._exact else None
-        belief.observe(sure_map, tracker.x, tracker.y, reading, self._readings)
-        self._readings = self._reading_sum = 0
+        belief.digest(tracker.grid if self._exact else None)
+        while belief.busy and self._briefing.idle_cost:  # standing to think would drain it
+            belief.digest(tracker.grid if self._exact else None)
+        if belief.busy:
+            return IDLE
         near = abs(belief.best[0] - tracker.x) + abs(belief.best[1] - tracker.y) <= 2 * belief.pitch
         stale = not self._exact and belief.age > _MAX_UNSURE_AGE and percept.beacon != ABSENT
         if stale or (belief.pitch > 1 and near):
@@ -81,14 +78,21 @@ class Docking:
         self._route = None
         return self._move_towards(tracker, belief.best, percept.walls)
 
-    def _readings_wanted(self, percept: Percept) -> int:
-        """Standing still averages the noise away, and is worth it where it drains nothing."""
-        sigma = self._briefing.beacon_sigma_tenths
-        if self._briefing.idle_cost or percept.beacon == ABSENT:
-            return 1
-        return min(
-            sigma * sigma // 400, _MAX_READINGS_PER_CELL, percept.steps_left // _STEPS_PER_READING
-        )
+    def _listen(self, belief: DockBelief, place: tuple[int, int], percept: Percept) -> None:
+        """Standing still averages the noise away, and shows whether this cell charges."""
+        self._readings += 1
+        self._reading_sum += percept.beacon
+        wanted = 2 if belief.best == place or not self._briefing.idle_cost else 1
+        if percept.beacon != ABSENT and not self._briefing.idle_cost:
+            by_noise = min(self._briefing.beacon_sigma_tenths**2 // 400, _MAX_READINGS_PER_CELL)
+            wanted = max(wanted, min(by_noise, percept.steps_left // _STEPS_PER_READING))
+        if self._readings < wanted:
+            return
+        if self._tried_here:
+            belief.rule_out(place)
+        reading = ABSENT if percept.beacon == ABSENT else self._reading_sum // self._readings
+        belief.observe(place[0], place[1], reading, self._readings)
+        self._readings = self._reading_sum = 0
 
     def _move_towards(self, tracker: Tracker, goal: tuple[int, int], walls: int) -> int:
         route = self._route
