@@ -156,7 +156,7 @@ def test_an_unknown_action_is_reported_with_the_step_and_the_percept(cli, target
     save("mine.py", FAULTY.replace("ANSWER", "'up'"))
     outcome = cli("run", "room", "--agent", "mine.py", "--target", target)
     assert outcome.status == 2
-    for part in ("mine.py", "step 2", "walls", "'up' is not an action", "north, east"):
+    for part in ("mine.py", "step 2", "walls", "'up' is not an action", "north, east", "line"):
         assert part in outcome.err
 
 

@@ -103,6 +103,11 @@ def test_the_map_kinds():
     assert walls("room") == outline - {(5, 6)}
 
 
+def test_a_kind_brings_its_own_default_size():
+    rows = header("room", {"map.kind": "flat"}).rows
+    assert (len(rows[0]), len(rows)) == (30, 24)
+
+
 def test_exact_shares():
     assert len(walls_of(header("lab").rows)) == 6
     assert [len(header("arena", {"map.size": n}).dirt) for n in (3, 16, 98)] == [3, 48, 1500]

@@ -17,6 +17,7 @@ from gridvac.targets import Crew, Session
 from gridvac.world.chance import stream
 from gridvac_fw.agent import STOP, Briefing, Percept
 from gridvac_fw.link import messages
+from gridvac_hil.blame import explain_fault
 from gridvac_hil.link import Link, printable
 from gridvac_hil.noise import Noise
 
@@ -100,10 +101,10 @@ def _ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
     if outcome == messages.UNSUITABLE:
         raise unsuitable(source, text)
     if "MemoryError" in text:
-        text += "\nThe heap is full; on the micropython target, raise target.heap_kb"
+        text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:
         raise TargetError(f"the firmware failed:\n  {text}")
-    raise _Fault(f"\n  {text}")
+    raise _Fault(explain_fault(text, class_file(source), source.attribute))
 
 
 def _report(link: Link, firmware_hash: bytes) -> dict[str, Any]:

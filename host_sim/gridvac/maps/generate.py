@@ -10,7 +10,7 @@ from gridvac.maps.flat import furnish_flat
 from gridvac.maps.plan import FloorPlan, Mask, places_in
 from gridvac.settings import MapKind, MapSettings
 
-_DEFAULT_SIZES = {"clear": (5, 5), "flat": (28, 22), "hallway": (15, 5)}
+_DEFAULT_SIZES = {"room": (10, 10), "flat": (28, 22), "hallway": (15, 5)}
 _DEFAULT_WALLS = 0.1
 
 
@@ -27,7 +27,7 @@ def kind_of(settings: MapSettings) -> MapKind:
 
 def generate(settings: MapSettings, chance: Random) -> FloorPlan:
     kind = kind_of(settings)
-    size = settings.size or _DEFAULT_SIZES.get(kind, 10)
+    size = settings.size or _DEFAULT_SIZES.get(kind, 5)
     width, height = (size, size) if isinstance(size, int) else size
     floor = np.pad(np.ones((height, width), bool), 1)
     lines, columns = floor.shape
