@@ -154,6 +154,21 @@ def test_it_keeps_coming_back_to_every_cell_without_bumping(seed, chosen_map, wa
     assert not any(blocked for _, blocked in sensed[-600:])
 
 
+def test_a_floor_too_large_to_plan_is_covered_by_one_lap_repeated():
+    chosen = {"map.kind": "random", "map.size": 16, "map.walls": 0.1, "sensors.position": True}
+    result, sensed = followed("regrowth", 0, chosen | {"dirt.regrow": 1e-9, "run.steps": 1500})
+    late = [place for place, _ in sensed[700:]]
+    lap = next(moves for moves in range(2, 400) if late[moves:] == late[:-moves])
+    assert len(set(late[:lap])) == result.reachable
+
+
+def test_it_carries_on_when_the_heap_fills(micropython):
+    chosen = {"map.size": 12, "run.steps": 1000, "target.heap_kb": 120}
+    result = gridvac.run("regrowth", settings=chosen, target="micropython")
+    assert result.visited == result.reachable
+    assert result.moves > 700
+
+
 @pytest.mark.parametrize("budget", [{}, {"agent.energy_budget": 500}])
 def test_it_recharges_and_parks_when_it_starts_on_a_dock(budget):
     chosen = {"map.size": 10, "robot.battery": 150, "dirt.regrow": 0.002, "run.steps": 1200}

@@ -31,18 +31,26 @@ class Patrol(Agent):
         budget = self._budget
         if budget and budget.spent:
             return budget.pay_for(IDLE)
-        action = self._go_round(percept) if self.rounds else self._delegate(percept)
+        action = self._delegate(percept) if self._cleaner else self._go_round(percept)
         self._action = budget.pay_for(action) if budget else action
         return self._action
 
     def _go_round(self, percept: Percept) -> int:
-        assert self.rounds is not None
-        self.rounds.update(self._action, percept)
-        if self.rounds.lost:
-            self.rounds = None  # frees the heap for the new map
-            self.rounds = Rounds(self.briefing)
-            self.rounds.update(IDLE, percept)
-        rounds, budget = self.rounds, self._budget
+        """Starts a new map from here when the old one proves wrong or fills the heap."""
+        try:
+            if self.rounds:
+                self.rounds.update(self._action, percept)
+            if self.rounds is None or self.rounds.lost:
+                self.rounds = None  # makes room for the new map
+                self.rounds = Rounds(self.briefing)
+                self.rounds.update(IDLE, percept)
+            return self._choose(self.rounds, percept)
+        except MemoryError:
+            self.rounds = None
+            return IDLE
+
+    def _choose(self, rounds: Rounds, percept: Percept) -> int:
+        budget = self._budget
         if budget and budget.is_early(percept.steps_left):
             # Mapping now, without sucking, lets every late pass follow the shortest walk.
             surveying = budget.allows_survey() and not rounds.is_explored()

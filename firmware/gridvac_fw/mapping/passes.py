@@ -5,8 +5,28 @@ from gridvac_fw.mapping.grid import OPEN, VISITED
 from gridvac_fw.mapping.search import Route, route_to, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
 
-_MAX_LAP_MOVES = 16_000
 _MAX_CELLS_FOR_TWO_SEARCHES = 900  # in one step
+_LAP_MOVES_PER_CELL = 2  # of the map, walls and margin included
+
+
+class Lap:
+    """Recorded moves, four to a byte. A buffer that grew would break up the heap."""
+
+    def __init__(self, max_moves: int) -> None:
+        self._packed = bytearray(max_moves // 4 + 1)
+        self._moves = self._position = 0
+
+    def record(self, move: int) -> None:
+        if self._moves < 4 * len(self._packed):
+            self._packed[self._moves >> 2] |= move << 2 * (self._moves & 3)
+            self._moves += 1
+
+    def is_whole(self) -> bool:
+        return 0 < self._moves < 4 * len(self._packed)
+
+    def replay(self) -> int:
+        position, self._position = self._position, (self._position + 1) % self._moves
+        return self._packed[position >> 2] >> 2 * (position & 3) & 3
 
 
 class Passes:
@@ -19,8 +39,8 @@ class Passes:
         self._tracker = tracker
         self._route: Route | None = None
         self._closing = False  # on the way back to the first cell
-        self._lap: bytearray | None = None
-        self._replayed_moves = -1  # of this lap; negative until one has been recorded
+        self._lap: Lap | None = None
+        self._replaying = False
         self.explored = False
 
     def forget_route(self) -> None:
@@ -29,14 +49,11 @@ class Passes:
 
     def next_move(self) -> int:
         """IDLE when the floor is a single cell, or a long search has taken the step."""
-        if self._replayed_moves < 0:
-            move = self._search()
-            if self._replayed_moves < 0:
-                self._record(move)
-                return move
-        assert self._lap
-        move = self._lap[self._replayed_moves]
-        self._replayed_moves = (self._replayed_moves + 1) % len(self._lap)
+        move = IDLE if self._replaying else self._search()
+        if self._lap and self._replaying:
+            return self._lap.replay()
+        if self._lap and move != IDLE:
+            self._lap.record(move)
         return move
 
     def _search(self) -> int:
@@ -59,20 +76,11 @@ class Passes:
         return route.pop() if route else IDLE
 
     def _start_pass(self) -> None:
+        grid = self._tracker.grid
         self._closing = False
-        if self._lap:
-            self._replayed_moves = 0
+        if self._lap and self._lap.is_whole():
+            self._replaying = True
         else:
-            self._lap = bytearray()
-        self._tracker.grid.replace(VISITED, OPEN)
-        self._tracker.grid.set_terrain(self._tracker.here, VISITED)
-
-    def _record(self, move: int) -> None:
-        if self._lap is None or move == IDLE:
-            return
-        try:
-            self._lap.append(move)
-        except MemoryError:
-            self._lap = None
-        if self._lap and len(self._lap) > _MAX_LAP_MOVES:
-            self._lap = None
+            self._lap = Lap(_LAP_MOVES_PER_CELL * len(grid.cells))
+        grid.replace(VISITED, OPEN)
+        grid.set_terrain(self._tracker.here, VISITED)

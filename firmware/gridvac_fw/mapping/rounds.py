@@ -67,6 +67,8 @@ class Rounds:
             self._spot = self.floor.spot_at(self._tracker.x, self._tracker.y)
             if self._passes.explored and not 0 <= self._spot < known_spots:
                 self.lost = True
+            if self._spot == ABSENT:  # the map needs the heap more
+                self.floor, self.regrowth = Floor(), Regrowth(self._briefing.dirt_cap)
         self._recent_moves += 1
         self._recent_sucks += self._sucks
         if self._recent_moves > _MAX_PACE_MOVES:
