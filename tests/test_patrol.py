@@ -162,11 +162,13 @@ def test_a_floor_too_large_to_plan_is_covered_by_one_lap_repeated():
     assert len(set(late[:lap])) == result.reachable
 
 
-def test_it_carries_on_when_the_heap_fills(micropython):
-    chosen = {"map.size": 12, "run.steps": 1000, "target.heap_kb": 120}
-    result = gridvac.run("regrowth", settings=chosen, target="micropython")
-    assert result.visited == result.reachable
-    assert result.moves > 700
+def test_it_carries_on_when_the_heap_fills(monkeypatch):
+    def fail(floor):
+        raise MemoryError
+
+    monkeypatch.setattr(Floor, "measure_next", fail)
+    result, sensed = followed("maze", 0, {"run.steps": 1000, "sensors.position": True})
+    assert len({place for place, _ in sensed[-600:]}) == result.reachable
 
 
 @pytest.mark.parametrize("budget", [{}, {"agent.energy_budget": 500}])
