@@ -46,7 +46,7 @@ def test_it_docks_when_contacts_are_missed():
         {"sensors.beacon_sigma": 0},
         {"sensors.beacon_sigma": 5},
         {"sensors.beacon_range": 8, "robot.battery": 300},
-        {"robot.battery": "none", "sensors.beacon_sigma": 0.5},
+        {"robot.battery": "none"},
         {"costs.idle": 1},
     ],
 )
@@ -86,5 +86,5 @@ def test_out_of_memory_it_stops_exploring_and_goes_home(micropython, missed_wall
     endless = {"map.kind": "clear", "map.size": 700, "robot.battery": 10**6, "dirt.rate": 0.01}
     chosen = endless | {"sensors.missed_wall": missed_wall, "run.steps": 30_000}
     result = gridvac.run(settings=chosen | {"target.heap_kb": 140}, target="micropython")
-    assert (result.ended, result.at_dock) == ("stop", True)
+    assert (result.ended, result.at_dock, result.out_of_memory) == ("stop", True, True)
     assert result.steps < 20_000

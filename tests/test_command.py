@@ -78,6 +78,13 @@ def test_a_run_never_overwrites_its_map_or_an_old_trace_for_nothing(cli):
     assert Path("a.txt").read_text() == "---"
 
 
+def test_a_closed_pipe_ends_it_quietly(spawn):
+    process = spawn("run", "--verbose")
+    process.stdout.read(10)
+    process.stdout.close()
+    assert (process.wait(), process.stderr.read()) == (141, "")
+
+
 def test_list_names_scenarios_and_agents(cli):
     assert {"home", "cleaner", "nearest"} <= set(cli("list").out.split())
 

@@ -49,6 +49,7 @@ def test_a_clean_link_reports_its_figures():
     assert result.link["bytes"] <= 56 * result.steps
     assert 0 < result.agent_bytes < 8000
     assert result.think_us_max > 0
+    assert result.out_of_memory is False
     assert result.firmware == firmware_hash(str(Path(gridvac_fw.__file__).parent)).hex()
 
 
@@ -139,6 +140,36 @@ def test_a_board_that_cannot_serve_is_a_target_error(board, file, old, new, show
     with pytest.raises(gridvac.TargetError, match=shown):
         board.run()
     serial.Serial(board.pty.port, exclusive=True).close()  # the port was released
+
+
+AGENT = """import sys
+class Mine:
+    made = []
+    def __init__(self, briefing):
+        self.made.append(briefing)
+    def act(self, percept):
+        return ANSWER
+"""
+
+
+def test_a_users_agent_on_a_board_is_loaded_afresh_and_cannot_end_the_firmware(board):
+    def run(answer):
+        (board.folder / "mine.py").write_text(AGENT.replace("ANSWER", answer))
+        return gridvac.run("two-cell", board.folder / "mine.py", target=Path(board.pty.port))
+
+    board.boot()
+    assert [run("len(self.made)").moves for _ in range(2)] == [1, 1]
+    with pytest.raises(gridvac.AgentError, match=r"line 7: return sys.exit\(\)"):
+        run("sys.exit()")
+    assert run("'idle'").moves == 0
+
+
+def test_an_agent_that_is_not_on_the_board_is_named(board, tmp_path_factory):
+    file = tmp_path_factory.mktemp("laptop") / "mine.py"
+    file.write_text(AGENT)
+    board.boot()
+    with pytest.raises(gridvac.AgentError, match=r"the board has no mine\.py"):
+        gridvac.run("two-cell", file, target=board.pty.port)
 
 
 class AtStep20:

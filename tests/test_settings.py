@@ -41,6 +41,7 @@ def test_a_bad_setting_is_refused_by_name(cli, assignment, named):
         SCENARIO.encode("utf-16"),
         SCENARIO.replace("\n", "\r").encode(),
         SCENARIO.upper().encode(),
+        SCENARIO.replace(" ", "\xa0").encode(),
     ],
 )
 def test_a_scenario_file_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -76,3 +77,4 @@ def test_a_map_is_found_beside_its_scenario(cli, tmp_path):
 def test_settings_from_python_may_be_nested_or_numpy():
     plain = gridvac.run(seed=2, settings={"map.size": [7, 4]})
     assert gridvac.run(seed=np.int64(2), settings={"map": {"size": np.array([7, 4])}}) == plain
+    assert gridvac.run(seed=2, settings={"map.size": (np.int64(7), np.int64(4))}) == plain

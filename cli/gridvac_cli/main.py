@@ -1,17 +1,20 @@
 """The entry point. Commands import what they need when they run, so `--help` is instant."""
 
+import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
-from gridvac.errors import GridvacError
+from gridvac.errors import GridvacError, TargetError
 from gridvac_cli.commands.catalogue import list_command
 from gridvac_cli.commands.map import map_command
 from gridvac_cli.commands.replay import replay_command
 from gridvac_cli.commands.run import run_command
 from gridvac_cli.commands.study import study_command
+
+_CLOSED_PIPE_STATUS = 141  # as a shell reports SIGPIPE
 
 app = typer.Typer(
     add_completion=False,
@@ -49,9 +52,30 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    closed_pipes: list[int] = []
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, lambda number, _: closed_pipes.append(number))
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status, message = _run_command()
+    if closed_pipes and status != TargetError.exit_status:  # as in `gridvac run | head`
+        status, message = _CLOSED_PIPE_STATUS, ""
+    if message:
+        print(f"error: {message}", file=sys.stderr)
+    sys.exit(status)
+
+
+def _run_command() -> tuple[str | int | None, str]:
     try:
-        app(prog_name="gridvac")
+        try:
+            app(prog_name="gridvac")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as ended:
+        return ended.code, ""
     except GridvacError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        return error.exit_status, str(error)
+    except OSError as error:
+        # What is still in the buffer would fail again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return GridvacError.exit_status, f"input or output failed: {error}"
+    return 0, ""

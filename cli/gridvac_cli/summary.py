@@ -23,7 +23,9 @@ def print_result(console: Console, result: Result, settings: Settings) -> None:
         table.add_row(name, value)
     console.print(table)
     if len(result.robots) > 1:
-        console.print(_ranking(result))
+        ranking = _ranking(result)  # at its full width, so that no figure is cut
+        ranking.width = console.measure(ranking, options=console.options.update_width(200)).maximum
+        console.print(ranking, crop=False)
 
 
 def _facts(result: Result, settings: Settings) -> dict[str, str]:
@@ -48,6 +50,8 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
             **r.link
         )
         facts["agent"] = f"{r.agent_bytes:,} bytes of heap, slowest decision {r.think_us_max:,} µs"
+    if r.out_of_memory:
+        facts["warning"] = "the heap ran out, so the agent cut its work short; see target.heap_kb"
     return facts | {"digest": r.digest}
 
 

@@ -74,6 +74,8 @@ class Unsuitable(Exception):
 class Agent:
     """A strategy. A new one is made for each run."""
 
+    out_of_memory = False  # set it when a full heap changed the agent's course; the result says so
+
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing
 

@@ -16,8 +16,11 @@ def explain_fault(traceback: str, file: Path, class_name: str) -> str:
     linecache.checkcache(str(file))
     source = linecache.getlines(str(file))
     own = [int(frame[2]) for frame in frames if Path(frame[1]).name == file.name]
+    if not own and f"no module named '{file.stem}'" in error:
+        return f"the board has no {file.name}; copy it there with: mpremote cp {file} :"
     # An unknown action is noticed after the user's code has returned, so no frame is theirs.
-    number = own[-1] if own else _line_of_act(source, class_name)
+    returned = "is not an action" in error
+    number = own[-1] if own else _line_of_act(source, class_name) if returned else 0
     if not 0 < number <= len(source):
         return error
     return f"{error}\n  {file}, line {number}: {source[number - 1].strip()}"

@@ -108,13 +108,15 @@ def _ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
 
 
 def _report(link: Link, firmware_hash: bytes) -> dict[str, Any]:
-    agent_bytes, think_us_max = _unpack(messages.REPORT_FORMAT, link.request(messages.REPORT)[1])
+    _, answer = link.request(messages.REPORT)
+    agent_bytes, think_us_max, out_of_memory = _unpack(messages.REPORT_FORMAT, answer)
     counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
     return {
         "link": counts,
         "firmware": firmware_hash.hex(),
         "agent_bytes": agent_bytes,
         "think_us_max": think_us_max,
+        "out_of_memory": bool(out_of_memory),
     }
 
 

@@ -68,16 +68,18 @@ def _definitions(path: Path) -> dict[str, ast.FunctionDef | ast.ClassDef]:
 
 
 def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
-    classes, functions = [], []
+    classes, heirs, functions = [], [], []
     for name, node in definitions.items():
         if name.startswith("_"):
             continue
         if isinstance(node, ast.FunctionDef):
             if len(node.args.args) - len(node.args.defaults) == 2:
                 functions.append(name)
-        elif node.bases or any(getattr(member, "name", "") == "act" for member in node.body):
+        elif any(getattr(member, "name", "") == "act" for member in node.body):
             classes.append(name)
-    found = classes + functions
+        elif node.bases:
+            heirs.append(name)  # it may inherit its act method
+    found = classes + functions or heirs
     named_so = [name for name in found if "agent" in name.lower()]
     for candidates in (found, named_so):
         if len(candidates) == 1:

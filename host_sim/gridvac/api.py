@@ -56,18 +56,20 @@ def run_observed(
     check_agent_options(scenario, sources)
     simulation = Simulation(scenario, sources, checked_seed(seed))
     found_target = find_target(target)
+    trace, picture = (
+        None if file is None else Path(file).expanduser() for file in (trace, picture)
+    )
     if picture is not None:
-        check_picture_name(Path(picture))
-    outputs = [Path(file) for file in (trace, picture) if file is not None]
-    check_outputs(outputs, simulation.input_files())
+        check_picture_name(picture)
+    check_outputs([file for file in (trace, picture) if file], simulation.input_files())
     if trace is None:
         result = simulation.run(found_target, observers)
     else:
-        with closing(TraceWriter(Path(trace))) as writer:
+        with closing(TraceWriter(trace)) as writer:
             result = simulation.run(found_target, [writer, *observers])
             writer.finish(result)
     if picture is not None:
-        save_picture(draw_result(result), Path(picture))
+        save_picture(draw_result(result), picture)
     return result
 
 

@@ -42,7 +42,7 @@ def read_lines(path: Path, max_bytes: int) -> list[str]:
     text: str = webencodings.decode(path.read_bytes(), "utf-8")[0]
     if "\0" in text:
         raise InputError("this is a binary file, where text was expected")
-    return text.splitlines()
+    return text.replace("\xa0", " ").splitlines()  # text pasted from a page has no-break spaces
 
 
 def read_toml(path: Path) -> dict[str, Any]:

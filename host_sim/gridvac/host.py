@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from enum import Enum
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -57,6 +58,8 @@ class _FunctionAgent:
 
 
 def _checked(answer: object) -> int:
+    if isinstance(answer, Enum):
+        answer = answer.value
     return checked_action(answer.item() if isinstance(answer, np.generic) else answer)
 
 

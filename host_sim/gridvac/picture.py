@@ -20,6 +20,7 @@ _WALL, _UNVISITED, _VISITED = "#3b4252", "#ffffff", "#dcebf7"
 _PATH, _DIRT, _DOCK, _ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
 _LONG_SIDE_INCHES = 7
 _MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
+_MIN_DOT_POINTS = 3  # smaller cells show their dirt as a colour
 _TITLE_CHARACTERS = 70
 _MAX_VECTOR_SEGMENTS = 50_000
 
@@ -57,8 +58,11 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
     axes.set_title("\n".join(lines), fontsize=11, parse_math=False)
     shades = scene.floor.astype(int) + (scene.trail > 0)
-    colours = ListedColormap([_WALL, _UNVISITED, _VISITED])
-    axes.imshow(shades, cmap=colours, vmin=0, vmax=2, interpolation="nearest")
+    dots = cell_points >= _MIN_DOT_POINTS
+    if not dots:
+        shades[scene.dirt > 0] = 3
+    colours = ListedColormap([_WALL, _UNVISITED, _VISITED, _DIRT])
+    axes.imshow(shades, cmap=colours, vmin=0, vmax=3, interpolation="nearest")
     axes.locator_params(integer=True)
     axes.tick_params(labelsize=8, length=2)
 
@@ -68,6 +72,8 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
         width_points = min(cell_points / 9, 2)
         axes.plot(xs, ys, color=_PATH, linewidth=width_points, label="path", rasterized=dense)
     rows, columns = np.nonzero(scene.dirt)
+    if not dots:  # one is enough for the legend
+        rows, columns = rows[:1], columns[:1]
     if len(rows):
         areas = max(cell_points * 0.4, 1.5) ** 2 * np.sqrt(scene.dirt[rows, columns], dtype=float)
         axes.scatter(columns, rows, areas, _DIRT, linewidths=0, label="dirt left", zorder=3)

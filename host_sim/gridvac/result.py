@@ -42,6 +42,7 @@ class Result:
     firmware: str | None = None
     agent_bytes: int | None = None
     think_us_max: int | None = None
+    out_of_memory: bool | None = None  # a full heap changed an agent's course, and so the digest
     _scene: Scene = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def find_toml(kind: str, source: StrPath, built_in: Mapping[str, Path]) -> Path:
     """A built-in's file by name, or the user's own by path."""
     if isinstance(source, str) and source.lower() in built_in:
         return built_in[source.lower()]
-    path = Path(source)
+    path = Path(source).expanduser()
     with naming(path):
         if path.suffix or len(path.parts) > 1 or path.is_file():
             return path
@@ -98,7 +98,13 @@ def anchored_agent(agent: str, folder: Path) -> str:
 def _plain_value(value: Any) -> object:
     if isinstance(value, Path):
         return str(value)
-    return value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays and scalars
+    if isinstance(value, list | tuple):
+        return [_without_numpy(item) for item in value]
+    return _without_numpy(value)
+
+
+def _without_numpy(value: Any) -> object:
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _file_values(path: Path) -> dict[str, object]:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib.metadata import entry_points
+from os import PathLike, fspath
 from typing import Any, Protocol
 
 from gridvac.agents import AgentSource
+from gridvac.files import StrPath
 from gridvac.settings import Settings
 from gridvac_fw.agent import Briefing, Percept
 
@@ -28,7 +30,9 @@ class Target(Protocol):
         """Fresh agents for one run. Leaving the context releases all that they hold."""
 
 
-def find_target(target: str | Target) -> Target:
+def find_target(target: StrPath | Target) -> Target:
+    if isinstance(target, PathLike):
+        target = fspath(target)
     if not isinstance(target, str):
         return target
     if target.lower() == "host":

@@ -17,6 +17,8 @@ _RETURNING = 1
 _CHARGING = 2
 _HURRY_CHARGES = 4  # with fewer steps left than this many charges give moves
 _RECHECK_STEPS = 60  # among other robots, it believes its walls after this long with no news
+_SPARE_HEAP_BYTES = 2048  # given up to plan the way home when the heap is full
+_MAX_MEMORY_ERRORS = 8
 _PATIENCE_STEPS = 200  # with a robot that stays in the way
 
 
@@ -33,9 +35,11 @@ class Cleaner(Agent):
 
             self._tracks = tracks.Tracks(briefing)
         self._dirt = DirtBelief(briefing)
-        self._homing = Homing(briefing, may_stray=not exact or briefing.robots > 1)
+        self._homing = Homing(briefing, exact)
         self._docking = Docking(briefing, exact) if briefing.has_dock else None
         self._dice = Dice(briefing.seed)
+        self._spare_heap: bytearray | None = bytearray(_SPARE_HEAP_BYTES)
+        self._memory_errors = 0
         self._mode = _CLEANING
         self._finished = False
         self._rechecked = False
@@ -50,10 +54,19 @@ class Cleaner(Agent):
             self._perceive(percept)
             self._action = self._decide(percept)
         except MemoryError:
-            self._tracker.grid.wipe_marks()
-            self._tracker.out_of_room = True
-            self._route, self._action = None, IDLE
+            self._action = self._give_up_exploring()
         return self._action
+
+    def _give_up_exploring(self) -> int:
+        """Free all that the way home can do without. Stop if even that is not enough."""
+        self._spare_heap = self._route = None
+        self._tracker.grid.wipe_marks()
+        self.out_of_memory = self._tracker.out_of_room = True
+        if self._tracks:
+            self._tracks.leader.out_of_room = True
+            self._tracks.keep_only_the_leader()
+        self._memory_errors += 1
+        return IDLE if self._memory_errors < _MAX_MEMORY_ERRORS else STOP
 
     def _perceive(self, percept: Percept) -> None:
         action, tracks, dirt, docking = self._action, self._tracks, self._dirt, self._docking
@@ -93,6 +106,9 @@ class Cleaner(Agent):
             if not self._charged(percept):
                 return IDLE
             self._set_mode(_CLEANING)
+        elif self._mode == _RETURNING and docking and self._retries_work(docking):
+            self._set_mode(_CLEANING)
+            docking.forget_route()
         if self._mode == _CLEANING:
             # A dock that it has never stood on comes first, while there is battery to search.
             if self._tracker.dock or not docking or percept.beacon == ABSENT:
@@ -115,6 +131,14 @@ class Cleaner(Agent):
             return IDLE  # a move would not happen, and this may yet be the dock
         return self._give_way(percept) if action == IDLE and self._tracker.in_the_way else action
 
+    def _retries_work(self, docking: Docking) -> bool:
+        """In a hurry, each short cut found on the way home pays for more cells."""
+        return self._in_a_hurry() and not (self._finished or self._tracks or docking.docked)
+
+    def _in_a_hurry(self) -> bool:
+        charge_moves = self.briefing.battery_capacity // max(self.briefing.move_cost, 1)
+        return bool(self._tracker.dock) and self._steps_left < _HURRY_CHARGES * charge_moves
+
     def _set_mode(self, mode: int) -> None:
         self._mode, self._route = mode, None
         if self._tracks:
@@ -124,7 +148,8 @@ class Cleaner(Agent):
         """The next piece of work, or STOP when none is left that it can afford."""
         tracker = self._tracker
         if tracker.out_of_room:
-            self._finished = True
+            self.out_of_memory = self._finished = True
+            self._spare_heap = None
             return STOP
         dirty = tracker.grid.cells[tracker.here] & DIRT_LEFT
         if dirty and self._affords(percept, None, 1):
@@ -158,9 +183,8 @@ class Cleaner(Agent):
 
     def _choose(self, grid: Grid, entries: list[int], heading: int) -> int:
         briefing, dock = self.briefing, self._tracker.dock
-        move_cost = max(briefing.move_cost, 1)
-        if dock and self._steps_left < _HURRY_CHARGES * briefing.battery_capacity // move_cost:
-            moves = min(self._battery // move_cost, self._steps_left)
+        if dock and self._in_a_hurry():
+            moves = min(self._battery // max(briefing.move_cost, 1), self._steps_left)
             return best_cell_in_a_hurry(grid, entries, dock, moves)
         if briefing.width == ABSENT:
             return best_cell(grid, entries, heading)

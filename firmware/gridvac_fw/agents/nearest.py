@@ -17,7 +17,8 @@ class Nearest(Agent):
         self._tracker.update(self._action, percept)
         action = SUCK if percept.dirt else self._next_move()
         cost = self.briefing.suck_cost if action == SUCK else self.briefing.move_cost
-        if self._tracker.out_of_room or ABSENT < percept.battery < cost:
+        self.out_of_memory = self._tracker.out_of_room
+        if self.out_of_memory or ABSENT < percept.battery < cost:
             action = STOP
         self._action = action
         return action

@@ -29,6 +29,8 @@ class Patrol(Agent):
 
     def act(self, percept: Percept) -> int:
         budget = self._budget
+        if self._cleaner:
+            self.out_of_memory = self._cleaner.out_of_memory
         if budget and budget.spent:
             return budget.pay_for(IDLE)
         action = self._delegate(percept) if self._cleaner else self._go_round(percept)
@@ -41,12 +43,13 @@ class Patrol(Agent):
             if self.rounds:
                 self.rounds.update(self._action, percept)
             if self.rounds is None or self.rounds.lost:
+                self.out_of_memory |= bool(self.rounds and self.rounds.out_of_room)
                 self.rounds = None  # makes room for the new map
                 self.rounds = Rounds(self.briefing)
                 self.rounds.update(IDLE, percept)
             return self._choose(self.rounds, percept)
         except MemoryError:
-            self.rounds = None
+            self.rounds, self.out_of_memory = None, True
             return IDLE
 
     def _choose(self, rounds: Rounds, percept: Percept) -> int:

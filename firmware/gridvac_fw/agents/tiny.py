@@ -1,3 +1,5 @@
+from collections import namedtuple
+
 from gridvac_fw.agent import (
     ABSENT,
     DX,
@@ -17,6 +19,13 @@ from gridvac_fw.mapping import bearing
 _ROAMING = 0
 _RETURNING = 1
 _CHARGING = 2
+_DOCKLESS = 3
+
+# The briefing itself would take more heap than all the rest.
+_Rules = namedtuple(
+    "_Rules",
+    ("battery_capacity", "move_cost", "suck_cost", "dirt_cap", "senses_around", "sucks_blindly"),
+)
 
 _SEARCH_MOVES = 65  # kept for finding a dock that it has not stood on
 _SPARE_MOVES = 20  # kept for getting round walls
@@ -33,10 +42,17 @@ class Tiny(Agent):
         if briefing.has_dock and briefing.wall_sensor == "none":
             raise Unsuitable("it needs sensors.walls to find its way to the dock")
         # On a 64-bit build, a 13th attribute would grow the instance by 96 bytes.
-        self.briefing = briefing
+        self._rules = _Rules(
+            briefing.battery_capacity,
+            briefing.move_cost,
+            briefing.suck_cost,
+            briefing.dirt_cap,
+            briefing.wall_sensor == "around",
+            briefing.dirt_sensor == "none" and not briefing.drive_pickup,
+        )
         self._dice = Dice(briefing.seed)
         self._bearing = bearing.new_bearing()
-        self._mode = _ROAMING
+        self._mode = _ROAMING if briefing.has_dock else _DOCKLESS
         self._action = IDLE
         self._heading = self._dice.roll(4)
         self._walls = 0  # sensed or bumped, round this cell
@@ -61,21 +77,21 @@ class Tiny(Agent):
             bearing.advance(self._bearing, action)
             self._heading, self._walls, self._sucks = action, 0, 0
             self._moves_left = max(self._moves_left - 1, 0)
-        elif action == IDLE and ABSENT < self._battery < self.briefing.battery_capacity:
+        elif action == IDLE and ABSENT < self._battery < self._rules.battery_capacity:
             if percept.battery > self._battery:
                 bearing.reset(self._bearing, True)
                 self._mode = _CHARGING
             elif bearing.is_certain(self._bearing) and not self._cells_to_dock():
                 bearing.reset(self._bearing, False)  # it must have missed a wall on the way
                 self._mode = _RETURNING
-        if self.briefing.wall_sensor == "around":
+        if self._rules.senses_around:
             self._walls = percept.walls & ALL_SIDES
         bearing.hear(self._bearing, percept.beacon)
 
     def _decide(self, percept: Percept) -> int:
-        briefing = self.briefing
+        rules = self._rules
         if self._mode == _CHARGING:
-            if percept.battery < briefing.battery_capacity and not self._outlasts_run(percept):
+            if percept.battery < rules.battery_capacity and not self._outlasts_run(percept):
                 return IDLE
             self._mode = _ROAMING
         if self._walls == ALL_SIDES and not percept.dirt:
@@ -85,24 +101,21 @@ class Tiny(Agent):
             self._mode, self._wall_met_at, self._moves_left = _RETURNING, ABSENT, 0
         if self._mode == _RETURNING:
             return self._return(percept)
-        blind = briefing.dirt_sensor == "none" and not briefing.drive_pickup
-        if (percept.dirt or blind) and self._sucks < briefing.dirt_cap:
+        if (percept.dirt or rules.sucks_blindly) and self._sucks < rules.dirt_cap:
             self._sucks += 1
-            action, cost = SUCK, briefing.suck_cost
+            action, cost = SUCK, rules.suck_cost
         else:
-            action, cost = self._roam(), briefing.move_cost
+            action, cost = self._roam(), rules.move_cost
         return STOP if ABSENT < percept.battery < cost else action
 
     def _outlasts_run(self, percept: Percept) -> bool:
-        dearest = max(self.briefing.move_cost, self.briefing.suck_cost, 1)
+        dearest = max(self._rules.move_cost, self._rules.suck_cost, 1)
         return percept.battery // dearest >= percept.steps_left
 
     def _must_return(self, percept: Percept) -> bool:
-        briefing = self.briefing
-        if not briefing.has_dock:
-            return False
+        rules = self._rules
         moves = self._cells_to_dock() * 3 // 2 + _SPARE_MOVES
-        if briefing.wall_sensor != "around":
+        if not rules.senses_around:
             moves *= 2  # a bump for each move along a wall
         steps = moves
         if not bearing.is_certain(self._bearing):
@@ -111,13 +124,13 @@ class Tiny(Agent):
         if percept.battery == ABSENT:
             return percept.steps_left <= steps
         # A large battery is meant for a large floor, with long ways round.
-        charge_moves = briefing.battery_capacity // max(briefing.move_cost, 1)
+        charge_moves = rules.battery_capacity // max(rules.move_cost, 1)
         extra = max(charge_moves - 2 * _SEARCH_MOVES, 0) // 2
         if percept.steps_left <= steps + min(extra, 8 * steps):
             return True
-        spare = percept.battery - briefing.suck_cost
+        spare = percept.battery - rules.suck_cost
         moves = min(moves + extra, charge_moves * 3 // 4)
-        return (briefing.move_cost > 0 and spare // briefing.move_cost < moves) or spare < 0
+        return (rules.move_cost > 0 and spare // rules.move_cost < moves) or spare < 0
 
     def _cells_to_dock(self) -> int:
         return abs(bearing.cells_east(self._bearing)) + abs(bearing.cells_south(self._bearing))

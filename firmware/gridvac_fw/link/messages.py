@@ -10,7 +10,7 @@ PROTOCOL_VERSION = 1
 HELLO = 0x01  # opens a session
 BRIEF = 0x02  # JSON [agent, briefing]: adds a robot
 STEP = 0x03  # a percept; the answer is one byte, the action
-REPORT = 0x04  # the answer is REPORT_FORMAT
+REPORT = 0x04  # ends the agents; the answer is REPORT_FORMAT
 BYE = 0x05
 PART = 0x06  # the head of a long request
 MORE = 0x07  # asks for the rest of a long answer
@@ -24,7 +24,7 @@ UNSUITABLE = 0x84  # text: why the agent refuses its briefing
 FAULT = 0x85  # text: a traceback
 
 HELLO_FORMAT = "<B4s8s"  # protocol version (first in every version), boot id, firmware hash
-REPORT_FORMAT = "<II"  # agent_bytes, think_us_max
+REPORT_FORMAT = "<IIB"  # agent_bytes, think_us_max, out_of_memory
 
 _BLOCKED_BIT = 0x10
 _PERCEPT_FORMAT = "<BBiih"

@@ -25,13 +25,17 @@ class Session:
             messages.HELLO_FORMAT, messages.PROTOCOL_VERSION, boot_id, firmware_hash
         )
         self._percept = Percept()
+        self._boot_modules = list(sys.modules)
         self._reset()
 
     def _reset(self) -> None:
         self._agents: list[Agent] = []
+        for name in list(sys.modules):  # a user's agent starts fresh, from its file as it is now
+            if name not in self._boot_modules and not name.startswith("gridvac_fw"):
+                del sys.modules[name]
         self._steps = 0
-        self._other_bytes = 0  # the live heap that is not the agents'
-        self._agent_bytes = 0
+        self._bytes_before = 0  # the live heap before the first agent was made
+        self._most_bytes = 0
         self._think_us_max = 0
 
     def handle(self, kind: int, payload: bytes) -> tuple[int, bytes]:
@@ -39,7 +43,7 @@ class Session:
             return messages.OK, self._answer(kind, payload)
         except Unsuitable as reason:
             return messages.UNSUITABLE, str(reason).encode()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._reset()  # frees the heap, which may be what ran out
             text = io.StringIO()
             sys.print_exception(error, text)
@@ -52,19 +56,17 @@ class Session:
             self._add_agent(payload)
             return b""
         if kind == messages.REPORT:
-            self._sample_heap()
-            return struct.pack(messages.REPORT_FORMAT, self._agent_bytes, self._think_us_max)
+            return self._report()
         if kind in (messages.HELLO, messages.BYE):
             self._reset()
             return self._hello if kind == messages.HELLO else b""
         raise ValueError("unknown request")
 
     def _add_agent(self, payload: bytes) -> None:
-        held_bytes = _live_bytes() - self._other_bytes if self._agents else 0
         name, fields = json.loads(payload.decode())
         make, briefing = agent_class(name), briefing_from(fields)
-        del name, fields
-        self._other_bytes = _live_bytes() - held_bytes
+        if not self._agents:
+            self._bytes_before = _live_bytes()
         self._agents.append(make(briefing))
 
     def _step(self, payload: bytes) -> bytes:
@@ -80,4 +82,12 @@ class Session:
         return bytes((checked_action(answer),))
 
     def _sample_heap(self) -> None:
-        self._agent_bytes = max(self._agent_bytes, _live_bytes() - self._other_bytes)
+        self._most_bytes = max(self._most_bytes, _live_bytes())
+
+    def _report(self) -> bytes:
+        """Stale pointers can inflate either measure of the heap without agents; take the lower."""
+        self._sample_heap()
+        short = [getattr(agent, "out_of_memory", False) for agent in self._agents]
+        self._agents.clear()
+        agent_bytes = self._most_bytes - min(self._bytes_before, _live_bytes())
+        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, any(short))

@@ -13,7 +13,7 @@ _MAX_FELT_WALLS = 48
 _MAX_UNSURE_AGE = 24  # old readings mislead a robot that drifts
 _MAX_READINGS_PER_CELL = 8
 _STEPS_PER_READING = 100  # it stands to listen only as far as the time left allows
-_UNCONFIRMED_READINGS = 12  # with no battery to rise, this many agreeing must do
+_MIN_AGREEING = 12  # observations that must do for proof when no battery can rise
 
 
 class Docking:
@@ -40,7 +40,7 @@ class Docking:
         elif action == IDLE and not was_docked:
             self.docked = ABSENT < battery < percept.battery
             self._tried_here = ABSENT < percept.battery < self._briefing.battery_capacity
-        if self._agreeing >= _UNCONFIRMED_READINGS:
+        if self._agreeing >= _MIN_AGREEING + self._briefing.beacon_sigma_tenths**2 // 4:
             self.docked, self._agreeing = True, 0
         if self.docked:
             self._belief = self._route = None

@@ -5,23 +5,21 @@ from gridvac_fw.mapping.grid import FLOOR
 from gridvac_fw.mapping.search import Route, route_to
 from gridvac_fw.mapping.tracker import Tracker
 
-_MAX_RESERVE_MOVES = 150
+_LOST_MOVES = 150  # kept for finding the dock on a map that may be wrong
+_GIVE_WAY_MOVES = 16  # kept for getting round other robots
 
 
 class Homing:
     """Works on the tracker that it is given each time."""
 
-    def __init__(self, briefing: Briefing, may_stray: bool) -> None:
+    def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
+        self._exact = exact
         # With exact senses and the room to itself, the way home is known to the move.
-        self._may_stray = may_stray
-        self._reserve_moves = 0
-        if may_stray:
-            capacity = briefing.battery_capacity
-            moves = capacity // max(briefing.move_cost, 1) // 4
-            self._reserve_moves = (
-                _MAX_RESERVE_MOVES if capacity == ABSENT else min(moves, _MAX_RESERVE_MOVES)
-            )
+        reserve = _LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0
+        if briefing.battery_capacity != ABSENT:
+            reserve = min(reserve, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
+        self._reserve_moves = reserve
         # Never below the true distance. It is searched for afresh only when it would say no.
         self._moves_bound = 0
 
@@ -56,10 +54,9 @@ class Homing:
         return self._covers(percept, moves + back, sucks)
 
     def _covers(self, percept: Percept, moves: int, sucks: int) -> bool:
-        briefing, spare_steps = self._briefing, 0
-        if self._may_stray:
-            moves += moves // 2 + self._reserve_moves
-            spare_steps = self._reserve_moves  # to stand and listen for the dock
+        briefing = self._briefing
+        moves += self._reserve_moves if self._exact else self._reserve_moves + moves // 2
+        spare_steps = self._reserve_moves  # to wait, or to stand and listen for the dock
         if moves + sucks + spare_steps > percept.steps_left:
             return False
         energy = moves * briefing.move_cost + sucks * briefing.suck_cost

@@ -31,6 +31,7 @@ class Rounds:
         self._spot = self.floor.spot_at(0, 0)  # ABSENT once the floor is too large to plan
         self._sucks = self._stay_steps = 0  # in this visit
         self._recent_moves = self._recent_sucks = 0
+        self.out_of_room = False
         self.lost = False
 
     def is_explored(self) -> bool:
@@ -49,6 +50,7 @@ class Rounds:
         elif action < SUCK:
             self._passes.forget_route()
             self.lost = self.lost or explored
+        self.out_of_room = tracker.out_of_room
         self.lost = self.lost or tracker.out_of_room
         if self.lost or not explored or self._spot == ABSENT or not self._recent_moves:
             return

@@ -26,7 +26,7 @@ WORK = bytes(
     for c in range(256)
 )
 NO_WAY = -1
-_MAX_LISTED_MARKS = 1024  # past this, wiping the whole map is cheaper than listing the marks
+_MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
 
 
 class Route:

@@ -12,7 +12,7 @@ from gridvac_fw.mapping.tracker import Tracker
 
 _MAX_TRACKS = 24
 _MAX_CONTACT_TRACKS = 10  # touch seldom tells tracks apart, so more of them cost time for nothing
-_MAX_MAP_BYTES = 32_000  # all tracks together, and twice this while they split
+_MAX_MAP_BYTES = 24_000  # all tracks together, and twice this while they split
 _DROPPED_AT = 15 * BIT  # more surprise than the best track has
 _PLAUSIBLE_WITHIN = 8 * BIT
 _CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
@@ -37,6 +37,7 @@ class Track(Tracker):
         twin = Track(self._briefing)
         twin.grid.copy_from(self.grid)
         twin.x, twin.y, twin.here, twin.dock = self.x, self.y, self.here, self.dock
+        twin.out_of_room = self.out_of_room
         twin._wall_columns, twin._wall_rows = self._wall_columns, self._wall_rows
         twin.surprise, twin.contradicted, twin.done = self.surprise, self.contradicted, self.done
         return twin
@@ -103,7 +104,8 @@ class Tracks:
         return False
 
     def keep_only_the_leader(self) -> None:
-        self.all = [self.leader]
+        self.all.clear()
+        self.all.append(self.leader)
         self.leader.done = self.leader.contradicted = False
 
     def follow_another(self) -> bool:
@@ -114,6 +116,8 @@ class Tracks:
 
     def _room(self) -> int:
         """For how many tracks."""
+        if self.leader.out_of_room:
+            return 1
         most = _MAX_TRACKS if self._around else _MAX_CONTACT_TRACKS
         return max(min(most, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
 
@@ -122,7 +126,7 @@ class Tracks:
         limit = self.all[-1].surprise + 2 * BIT if len(self.all) >= room else _DROPPED_AT
         for track in self.all[:]:
             known = track.knowledge(move)
-            if felt and known == _KNOWN_FLOOR and track.surprise < _PLAUSIBLE_WITHIN:
+            if felt and known == _KNOWN_FLOOR and track.surprise < _PLAUSIBLE_WITHIN and room > 1:
                 self._add_slips(track, move, 2 * room)
             if_blocked = self._if_wall[known] + (0 if felt else self._if_unfelt)
             if_moved = self._if_floor[known]

@@ -8,7 +8,8 @@ from gridvac.maps.plan import FloorPlan, check_size, mask_of, places_in
 
 _SEPARATORS = re.compile(r"""[\s,;|"']+""")
 _FOREIGN = re.compile(r"[^OA0-9-]")
-_FOUR_NUMBERS = re.compile(r"(?:[\d.]+ ){3}[\d.]+")
+_FOREIGN_LETTER = re.compile(r"[^\W\dOA]")
+_FOUR_NUMBERS = re.compile(r"(?:-?[\d.]+ ){3}-?[\d.]+")
 _DASHES = str.maketrans("–—−", "---")  # what a word processor makes of a typed hyphen
 
 
@@ -72,8 +73,11 @@ def _without_captions(lines: list[_Line]) -> list[_Line]:
         return bool(_FOUR_NUMBERS.fullmatch(line.words)) and not looks_like_a_row(line)
 
     def is_title(line: _Line) -> bool:
-        foreign = len(_FOREIGN.findall(line.cells))
-        return foreign > (len(line.cells) // 2 if looks_like_a_row(line) else 0)
+        """Words, and not a row with a slip in it."""
+        words = line.words.split()
+        if len(words) > 1:
+            return any(len(word) > 1 and _FOREIGN_LETTER.search(word) for word in words)
+        return 2 * len(_FOREIGN.findall(line.cells)) >= len(line.cells)
 
     first = next(i for i, line in enumerate(lines) if not (is_numbers(line) or is_title(line)))
     return lines[first : -1 if is_numbers(lines[-1]) else None]
