@@ -1,7 +1,6 @@
 """`patrol` in `maze` and `regrowth`, beside `nearest` and a fixed tour.
 
-Usage: python benchmarks/patrol.py [PICTURE]
-Given a picture, it only draws the learned chances beside the true ones.
+Run alone, as python benchmarks/patrol.py PICTURE, it draws the learned chances and the true ones.
 """
 
 import sys
@@ -152,14 +151,5 @@ def add_cases(report: Report) -> None:
     print_chances(*true_and_learned_chances())
 
 
-def main() -> int:
-    if sys.argv[1:]:
-        draw_chances(*true_and_learned_chances(), Path(sys.argv[1]))
-        return 0
-    report = Report()
-    add_cases(report)
-    return report.finish()
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    draw_chances(*true_and_learned_chances(), Path(sys.argv[1]))

@@ -176,7 +176,7 @@ def test_agents_that_share_a_name_keep_their_own_rows():
         (["room", "--vary", "map.size="], "--vary takes"),
         (["room", "--vary", "agent.price=1,2"], "agent.dirt_price"),
         (["room", "--vary", "map.size=5", "--set", "map.size=6"], "both set and varied"),
-        (["room", "--vary", "map.kind=clear,room"], "at least"),
+        (["room", "--set", "map.size=5", "--vary", "map.kind=clear,room"], "at least"),
         (["room", "--agent", "sweep", "--vary", "sensors.walls=around,contact"], "cannot work"),
         (["room", "--runs", 0], "runs must be"),
         (["room", "--jobs", 0], "jobs must be"),

@@ -117,6 +117,8 @@ class Cleaner(Agent):
                     return action
                 out_of_work = True
             self._set_mode(_RETURNING)
+            if out_of_work and docking and self._may_pause(docking):
+                return IDLE  # this step has searched enough; the way home is the next one's work
         if docking is None:
             return STOP
         if docking.docked:
@@ -134,6 +136,10 @@ class Cleaner(Agent):
     def _retries_work(self, docking: Docking) -> bool:
         """In a hurry, each short cut found on the way home pays for more cells."""
         return self._in_a_hurry() and not (self._finished or self._tracks or docking.docked)
+
+    def _may_pause(self, docking: Docking) -> bool:
+        free = not self.briefing.idle_cost and self._battery != ABSENT
+        return free and not (docking.docked or self._in_a_hurry())
 
     def _in_a_hurry(self) -> bool:
         charge_moves = self.briefing.battery_capacity // max(self.briefing.move_cost, 1)

@@ -110,7 +110,7 @@ class Tiny(Agent):
 
     def _outlasts_run(self, percept: Percept) -> bool:
         dearest = max(self._rules.move_cost, self._rules.suck_cost, 1)
-        return percept.battery // dearest >= percept.steps_left
+        return bool(percept.battery // dearest >= percept.steps_left)
 
     def _must_return(self, percept: Percept) -> bool:
         rules = self._rules

@@ -87,7 +87,7 @@ class Session:
     def _report(self) -> bytes:
         """Stale pointers can inflate either measure of the heap without agents; take the lower."""
         self._sample_heap()
-        short = [getattr(agent, "out_of_memory", False) for agent in self._agents]
+        short = any(getattr(agent, "out_of_memory", False) for agent in self._agents)
         self._agents.clear()
         agent_bytes = self._most_bytes - min(self._bytes_before, _live_bytes())
-        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, any(short))
+        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, short)

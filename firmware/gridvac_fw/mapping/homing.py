@@ -46,10 +46,10 @@ class Homing:
             back = _moves_home(tracker, end)
         else:  # it may be a wall, and the way back then starts from the cell before
             back = _moves_home(tracker, end - grid.offsets[trip.last()])
-            if not self._covers(percept, moves + back + 1, sucks):
-                back = max(back, _moves_home(tracker, end))
-            else:
+            if self._covers(percept, moves + back + 1, sucks):
                 back += 1
+            elif self._covers(percept, moves + back, sucks):  # it comes down to this one move
+                back = max(back, _moves_home(tracker, end))
         self._moves_bound = min(self._moves_bound, back + moves)
         return self._covers(percept, moves + back, sucks)
 
