@@ -28,6 +28,23 @@ def test_it_always_has_the_battery_and_time_to_get_home(plan, noise, battery, st
     assert run.result.at_dock
 
 
+@given(
+    maps,
+    st.fixed_dictionaries(
+        {
+            "costs.move": st.integers(0, 2),
+            "costs.idle": st.integers(0, 3),
+            "dirt.regrow": st.sampled_from([0, 0.01]),
+            "robot.battery": st.integers(1, 80),
+            "run.steps": st.integers(1, 400),
+        }
+    ),
+    seeds,
+)
+def test_it_ends_on_the_dock_whatever_the_costs(plan, rules, seed):
+    assert gridvac.run(seed=seed, settings=plan | rules).at_dock
+
+
 @given(maps, seeds)
 def test_it_leaves_no_dirt_with_an_exact_sensor(plan, seed):
     settings = plan | {"sensors.wrong_dirt": 0, "run.steps": 10**5}

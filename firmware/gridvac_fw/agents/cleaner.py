@@ -138,7 +138,9 @@ class Cleaner(Agent):
         return self._in_a_hurry() and not (self._finished or self._tracks or docking.docked)
 
     def _may_pause(self, docking: Docking) -> bool:
-        free = not self.briefing.idle_cost and self._battery != ABSENT
+        # Out of a hurry, the time left is more than any way home that the battery could cover.
+        briefing = self.briefing
+        free = not briefing.idle_cost and briefing.move_cost > 0 and self._battery != ABSENT
         return free and not (docking.docked or self._in_a_hurry())
 
     def _in_a_hurry(self) -> bool:
@@ -172,7 +174,7 @@ class Cleaner(Agent):
         if self._tracker.in_the_way and self._held_up_steps < _PATIENCE_STEPS:
             return self._give_way(percept) if self._affords(percept, None, 1) else STOP
         if self._go_round_again():
-            return IDLE
+            return IDLE if self._homing.allows_waiting(self._tracker, percept) else STOP
         self._finished = True
         return STOP
 

@@ -53,13 +53,22 @@ class Homing:
         self._moves_bound = min(self._moves_bound, back + moves)
         return self._covers(percept, moves + back, sucks)
 
-    def _covers(self, percept: Percept, moves: int, sucks: int) -> bool:
+    def allows_waiting(self, tracker: Tracker, percept: Percept) -> bool:
+        """Whether it can idle for a step and still get home."""
+        if tracker.dock is None:
+            return True
+        if not self._covers(percept, self._moves_bound, 0, idles=1):
+            self._moves_bound = _moves_home(tracker, tracker.here)
+        return self._covers(percept, self._moves_bound, 0, idles=1)
+
+    def _covers(self, percept: Percept, moves: int, sucks: int, idles: int = 0) -> bool:
         briefing = self._briefing
         moves += self._reserve_moves if self._exact else self._reserve_moves + moves // 2
         spare_steps = self._reserve_moves  # to wait, or to stand and listen for the dock
-        if moves + sucks + spare_steps > percept.steps_left:
+        if moves + sucks + idles + spare_steps > percept.steps_left:
             return False
         energy = moves * briefing.move_cost + sucks * briefing.suck_cost
+        energy += idles * briefing.idle_cost
         return percept.battery == ABSENT or energy <= percept.battery
 
 
