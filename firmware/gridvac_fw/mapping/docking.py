@@ -24,6 +24,8 @@ class Docking:
         self._belief: DockBelief | None = None
         self._route: Route | None = None
         self._bumped = 0  # the bit of the side that the last move hit
+        # Counted by its own moves, as the tracker's position jumps when it changes its mind.
+        self._x = self._y = 0
         self._felt_walls: list[tuple[int, int]] = []
         self._tried_here = True  # this cell is known not to be the dock
         self._readings = self._reading_sum = self._agreeing = 0
@@ -34,6 +36,8 @@ class Docking:
         was_docked, battery, self._battery = self.docked, self._battery, percept.battery
         self._bumped = 1 << action if action < SUCK and percept.blocked else 0
         if action < SUCK:
+            if not percept.blocked:
+                self._x, self._y = self._x + DX[action], self._y + DY[action]
             self._tried_here = False
             self._readings = self._reading_sum = self._agreeing = 0
             self.docked = self._exact and tracker.dock == (tracker.x, tracker.y)
@@ -53,7 +57,7 @@ class Docking:
     def next_action(self, tracker: Tracker, percept: Percept) -> int:
         place = (tracker.x, tracker.y)
         if not self._exact:
-            self._note_walls(tracker, percept.walls | self._bumped)
+            self._note_walls(percept.walls | self._bumped)
         if self._belief is None and tracker.dock and tracker.dock != place:
             return self._move_towards(tracker, tracker.dock, percept.walls)
         if self._belief is None or not self._belief.count:
@@ -113,7 +117,8 @@ class Docking:
             if route or tracker.in_the_way:
                 return route
         tolls = _TOLLS_ON_A_SURE_MAP if self._exact else _TOLLS_ON_A_DOUBTED_MAP
-        shut = [grid.cell(x, y) for x, y in self._felt_walls if grid.holds(x, y)]
+        felt = [(x + tracker.x - self._x, y + tracker.y - self._y) for x, y in self._felt_walls]
+        shut = [grid.cell(x, y) for x, y in felt if grid.holds(x, y)]
         route = route_towards(grid, here, goal, tolls, shut)
         if route is None and not tracker.in_the_way:
             del self._felt_walls[: len(self._felt_walls) // 2 + 1]
@@ -123,10 +128,10 @@ class Docking:
                 grid.replace(WALL, UNKNOWN)
         return route
 
-    def _note_walls(self, tracker: Tracker, walls: int) -> None:
+    def _note_walls(self, walls: int) -> None:
         """The map's older walls may lie in the wrong place, but not those met on this trip."""
         for move in MOVES:
-            place = (tracker.x + DX[move], tracker.y + DY[move])
+            place = (self._x + DX[move], self._y + DY[move])
             if walls >> move & 1 and place not in self._felt_walls:
                 self._felt_walls.append(place)
         del self._felt_walls[:-_MAX_FELT_WALLS]

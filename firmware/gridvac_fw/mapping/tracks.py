@@ -18,6 +18,8 @@ _PLAUSIBLE_WITHIN = 8 * BIT
 _CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
 _SLIP = 3 * BIT
 _PER_SLIPPED_CELL = 2 * BIT
+_SLIP_AGAIN = 6 * BIT  # or it would explain every bump away, and never learn a wall
+_SLIP_FADE = BIT // 4
 _SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
 
 _SEEN_TWICE = 0x04  # in an OPEN cell, which has no dirt bits
@@ -32,12 +34,13 @@ class Track(Tracker):
         self.surprise = 0
         self.contradicted = False  # its map has been proved wrong somewhere
         self.done = False  # its map shows no work
+        self.slip_surprise = 0  # of slipping again; it fades as the robot moves
 
     def split(self) -> "Track":
         twin = Track(self._briefing)
         twin.grid.copy_from(self.grid)
         twin.x, twin.y, twin.here, twin.dock = self.x, self.y, self.here, self.dock
-        twin.out_of_room = self.out_of_room
+        twin.out_of_room, twin.slip_surprise = self.out_of_room, self.slip_surprise
         twin._wall_columns, twin._wall_rows = self._wall_columns, self._wall_rows
         twin.surprise, twin.contradicted, twin.done = self.surprise, self.contradicted, self.done
         return twin
@@ -150,7 +153,8 @@ class Tracks:
                 twin = track.split()
                 twin.x, twin.y, twin.here, twin.contradicted = x, y, cell, True
                 twin.surprise += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
-                twin.surprise += 0 if ahead == WALL else BIT
+                twin.surprise += track.slip_surprise + (0 if ahead == WALL else BIT)
+                twin.slip_surprise += _SLIP_AGAIN
                 twin.note_wall(move)
                 self.all.append(twin)
 
@@ -204,6 +208,7 @@ def _take(track: Track, move: int, known: int, moved: bool, surprise: int) -> No
         track.contradicted = True
     if moved:
         track.advance(move)
+        track.slip_surprise = max(track.slip_surprise - _SLIP_FADE, 0)
         track.done = track.done and not track.first_visit
     else:
         track.note_wall(move)
