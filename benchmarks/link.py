@@ -13,14 +13,14 @@ import gridvac
 from gridvac_hil.unix_port import Pty, running
 from report import Report
 
-ROUNDS = 5
+ROUNDS = 11  # the two take turns, so that a busy moment slows both
 ECHOES = 10_000
-REQUEST = b"x" * 25 + b"\n"
+REQUEST = b"x" * 21 + b"\n"
 ECHO = """import sys
 while True:
     sys.stdout.buffer.write(sys.stdin.buffer.readline()[-14:])
 """
-LARGE_FLAT = {"map.size": 64}
+LARGE_FLAT = {"map.size": 64, "run.steps": 10_000}
 
 
 def echoes_per_second() -> float:
@@ -37,21 +37,25 @@ def echoes_per_second() -> float:
 
 
 def steps_per_second(agent: str, settings: dict[str, object]) -> float:
-    """The whole run: starting MicroPython, the world's rules and the agent's thinking."""
-    started = time.perf_counter()
-    result = gridvac.run(agent=agent, target="micropython", settings=settings)
-    return result.steps / (time.perf_counter() - started)
+    """With the world's rules and the agent's thinking; like the echo, without the start-up."""
+    seconds = []
+    for limit in ({"run.steps": 0}, {}):
+        started = time.perf_counter()
+        result = gridvac.run(agent=agent, target="micropython", settings=settings | limit)
+        seconds.append(time.perf_counter() - started)
+    return result.steps / (seconds[1] - seconds[0])
 
 
 def main() -> int:
     report = Report()
     gridvac.run(target="micropython")  # loads the libraries
-    cases = {"reflex": {"run.steps": 20_000}, "cleaner": LARGE_FLAT}
+    cases = {"reflex": {"run.steps": 10_000}, "cleaner": LARGE_FLAT}
     for agent, settings in cases.items():
         rounds = [(echoes_per_second(), steps_per_second(agent, settings)) for _ in range(ROUNDS)]
         echo, steps = (median(column) for column in zip(*rounds, strict=True))
-        measured = f"{steps:,.0f} steps/s, {steps / echo:.2f} of the echo"
-        report.add(agent, "≥ 1/3 of the echo", f"{echo:,.0f} echoes/s", measured, 3 * steps >= echo)
+        share = median(steps / echo for echo, steps in rounds)
+        measured = f"{steps:,.0f} steps/s, {share:.2f} of the echo"
+        report.add(agent, "≥ 1/3 of the echo", f"{echo:,.0f} echoes/s", measured, share >= 1 / 3)
     return report.finish()
 
 

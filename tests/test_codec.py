@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridvac_fw.agent import Percept
@@ -68,17 +68,17 @@ percepts = st.fixed_dictionaries(
         "walls": st.integers(0, 15),
         "blocked": st.booleans(),
         "dirt": st.integers(0, 9),
-        "battery": st.integers(-1, 10**9),
-        "beacon": st.integers(-1, 32767),
-        "x": st.integers(0, 1023),
-        "y": st.integers(0, 1023),
-        "steps_left": st.integers(0, 10**9),
+        "battery": st.sampled_from([-1, 0, 32767, 32768]) | st.integers(0, 10**9),
+        "beacon": st.just(-1) | st.integers(0, 32767),
+        "steps_left": st.sampled_from([0, 32767, 32768]) | st.integers(0, 10**9),
     }
 )
 
 
-@given(st.integers(0, 9), percepts)
-def test_a_percept_crosses_whole_and_a_step_takes_at_most_56_bytes(robot, fields):
+@settings(max_examples=300)
+@given(st.integers(0, 9), percepts, st.sampled_from([(-1, -1), (0, 0), (1023, 7)]))
+def test_a_percept_crosses_whole_and_a_step_takes_at_most_56_bytes(robot, fields, place):
+    fields = fields | {"x": place[0], "y": place[1]}
     sent, received = Percept(), Percept()
     vars(sent).update(fields)
     payload = messages.pack_percept(robot, sent)

@@ -26,37 +26,36 @@ FAULT = 0x85  # text: a traceback
 HELLO_FORMAT = "<B4s8s"  # protocol version (first in every version), boot id, firmware hash
 REPORT_FORMAT = "<IIB"  # agent_bytes, think_us_max, out_of_memory
 
-_BLOCKED_BIT = 0x10
-_PERCEPT_FORMAT = "<BBiih"
-_PERCEPT_BYTES = 12
-_POSITION_FORMAT = "<hh"
+# A percept is two bytes of flags and small readings, then only the numbers that it needs. A board
+# reads its console a byte at a time, so each byte saved here is time saved there.
+_BLOCKED = 0x10
+_WIDE = 0x20  # steps_left and battery take four bytes each
+_POWER = 0x40  # battery and beacon follow steps_left
+_POSITION = 0x80  # x and y come last
+_NARROW_LIMIT = 1 << 15
+# Indexed by the top three flags.
+_FORMATS = ("<BBh", "<BBi", "<BBhhh", "<BBiih", "<BBhhh", "<BBihh", "<BBhhhhh", "<BBiihhh")
 
 
 def pack_percept(robot: int, percept: Percept) -> bytes:
-    payload = struct.pack(
-        _PERCEPT_FORMAT,
-        robot << 4 | percept.dirt,
-        percept.walls | (_BLOCKED_BIT if percept.blocked else 0),
-        percept.steps_left,
-        percept.battery,
-        percept.beacon,
-    )
-    if percept.x == ABSENT:
-        return payload
-    return payload + struct.pack(_POSITION_FORMAT, percept.x, percept.y)
+    flags, numbers = percept.walls | (_BLOCKED if percept.blocked else 0), [percept.steps_left]
+    if percept.steps_left >= _NARROW_LIMIT or percept.battery >= _NARROW_LIMIT:
+        flags |= _WIDE
+    if percept.battery != ABSENT or percept.beacon != ABSENT:
+        flags |= _POWER
+        numbers += [percept.battery, percept.beacon]
+    if percept.x != ABSENT:
+        flags |= _POSITION
+        numbers += [percept.x, percept.y]
+    return struct.pack(_FORMATS[flags >> 5], flags, robot << 4 | percept.dirt, *numbers)
 
 
 def unpack_percept(payload: bytes, percept: Percept) -> int:
     """Fill `percept`, and return the robot that it is for."""
-    robot_and_dirt, bumpers, percept.steps_left, percept.battery, percept.beacon = (
-        struct.unpack_from(_PERCEPT_FORMAT, payload)
-    )
-    percept.dirt = robot_and_dirt & 0x0F
-    percept.walls = bumpers & 0x0F
-    percept.blocked = bumpers >= _BLOCKED_BIT
-    if len(payload) > _PERCEPT_BYTES:
-        percept.x, percept.y = struct.unpack_from(_POSITION_FORMAT, payload, _PERCEPT_BYTES)
-    else:
-        percept.x = percept.y = ABSENT
-    robot: int = robot_and_dirt >> 4
-    return robot
+    flags = payload[0]
+    fields = struct.unpack(_FORMATS[flags >> 5], payload)
+    percept.walls, percept.blocked = flags & 0x0F, bool(flags & _BLOCKED)
+    percept.dirt, percept.steps_left = fields[1] & 0x0F, fields[2]
+    percept.battery, percept.beacon = (fields[3], fields[4]) if flags & _POWER else (ABSENT, ABSENT)
+    percept.x, percept.y = (fields[-2], fields[-1]) if flags & _POSITION else (ABSENT, ABSENT)
+    return payload[1] >> 4
