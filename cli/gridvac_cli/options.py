@@ -25,7 +25,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing 
 
 
 def split_assignment(option: str, text: str) -> tuple[str, str]:
-    from gridvac.scenario import plain_key
+    from gridvac.tables import plain_key
 
     key, equals, value = text.partition("=")
     if not equals:

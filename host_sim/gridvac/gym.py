@@ -11,10 +11,10 @@ from PIL import Image
 from gridvac.agents import AgentSource
 from gridvac.errors import InputError, unknown
 from gridvac.files import StrPath
+from gridvac.limits import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.page import as_png
 from gridvac.picture import draw_scene
 from gridvac.scenario import built_in_scenarios, load_scenario
-from gridvac.settings import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.simulation import Simulation
 from gridvac.world.measures import measure, measure_robot
 from gridvac.world.sensors import MAX_BEACON_TENTHS

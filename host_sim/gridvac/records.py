@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import BaseModel, Field
 
-from gridvac.settings import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
+from gridvac.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
 from gridvac_fw.agent import ABSENT, ACTION_NAMES, MOVES, Percept
 
 FORMAT = 1
@@ -24,7 +24,7 @@ class Header(BaseModel):
     dirt: list[tuple[int, int, int]]
     starts: list[_Place]
     dock: _Place | None
-    settings: dict[str, dict[str, Any]]
+    settings: dict[str, Any]
     briefings: list[dict[str, bool | int | str | dict[str, int]]]
 
 

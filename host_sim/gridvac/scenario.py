@@ -9,6 +9,7 @@ from typing import Any
 from gridvac.errors import InputError, unknown
 from gridvac.files import StrPath, naming, read_toml
 from gridvac.settings import Settings, validated
+from gridvac.tables import plain_key
 
 _BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")
 _GENERATOR = ("map.kind", "map.size", "map.walls")
@@ -68,7 +69,8 @@ def dotted(tables: Mapping[str, Any]) -> dict[str, object]:
     """{"Map": {"size": 3}} and {"map.size": 3} both give {"map.size": 3}."""
     values: dict[str, object] = {}
     for outer, content in tables.items():
-        entries = content.items() if isinstance(content, Mapping) else [(None, content)]
+        is_table = isinstance(content, Mapping) and plain_key(str(outer)) != "faults"
+        entries = content.items() if is_table else [(None, content)]
         for inner, value in entries:
             key = plain_key(str(outer) if inner is None else f"{outer}.{inner}")
             if key in values:
@@ -77,15 +79,12 @@ def dotted(tables: Mapping[str, Any]) -> dict[str, object]:
     return values
 
 
-def plain_key(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
-
-
 def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
     """Paths in a file are relative to that file."""
     values = dict(values)
-    if isinstance(map_file := values.get("map.file"), str):
-        values["map.file"] = str(folder / Path(map_file).expanduser())
+    for key in ("map.file", "target.uf2"):
+        if isinstance(file := values.get(key), str):
+            values[key] = str(folder / Path(file).expanduser())
     if isinstance(agent := values.get("run.agent"), str):
         values["run.agent"] = anchored_agent(agent, folder)
     return values

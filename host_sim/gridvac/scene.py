@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gridvac.limits import MAX_ROBOTS
 from gridvac.maps.plan import FloorPlan, Mask, Place, mask_of
 from gridvac.records import Header, Step
-from gridvac.settings import MAX_ROBOTS
 from gridvac_fw.agent import ACTION_NAMES
 
 VISITED = 0x10  # in Scene.trail. Bits 0-3 are the moves that left the cell.

@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gridvac.errors import InputError, unknown
-
-MAX_SIDE_CELLS = 1024
-MAX_COUNT = 1_000_000_000  # below 2**30, the largest integer that every chip keeps small
-MAX_ROBOTS = 10
+from gridvac.faults import MAX_FAULTS, Fault
+from gridvac.limits import MAX_COUNT, MAX_SIDE_CELLS
+from gridvac.tables import OneOrMore, first_problem
 
 _Side = Annotated[int, Field(strict=True, ge=1, le=MAX_SIDE_CELLS - 2)]
 _Coordinate = Annotated[int, Field(strict=True, ge=0, lt=MAX_SIDE_CELLS)]
@@ -126,6 +125,7 @@ class TargetSettings(_Table):
     heap_kb: Annotated[int, Field(strict=True, ge=16, le=1 << 20)] | None = _setting(
         None, f"a whole number from 16 to {1 << 20}"
     )
+    uf2: str | None = _setting(None, "the path of MicroPython's UF2 file for a Pico")
 
 
 class Settings(_Table):
@@ -139,20 +139,22 @@ class Settings(_Table):
     agent: AgentSettings = AgentSettings()
     link: LinkSettings = LinkSettings()
     target: TargetSettings = TargetSettings()
+    faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
 
 
 MUST_BE = {
     f"{table}.{name}": field.description
     for table, model in Settings()
+    if isinstance(model, _Table)
     for name, field in type(model).model_fields.items()
-}
-_FREE_TEXT = ("map.file", "map.rows", "run.agent")
+} | {"faults": "[[faults]] tables"}
+_FREE_TEXT = ("map.file", "map.rows", "run.agent", "target.uf2")
 _NONE_IS_A_CHOICE = ("sensors.walls", "sensors.dirt")
 
 
 def validated(values: Mapping[str, object]) -> Settings:
     """Settings from dotted keys."""
-    tables: dict[str, dict[str, object]] = {}
+    tables: dict[str, Any] = {}
     for key, value in values.items():
         table, _, name = key.partition(".")
         if key not in MUST_BE and not (table == "agent" and name.isidentifier()):
@@ -161,10 +163,15 @@ def validated(values: Mapping[str, object]) -> Settings:
             value = value.strip().lower()
             if value == "none" and key not in _NONE_IS_A_CHOICE:
                 value = None
-        tables.setdefault(table, {})[name] = value
+        if key == "faults":
+            tables[key] = [] if value is None else value
+        else:
+            tables.setdefault(table, {})[name] = value
     try:
         return Settings.model_validate(tables)
     except ValidationError as error:
+        if error.errors()[0]["loc"][0] == "faults":
+            raise first_problem(error) from None
         key = ".".join(map(str, error.errors()[0]["loc"][:2]))
         must_be = MUST_BE.get(key, f"a whole number from -{MAX_COUNT} to {MAX_COUNT}")
         raise InputError(f"{key} must be {must_be}, not {reprlib.repr(values[key])}") from None

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, InputError, TargetError, unknown
+from gridvac.limits import MAX_ROBOTS
 from gridvac.maps.plan import Mask, places_in
 from gridvac.records import Header, Observer, Readings, Step
 from gridvac.result import Result
 from gridvac.scenario import Scenario
-from gridvac.settings import MAX_ROBOTS, MUST_BE
+from gridvac.settings import MUST_BE
 from gridvac.targets import Session, Target
 from gridvac.world.briefing import brief
 from gridvac.world.engine import World

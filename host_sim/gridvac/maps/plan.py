@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import label
 
 from gridvac.errors import InputError
-from gridvac.settings import MAX_SIDE_CELLS
+from gridvac.limits import MAX_SIDE_CELLS
 
 Mask = NDArray[np.bool_]  # indexed [y, x]
 Place = tuple[int, int]  # (x, y)

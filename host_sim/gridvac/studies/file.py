@@ -9,8 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from gridvac.errors import InputError, unknown
 from gridvac.files import StrPath, naming, read_toml
-from gridvac.scenario import built_in_scenarios, dotted, find_toml, plain_key
+from gridvac.scenario import built_in_scenarios, dotted, find_toml
 from gridvac.studies.measures import MEASURES
+from gridvac.tables import plain_key
 
 MAX_RUNS = 1_000_000  # for each agent and case
 _DEFAULT_RUNS = 100

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from gridvac.page import Figures, as_png, readable, render
+from gridvac.scenario import dotted
 from gridvac.studies.plan import Plan, shown
 from gridvac.studies.tally import Row
 
@@ -104,14 +105,14 @@ class Report:
         )
 
     def _shared_settings(self) -> dict[str, str]:
-        dumps = [case.scenario.settings.model_dump(mode="json") for case in self._plan.cases]
+        dumps = [
+            dotted(case.scenario.settings.model_dump(mode="json", exclude_none=True))
+            for case in self._plan.cases
+        ]
         return {
-            f"{table}.{name}": shown(value)
-            for table, values in dumps[0].items()
-            for name, value in values.items()
-            if value is not None
-            and (table, name) != ("run", "agent")
-            and all(dump[table].get(name) == value for dump in dumps)
+            key: shown(value)
+            for key, value in dumps[0].items()
+            if value != [] and key != "run.agent" and all(dump.get(key) == value for dump in dumps)
         }
 
 

@@ -2,8 +2,9 @@
 
 import math
 
+from gridvac.limits import MAX_COUNT
 from gridvac.maps.generate import kind_of
-from gridvac.settings import MAX_COUNT, Settings
+from gridvac.settings import Settings
 from gridvac.world.chance import stream
 from gridvac.world.engine import Robot, World
 from gridvac_fw.agent import ABSENT, Briefing

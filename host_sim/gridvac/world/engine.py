@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridvac.limits import MAX_COUNT
 from gridvac.maps.plan import Place, places_in
 from gridvac.scene import VISITED, Scene
-from gridvac.settings import MAX_COUNT, Settings
+from gridvac.settings import Settings
 from gridvac.world.chance import stream
 from gridvac.world.layout import Layout
 from gridvac.world.regrowth import Calendar, regrowth_chances

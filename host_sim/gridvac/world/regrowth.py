@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridvac.errors import InputError
+from gridvac.limits import MAX_COUNT
 from gridvac.maps.plan import Mask
-from gridvac.settings import MAX_COUNT, DirtSettings
+from gridvac.settings import DirtSettings
 
 
 def regrowth_chances(settings: DirtSettings, reachable: Mask) -> NDArray[np.float64]:
