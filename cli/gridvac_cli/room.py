@@ -72,7 +72,7 @@ def _page(position: int, size: int, visible: int) -> int:
 
 def _kinds(scene: Scene) -> NDArray[np.int_]:
     kinds = np.where(scene.floor, np.where(scene.trail, _VISITED, _FLOOR), _WALL)
-    kinds = np.where(scene.dirt, _DIRT - 1 + scene.dirt, kinds)
+    kinds = np.where(scene.dirt * scene.floor, _DIRT - 1 + scene.dirt, kinds)
     if scene.dock:
         kinds[scene.dock[::-1]] = _DOCK
     for number, (x, y) in enumerate(scene.robots):

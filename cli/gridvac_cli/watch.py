@@ -70,12 +70,15 @@ class Narrator:
 
     def step(self, step: Step) -> None:
         scene = self._scene
+        scene.apply_mishaps(step)
+        for mishap in step.mishaps:
+            self._console.print(f"step {step.t}: {mishap}", soft_wrap=True)
         who = f"robot {step.robot}" if len(scene.robots) > 1 else "robot"
         place = scene.robots[step.robot]
         where = self._letters.get(place, list(place))
         state = f"{self._state()}; " if self._letters else ""
         line = f"step {step.t}: {state}{who} at {where} senses {step.percept} -> {step.action}"
-        scene.apply(step)
+        scene.apply_action(step)
         self._print_room(line)
 
     def _state(self) -> str:

@@ -57,7 +57,7 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     axes = figure.subplots()
     lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
     axes.set_title("\n".join(lines), fontsize=11, parse_math=False)
-    shades = scene.floor.astype(int) + (scene.trail > 0)
+    shades = scene.floor * (1 + (scene.trail > 0))
     dots = cell_points >= _MIN_DOT_POINTS
     if not dots:
         shades[scene.dirt > 0] = 3

@@ -77,6 +77,25 @@ class Readings(BaseModel):
         return ", ".join(parts)
 
 
+class Mishap(BaseModel):
+    """A change that a fault made to the world."""
+
+    kind: Literal["carried", "obstacle", "cleared", "dock_off", "dock_on", "battery_sag"]
+    robot: int | None = Field(default=None, ge=0, lt=MAX_ROBOTS)
+    cell: _Place | None = None
+
+    def __str__(self) -> str:
+        cell = list(self.cell or ())
+        return {
+            "carried": f"robot {self.robot} is carried to {cell}",
+            "obstacle": f"an obstacle appears at {cell}",
+            "cleared": f"the obstacle at {cell} is gone",
+            "dock_off": "the dock loses power",
+            "dock_on": "the dock has power again",
+            "battery_sag": f"the battery of robot {self.robot} sags",
+        }[self.kind]
+
+
 class Step(BaseModel):
     t: _Count
     robot: int = Field(ge=0, lt=MAX_ROBOTS)
@@ -85,6 +104,7 @@ class Step(BaseModel):
     at: _Place  # after the action
     removed: int  # units of dirt, from the cell `at`
     regrew: list[_Place]
+    mishaps: list[Mishap] = []  # before the percept
 
 
 class Observer(Protocol):

@@ -16,7 +16,7 @@ VISITED = 0x10  # in Scene.trail. Bits 0-3 are the moves that left the cell.
 
 @dataclass(eq=False)
 class Scene:
-    floor: Mask
+    floor: Mask  # an obstacle is not floor, but the dirt and the trail under it are kept
     dirt: NDArray[np.uint8]
     trail: NDArray[np.uint8]
     robots: list[Place]
@@ -37,6 +37,21 @@ class Scene:
         return cls.of_plan(FloorPlan(mask_of(header.rows, "-"), dirt, header.starts), header.dock)
 
     def apply(self, step: Step) -> None:
+        self.apply_mishaps(step)
+        self.apply_action(step)
+
+    def apply_mishaps(self, step: Step) -> None:
+        for mishap in step.mishaps:
+            if mishap.cell is None:
+                continue
+            x, y = mishap.cell
+            if mishap.robot is None:
+                self.floor[y, x] = mishap.kind == "cleared"
+            else:
+                self.robots[mishap.robot] = mishap.cell
+                self.trail[y, x] |= VISITED
+
+    def apply_action(self, step: Step) -> None:
         (old_x, old_y), (x, y) = self.robots[step.robot], step.at
         if (x, y) != (old_x, old_y):
             self.trail[old_y, old_x] |= 1 << ACTION_NAMES.index(step.action)

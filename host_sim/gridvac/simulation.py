@@ -18,7 +18,8 @@ from gridvac.world.briefing import brief
 from gridvac.world.engine import World
 from gridvac.world.layout import lay_out
 from gridvac.world.measures import measure, measure_robot
-from gridvac.world.sensors import Sensors
+from gridvac.world.mishaps import check_faults, schedule_mishaps
+from gridvac.world.sensor_faults import sensors_of
 from gridvac_fw.agent import ACTION_NAMES, Percept
 from gridvac_fw.agents import agent_class
 
@@ -35,10 +36,12 @@ class Simulation:
         settings = scenario.settings
         self._scenario, self._agents, self._seed = scenario, agents, seed
         self.world = world = World(lay_out(settings, seed, len(agents)), settings, seed)
-        self.sensors = [Sensors(world, robot, settings.sensors, seed) for robot in world.robots]
+        check_faults(world, settings)
+        self.sensors = [sensors_of(world, robot, settings, seed) for robot in world.robots]
         self.briefings = [brief(world, robot, settings, seed) for robot in world.robots]
         for agent in agents:
             _check_floor(agent, world.layout.reachable)
+        schedule_mishaps(world, settings, seed)  # last, as a briefing knows nothing of them
 
     def input_files(self) -> list[Path]:
         named = [self._scenario.file, self._scenario.settings.map.file]
@@ -84,7 +87,7 @@ class Simulation:
             except (AgentError, TargetError) as error:
                 raise at_step(error, self._agents[robot.number], t, sensed) from error.__cause__
             digest.update(pack(*values, action))
-            cleaned_before = robot.cleaned
+            cleaned_before, mishaps = robot.cleaned, world.mishaps
             world.apply(action)
             if readings:
                 record = {
@@ -92,9 +95,10 @@ class Simulation:
                     "robot": robot.number,
                     "percept": readings,
                     "action": ACTION_NAMES[action],
-                    "at": world.place_of(robot.cell),
+                    "at": world.place_of(world.acted_at),
                     "removed": robot.cleaned - cleaned_before,
                     "regrew": [world.place_of(cell) for cell in world.regrew],
+                    "mishaps": mishaps,
                 }
                 step = Step.model_validate(record)
                 for observer in observers:

@@ -29,7 +29,7 @@ class TraceWriter:
         self._write(json.dumps(header.model_dump()))
 
     def step(self, step: Step) -> None:
-        self._write(step.model_dump_json())
+        self._write(step.model_dump_json(exclude_defaults=True))
 
     def finish(self, result: Result) -> None:
         self._write(json.dumps({"result": result.to_dict()}))

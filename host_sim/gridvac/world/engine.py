@@ -1,10 +1,13 @@
 """The rules. Robots act in turn; when all have, a step is over and dirt may regrow."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gridvac.limits import MAX_COUNT
 from gridvac.maps.plan import Place, places_in
+from gridvac.records import Mishap
 from gridvac.scene import VISITED, Scene
 from gridvac.settings import Settings
 from gridvac.world.chance import stream
@@ -12,7 +15,7 @@ from gridvac.world.layout import Layout
 from gridvac.world.regrowth import Calendar, regrowth_chances
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK
 
-FREE, WALL, ROBOT = 0, 1, 2  # in World.solid
+FREE, WALL, ROBOT, OBSTACLE = 0, 1, 2, 3  # in World.solid
 
 _STEPS_PER_CELL = 20
 _STEPS_PER_CELL_UNTIL_CLEAN = 500
@@ -40,6 +43,7 @@ class World:
         self.dirt = bytearray(len(self.solid))
         self.trail = bytearray(len(self.solid))  # as in Scene, and a bumped wall is VISITED
         self.dock = self.cell_at(layout.dock) if layout.dock else ABSENT
+        self.dock_powered = True
         self.reachable = int(layout.reachable.sum())
 
         self.capacity = settings.robot.battery or ABSENT
@@ -69,7 +73,10 @@ class World:
 
         self.steps = 0
         self.robot = self.robots[0]  # whose turn it is
+        self.acted_at = self.robot.cell  # after the last action; a mishap may since have moved it
         self.regrew: list[int] = []  # after the last action
+        self.mishaps: list[Mishap] = []  # since the last action
+        self.on_new_step: Callable[[], None] | None = None
         self.ended = ""  # then "clean", "stop" or "steps"
         self._active = self.robots.copy()
         self._turn = 0
@@ -88,7 +95,13 @@ class World:
     def scene(self) -> Scene:
         floor, places = self.layout.plan.floor, [self.place_of(bot.cell) for bot in self.robots]
         trail = self.as_array(self.trail) * floor
+        floor = floor & (self.as_array(self.solid) != OBSTACLE)
         return Scene(floor, self.as_array(self.dirt), trail, places, self.layout.dock)
+
+    def carry(self, robot: Robot, cell: int) -> None:
+        self.solid[robot.cell], self.solid[cell] = FREE, ROBOT
+        self.trail[cell] |= VISITED
+        robot.cell = cell
 
     def apply(self, action: int) -> None:
         """Carry out the action of the robot whose turn it is, and pass the turn on."""
@@ -99,8 +112,11 @@ class World:
             self._act(self.robot, action)
             self._step_begun = True
             self._turn += 1
+        self.acted_at = self.robot.cell
         if self.regrew:
             self.regrew = []
+        if self.mishaps:
+            self.mishaps = []
         if self._turn == len(self._active) or (self.until_clean and not self.dirt_left):
             self._end_step()
         if self._active:
@@ -111,7 +127,7 @@ class World:
         if robot.battery != ABSENT:
             if cost > robot.battery:
                 action, cost = IDLE, min(self.costs[IDLE], robot.battery)
-            if action == IDLE and robot.cell == self.dock:
+            if action == IDLE and robot.cell == self.dock and self.dock_powered:
                 robot.battery = min(robot.battery + 1, self.capacity)
             else:
                 robot.battery -= cost
@@ -128,7 +144,8 @@ class World:
 
     def _move(self, robot: Robot, move: int) -> None:
         ahead = robot.cell + self.offsets[move]
-        self.trail[ahead] |= VISITED
+        if self.solid[ahead] != OBSTACLE:  # or the floor under it would count as visited
+            self.trail[ahead] |= VISITED
         if self.solid[ahead]:
             robot.blocked = True
             robot.bumps += 1
@@ -163,6 +180,8 @@ class World:
             self.steps += 1
         self._turn, self._step_begun = 0, False
         self._check_end()
+        if self.on_new_step and not self.ended:
+            self.on_new_step()
 
     def _check_end(self) -> None:
         if self.until_clean and not self.dirt_left:

@@ -27,7 +27,7 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
         raise InputError("robot.start is dock, but there is no dock; set dock.at as well")
     for key, place in (("robot.start", start), ("dock.at", dock)):
         if isinstance(place, tuple):
-            _require_floor(key, place, plan.floor, "a wall or off the map")
+            require_floor(key, place, plan.floor, "a wall or off the map")
     starts = [] if start == "random" else plan.starts[:robots]
     if isinstance(start, tuple):
         starts = [start]
@@ -36,7 +36,7 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     given = [*starts, dock] if isinstance(dock, tuple) else starts
     reachable = plan.connected_part(given[0] if given else None)
     for place in given:
-        _require_floor("the start or dock", place, reachable, "cut off from the first robot")
+        require_floor("the start or dock", place, reachable, "cut off from the first robot")
 
     places, chance = places_in(reachable), stream(seed, "places")
     if len(places) < robots:
@@ -61,7 +61,7 @@ def _dirt(
     if settings.cells is not None:
         dirty = settings.cells
         for place in dirty:
-            _require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
+            require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
     elif settings.placement == "chance":
         dirty = [place for place in places if chance.random() < settings.rate]
     else:
@@ -70,7 +70,7 @@ def _dirt(
     return {place: chance.randint(1, settings.cap) for place in sorted(dirty)}
 
 
-def _require_floor(name: str, place: Place, floor: Mask, otherwise: str) -> None:
+def require_floor(name: str, place: Place, floor: Mask, otherwise: str) -> None:
     (x, y), (height, width) = place, floor.shape
     if x >= width or y >= height or not floor[y, x]:
         raise InputError(

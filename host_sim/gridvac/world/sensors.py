@@ -38,7 +38,7 @@ class Sensors:
             if self._wrong_dirt and self._dirt_noise.random() < self._wrong_dirt:
                 units = 0 if units else 1
             percept.dirt = units if self._dirt == "level" or not units else 1
-        if self._has_beacon:
+        if self._has_beacon and world.dock_powered:
             percept.beacon = self._beacon_tenths()
         if self._position:
             percept.x, percept.y = world.place_of(robot.cell)
