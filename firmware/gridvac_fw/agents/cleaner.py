@@ -3,6 +3,7 @@ from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.choice import best_cell, best_cell_in_a_hurry
 from gridvac_fw.mapping.dirt import DirtBelief
 from gridvac_fw.mapping.docking import Docking
+from gridvac_fw.mapping.doubts import CARRY_ON, GIVE_UP, HEAD_HOME, START_AFRESH, Doubts
 from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WALL, Grid
 from gridvac_fw.mapping.homing import Homing
 from gridvac_fw.mapping.search import Route, most_enclosed, route_to_work
@@ -28,7 +29,7 @@ class Cleaner(Agent):
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing
         self._tracker = Tracker(briefing)
-        exact = briefing.position_sensor or not briefing.missed_wall_permille
+        self._exact = exact = briefing.position_sensor or not briefing.missed_wall_permille
         self._tracks: Tracks | None = None
         if not exact:
             from gridvac_fw.mapping import tracks  # its code takes heap, so only where needed
@@ -37,12 +38,14 @@ class Cleaner(Agent):
         self._dirt = DirtBelief(briefing)
         self._homing = Homing(briefing, exact)
         self._docking = Docking(briefing, exact) if briefing.has_dock else None
+        self._doubts = Doubts(briefing, exact)
         self._dice = Dice(briefing.seed)
         self._spare_heap: bytearray | None = bytearray(_SPARE_HEAP_BYTES)
         self._memory_errors = 0
         self._mode = _CLEANING
         self._finished = False
         self._rechecked = False
+        self._reopened = 0  # obstacles that it has been back to
         self._held_up_steps = 0
         self._last_progress = 0  # the steps that were left when it last found new floor
         self._route: Route | None = None
@@ -51,11 +54,33 @@ class Cleaner(Agent):
 
     def act(self, percept: Percept) -> int:
         try:
+            self._doubts.screen(self._action, percept)
             self._perceive(percept)
-            self._action = self._decide(percept)
+            verdict = self._doubts.judge(self._tracker, self._docking, self._action, percept)
+            if verdict == CARRY_ON:
+                self._action = self._decide(percept)
+            elif verdict == HEAD_HOME and self._docking:
+                self._route = None
+                self._action = self._docking.next_action(self._tracker, percept)
+                self._docking.forget_route()
+            else:
+                self._action = STOP if verdict == GIVE_UP else IDLE
+            if verdict == START_AFRESH:
+                self._start_afresh()
         except MemoryError:
             self._action = self._give_up_exploring()
         return self._action
+
+    def _start_afresh(self) -> None:
+        self._tracker = Tracker(self.briefing)
+        self._tracker.assume_lost()
+        self._homing = Homing(self.briefing, self._exact)
+        if self._docking:
+            self._docking = Docking(self.briefing, self._exact)
+            self._docking.docked = False
+        self._dirt.enter(True, 0)
+        self._finished, self._reopened = self._doubts.is_worn_out(), 0
+        self._set_mode(_CLEANING)
 
     def _give_up_exploring(self) -> int:
         """Free all that the way home can do without. Stop if even that is not enough."""
@@ -102,7 +127,9 @@ class Cleaner(Agent):
 
     def _decide(self, percept: Percept) -> int:
         docking, out_of_work = self._docking, False
-        if self._mode == _CHARGING:
+        if self._doubts.recalled and self._tracker.dock:
+            self._set_mode(_RETURNING)
+        elif self._mode == _CHARGING:
             if not self._charged(percept):
                 return IDLE
             self._set_mode(_CLEANING)
@@ -123,7 +150,7 @@ class Cleaner(Agent):
             return STOP
         if docking.docked:
             if self._finished or (out_of_work and self._charged(percept)):
-                return STOP
+                return STOP if self._doubts.may_stop_here(percept) else IDLE
             self._set_mode(_CHARGING)
             return IDLE
         if ABSENT < percept.battery < self.briefing.move_cost and self._action == IDLE:
@@ -222,12 +249,15 @@ class Cleaner(Agent):
         # A second pass far from a dock would risk more than it gains.
         lost = tracks and tracks.leader.contradicted and not self._docking
         early = self._last_progress - self._steps_left < _RECHECK_STEPS
-        if briefing.robots > 1 and (early or not self._rechecked):  # a wall may have been a robot
+        if len(self._tracker.obstacles) > self._reopened:  # there may be work behind one
+            self._reopened = len(self._tracker.obstacles)
+            self._tracker.reopen_obstacles()
+        elif briefing.robots > 1 and (early or not self._rechecked):  # a wall may have been a robot
             grid.replace(WALL, UNKNOWN)
             self._rechecked = True
         elif endless or (lost and not self._rechecked):
             grid.replace(VISITED, OPEN)
-            if tracks:
+            if tracks or self._tracker.obstacles:
                 grid.replace(WALL, UNKNOWN)
             if endless:
                 self._dirt.doubt()

@@ -128,7 +128,7 @@ class Tiny(Agent):
         extra = max(charge_moves - 2 * _SEARCH_MOVES, 0) // 2
         if percept.steps_left <= steps + min(extra, 8 * steps):
             return True
-        spare = percept.battery - rules.suck_cost
+        spare: int = percept.battery - rules.suck_cost
         moves = min(moves + extra, charge_moves * 3 // 4)
         return (rules.move_cost > 0 and spare // rules.move_cost < moves) or spare < 0
 

@@ -20,11 +20,14 @@ class DirtBelief:
         self._price = briefing.options.get("dirt_price", _DEFAULT_DIRT_PRICE)
         self._weights = [0] * (briefing.dirt_cap + 1)
         self._first_visit = True
+        self._sensor_works = briefing.dirt_sensor != "none"
+        self._removed_units = 0  # from this cell, on this visit
         self._assume(self._fresh_permille, briefing.dirt_cap)
 
     def enter(self, first_visit: bool, content: int) -> None:
         """Start on a new cell, from what the map holds about it."""
         self._first_visit, cap = first_visit, self._briefing.dirt_cap
+        self._removed_units = 0
         if first_visit:
             self._assume(self._fresh_permille, cap)
         elif content & DIRT_LEFT:
@@ -37,22 +40,30 @@ class DirtBelief:
     def doubt(self) -> None:
         """Start afresh on this cell. If dirt was missed, accept less risk of missing it again."""
         self._assume(self._fresh_permille, self._briefing.dirt_cap)
-        if not self._briefing.dirt_regrows:
+        briefing = self._briefing
+        if not briefing.dirt_regrows:
+            excused = briefing.wrong_dirt_permille or briefing.missed_wall_permille
+            if not excused and briefing.robots == 1:
+                self._sensor_works = False
             self._price = min(self._price * 4 + 1, _MAX_DIRT_PRICE)
 
     def remove_unit(self) -> None:
         weights = self._weights
         weights[0] += weights.pop(1)
         weights.append(0)
+        self._removed_units += 1
 
     def observe(self, reading: int) -> None:
-        if self._briefing.dirt_sensor == "none":
+        if not self._sensor_works:
             return
         wrong = self._briefing.wrong_dirt_permille
         if_dirty = 1000 - wrong if reading else wrong
         weights = self._weights
         total = weights[0] * (1000 - if_dirty) + (sum(weights) - weights[0]) * if_dirty
         if total == 0:  # a sure sensor contradicts a sure belief: the sensor wins
+            if reading and self._removed_units > self._briefing.dirt_cap:  # unless it is stuck
+                self._sensor_works = False
+                return
             self._assume(if_dirty, self._briefing.dirt_cap)
             return
         divisor = total // _TOTAL + 1

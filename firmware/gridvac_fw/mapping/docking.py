@@ -30,6 +30,7 @@ class Docking:
         self._tried_here = True  # this cell is known not to be the dock
         self._readings = self._reading_sum = self._agreeing = 0
         self.docked = briefing.starts_on_dock
+        self.failed_plans = 0  # in a row
 
     def update(self, tracker: Tracker, action: int, percept: Percept) -> bool:
         """Take in the percept that followed `action`. True when it has just found the dock."""
@@ -50,6 +51,13 @@ class Docking:
             self._belief = self._route = None
             self._felt_walls.clear()
         return self.docked and not was_docked
+
+    def is_searching(self) -> bool:
+        return self._belief is not None
+
+    def end_search(self) -> None:
+        """Go back to where the map puts the dock."""
+        self._belief = self._route = None
 
     def forget_route(self) -> None:
         self._route = None
@@ -101,13 +109,20 @@ class Docking:
     def _move_towards(self, tracker: Tracker, goal: tuple[int, int], walls: int) -> int:
         route = self._route
         if route is None or not route.length or walls >> route.peek() & 1:
-            route = self._route = self._plan(tracker, goal)
+            route = self._plan(tracker, goal)
+            if route and tracker.obstacles and self._belief is None and self._is_too_far(route):
+                route = None  # the obstacle may yet go
+            self._route = route
+            self.failed_plans = 0 if route else self.failed_plans + 1
         if route is None or not route.length:
             return IDLE
         move = route.pop()
         if tracker.is_wall(move):  # the plan doubts this wall
             tracker.grid.cells[tracker.here + tracker.grid.offsets[move]] = UNKNOWN
         return move
+
+    def _is_too_far(self, route: Route) -> bool:
+        return ABSENT < self._battery < route.length * self._briefing.move_cost
 
     def _plan(self, tracker: Tracker, goal: tuple[int, int]) -> Route | None:
         grid, here = tracker.grid, tracker.here
@@ -124,7 +139,7 @@ class Docking:
             del self._felt_walls[: len(self._felt_walls) // 2 + 1]
             if self._belief:
                 self._belief.rule_out(goal)
-            elif self._exact:  # something new stands in the only way
+            elif self._exact and not tracker.obstacles:  # one of the walls was a robot
                 grid.replace(WALL, UNKNOWN)
         return route
 

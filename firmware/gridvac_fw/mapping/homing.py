@@ -6,7 +6,8 @@ from gridvac_fw.mapping.search import Route, route_to
 from gridvac_fw.mapping.tracker import Tracker
 
 _LOST_MOVES = 150  # kept for finding the dock on a map that may be wrong
-_GIVE_WAY_MOVES = 16  # kept for getting round other robots
+_GIVE_WAY_MOVES = 16  # kept for getting round other robots and obstacles
+_SPARE_SHARE = 8  # at most one part in this many of the battery is kept for a detour
 
 
 class Homing:
@@ -16,14 +17,28 @@ class Homing:
         self._briefing = briefing
         self._exact = exact
         # With exact senses and the room to itself, the way home is known to the move.
-        reserve = _LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0
-        if briefing.battery_capacity != ABSENT:
-            reserve = min(reserve, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
-        self._reserve_moves = reserve
+        self._keep(_LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0)
+        self._obstacles = 0
+        # Otherwise one new obstacle would strand it. Where time is what counts, it takes the risk.
+        self._spare_energy = 0
+        if not self._reserve_moves and briefing.until != "steps":
+            detour = _GIVE_WAY_MOVES * briefing.move_cost
+            self._spare_energy = min(detour, max(briefing.battery_capacity, 0) // _SPARE_SHARE)
+        self._daring = False  # this trip's work is out of reach without the spare energy
         # Never below the true distance. It is searched for afresh only when it would say no.
         self._moves_bound = 0
 
+    def _keep(self, moves: int) -> None:
+        briefing = self._briefing
+        if briefing.battery_capacity != ABSENT:
+            moves = min(moves, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
+        self._reserve_moves = moves
+
     def update(self, tracker: Tracker, revised: bool) -> None:
+        if len(tracker.obstacles) > self._obstacles:  # the way home may be longer, and change again
+            self._obstacles = len(tracker.obstacles)
+            self._keep(_GIVE_WAY_MOVES)
+            self._moves_bound = _moves_home(tracker, tracker.here)
         if tracker.dock == (tracker.x, tracker.y):
             self._moves_bound = 0
         elif tracker.moved or revised:
@@ -31,6 +46,14 @@ class Homing:
 
     def allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
         """Whether it can follow `trip`, suck there and still get home."""
+        if tracker.dock == (tracker.x, tracker.y) and self._spare_energy:
+            self._daring = False
+            if self._allows(tracker, percept, trip, sucks):
+                return True
+            self._daring = percept.battery >= self._briefing.battery_capacity
+        return self._allows(tracker, percept, trip, sucks)
+
+    def _allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
         moves, briefing = trip.length if trip else 0, self._briefing
         if tracker.dock is None:
             energy = moves * briefing.move_cost + sucks * briefing.suck_cost
@@ -68,7 +91,7 @@ class Homing:
         if moves + sucks + idles + spare_steps > percept.steps_left:
             return False
         energy = moves * briefing.move_cost + sucks * briefing.suck_cost
-        energy += idles * briefing.idle_cost
+        energy += idles * briefing.idle_cost + (0 if self._daring else self._spare_energy)
         return percept.battery == ABSENT or energy <= percept.battery
 
 

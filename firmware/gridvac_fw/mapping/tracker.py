@@ -5,6 +5,7 @@ from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.grid import DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
 
 _MAX_IN_THE_WAY_STEPS = 12
+MAX_OBSTACLES = 8
 
 
 class Tracker:
@@ -15,6 +16,7 @@ class Tracker:
             raise Unsuitable("it needs sensors.walls or sensors.position to make a map")
         self._briefing = briefing
         self._senses_around = briefing.wall_sensor == "around"
+        self._reads_position = briefing.position_sensor
         self._sensed_x = self._sensed_y = self._walls = 0
         self._dice = Dice(briefing.seed) if briefing.robots > 1 else None
         # In a clear room of known size, one wall gives away the opposite one.
@@ -30,6 +32,8 @@ class Tracker:
         self.out_of_room = False  # the map cannot grow
         # Floor that shows as wall for a few steps, as a robot is on it: [x, y, content, steps].
         self.in_the_way: list[list[int]] = []
+        # Floor that has turned into wall, where no robot or missed wall can be the reason.
+        self.obstacles: tuple[tuple[int, int], ...] = ()
 
     def update(self, action: int, percept: Percept) -> None:
         """Take in the percept that followed `action`."""
@@ -73,11 +77,30 @@ class Tracker:
         x, y = self.x + DX[move], self.y + DY[move]
         if self._dice and cells[cell] & FLOOR:
             self.in_the_way.append([x, y, cells[cell], 1 + self._dice.roll(_MAX_IN_THE_WAY_STEPS)])
+        elif cells[cell] & FLOOR and not self._briefing.missed_wall_permille:
+            self._note_obstacle((x, y))
         cells[cell] = WALL
         if self._knows_size and DX[move]:
             self._wall_columns = (x, x - DX[move] * (self._briefing.width + 1))
         elif self._knows_size:
             self._wall_rows = (y, y - DY[move] * (self._briefing.height + 1))
+
+    def _note_obstacle(self, place: tuple[int, int]) -> None:
+        if place not in self.obstacles and len(self.obstacles) < MAX_OBSTACLES:
+            self.obstacles += (place,)
+
+    def assume_lost(self) -> None:
+        """On a new map. The position sensor may be to blame, so the walls take over if they can."""
+        self.dock = None
+        if self._briefing.wall_sensor != "none" and not self._briefing.missed_wall_permille:
+            self._reads_position = False
+
+    def reopen_obstacles(self) -> None:
+        """They may have gone."""
+        for x, y in self.obstacles:
+            cell = self.grid.cell(x, y)
+            if self.grid.cells[cell] == WALL:
+                self.grid.cells[cell] = OPEN
 
     def note_dirt(self, bits: int) -> None:
         cells = self.grid.cells
@@ -99,8 +122,10 @@ class Tracker:
                 cells[middle - 1] = cells[middle] = cells[middle + 1] = WALL
 
     def _went_through(self, move: int, percept: Percept) -> bool:
-        if self._briefing.position_sensor:
-            return percept.x != self._sensed_x or percept.y != self._sensed_y
+        if self._reads_position and percept.x != ABSENT:
+            cells = abs(percept.x - self._sensed_x) + abs(percept.y - self._sensed_y)
+            if cells <= 1:  # a longer jump says nothing about the move
+                return cells == 1
         return not (percept.blocked or self._walls >> move & 1)
 
     def age_robots(self) -> None:
