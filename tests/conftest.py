@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from gridvac import TargetError
 from gridvac_cli.main import main
 from gridvac_hil.interpreter import find_micropython
+from pty_board import Board
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60,
@@ -38,6 +40,19 @@ def micropython():
         return find_micropython()
     except TargetError as error:
         missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def uf2():
+    if not os.environ.get("GRIDVAC_UF2"):
+        missing("GRIDVAC_UF2 does not name MicroPython's image for the Pico")
+    return Path(os.environ["GRIDVAC_UF2"])
+
+
+@pytest.fixture
+def board(tmp_path, micropython):
+    with ExitStack() as stack:
+        yield Board(tmp_path, stack)
 
 
 class Outcome:

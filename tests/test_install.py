@@ -30,3 +30,5 @@ def test_an_installed_copy_runs_on_both_targets(tmp_path, source, micropython):
     host, board = (json.loads(call(*command, t, cwd=tmp_path)) for t in ("host", "micropython"))
     assert host["digest"] == board["digest"]
     assert host["visited"] == gridvac.run().reachable
+    call(command[0], "build", "bare", cwd=tmp_path)
+    assert Path(tmp_path, "build/bare/package.json").is_file()

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -15,24 +14,23 @@ from hypothesis import strategies as st
 
 import gridvac
 import gridvac_fw
-from gridvac.api import run_observed
-from gridvac.scenario import load_scenario
+from gridvac.boards import load_board
+from gridvac.faults import Fault
 from gridvac_fw.agents import BUILT_IN
-from gridvac_fw.identity import firmware_hash
-from gridvac_hil.unix_port import Pty, running, stage_firmware
+from gridvac_hil.build import build, hash_of
+from gridvac_hil.line_faults import FaultyLine
 from helpers import dirt_and_noise, maps, seeds
+from pty_board import QUICK
 
 pytestmark = pytest.mark.usefixtures("micropython")
-QUICK = {"map.size": 9, "link.timeout_s": 1}
 
 
 @settings(max_examples=20)
 @given(maps, dirt_and_noise, st.sampled_from(["cleaner", "nearest", "reflex", "random"]), seeds)
-def test_cpython_and_micropython_give_one_digest(plan, noise, agent, seed):
+def test_cpython_and_micropython_give_one_digest(gridvac_run, plan, noise, agent, seed):
     chosen = plan | noise | {"robot.battery": 80, "run.steps": 600}
     host, board = (
-        gridvac.run(agent=agent, seed=seed, settings=chosen, target=target)
-        for target in ("host", "micropython")
+        run(agent=agent, seed=seed, settings=chosen) for run in (gridvac.run, gridvac_run)
     )
     assert (board.digest, board.score) == (host.digest, host.score)
 
@@ -43,25 +41,64 @@ def test_every_agent_loads_on_micropython(micropython):
     assert subprocess.run([micropython, "-c", code], cwd=folder).returncode == 0
 
 
-def test_a_clean_link_reports_its_figures():
-    result = gridvac.run(target="micropython")
+def test_a_clean_link_reports_its_figures(gridvac_run):
+    result = gridvac_run()
     assert result.link["retries"] == 0
     assert result.link["bytes"] <= 56 * result.steps
     assert 0 < result.agent_bytes < 8000
     assert result.think_us_max > 0
     assert result.out_of_memory is False
-    assert result.firmware == firmware_hash(str(Path(gridvac_fw.__file__).parent)).hex()
+    assert result.firmware == hash_of(build(load_board("bare")))
 
 
-def test_a_noisy_link_changes_nothing_but_the_retries():
-    noisy = gridvac.run(target="micropython", settings={"link.corrupt": 0.005, "link.drop": 0.005})
+def test_a_noisy_link_changes_nothing_but_the_retries(gridvac_run):
+    noisy = gridvac_run(settings={"link.corrupt": 0.005, "link.drop": 0.005})
     assert noisy.digest == gridvac.run().digest
     assert noisy.link["retries"] > noisy.steps / 10
 
 
-def test_a_hopeless_link_says_so():
+@pytest.mark.parametrize(
+    ("fault", "retries"),
+    [
+        ({"kind": "damage", "chance": 0.02}, True),
+        ({"kind": "loss", "chance": 0.02}, True),
+        ({"kind": "repeat", "chance": 1}, False),
+        ({"kind": "silence", "ms": 200}, True),
+    ],
+)
+def test_a_scheduled_link_fault_leaves_the_digest(gridvac_run, fault, retries):
+    def run(at):
+        return gridvac_run(settings=QUICK | {"faults": [fault | {"at": at}]})
+
+    faulty, after_the_end = run(5), run(10_000)
+    assert faulty.digest == gridvac.run(settings=QUICK).digest
+    assert (faulty.link["retries"] > 0, after_the_end.link["retries"]) == (retries, 0)
+    assert faulty.link["bytes"] > after_the_end.link["bytes"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "shown"),
+    [({"kind": "reset"}, "was reset"), ({"kind": "delay", "ms": 60_000}, "no answer")],
+)
+def test_a_link_fault_that_ends_the_run_comes_at_its_step(gridvac_run, fault, shown):
+    with pytest.raises(gridvac.TargetError, match=f"at step 7: .*{shown}"):
+        gridvac_run("arena", ["reflex"] * 2, settings=QUICK | {"faults": [fault | {"at": 7}]})
+
+
+def test_link_faults_follow_the_seed_and_the_step_alone():
+    def sent(seed, retries_before):
+        line = FaultyLine([Fault(kind="damage", chance=0.2)], seed)
+        for _ in range(retries_before):
+            line.to_board(b"an earlier frame")
+        line.begin_step(1)
+        return line.to_board(bytes(40))
+
+    assert sent(1, 0) == sent(1, 3) != sent(2, 0) != bytes(40)
+
+
+def test_a_hopeless_link_says_so(gridvac_run):
     with pytest.raises(gridvac.TargetError, match="too noisy"):
-        gridvac.run(target="micropython", settings=QUICK | {"link.corrupt": 0.3})
+        gridvac_run(settings=QUICK | {"link.corrupt": 0.3})
 
 
 def test_a_heap_that_is_too_small_shows_the_firmware_traceback(cli):
@@ -77,49 +114,8 @@ def test_a_wrong_interpreter_is_named(cli, monkeypatch):
     assert "MICROPYTHON" in outcome.err
 
 
-class Board:
-    """MicroPython on a pty that the test owns, as a board on a cable would be."""
-
-    def __init__(self, folder, stack):
-        self.folder, self._stack = folder, stack
-        stage_firmware(folder)
-        self.pty = stack.enter_context(closing(Pty()))
-
-    def edit(self, file, old, new):
-        path = self.folder / file
-        assert old in path.read_text()
-        path.write_text(path.read_text().replace(old, new))
-
-    def boot(self):
-        self.process = self._stack.enter_context(running(self.folder, self.pty, 192))
-
-    def reset(self):
-        self.process.kill()
-        self.process.wait()
-        self.boot()
-
-    def freeze(self):
-        self.process.send_signal(signal.SIGSTOP)
-
-    def unplug(self):
-        self.process.kill()
-        self.process.wait()
-        with open(os.devnull) as nothing:
-            os.dup2(nothing.fileno(), self.pty.master)
-
-    def run(self, trace=None, observers=()):
-        scenario = load_scenario("home", QUICK)
-        return run_observed(scenario, None, 0, self.pty.port, trace, None, observers)
-
-
-@pytest.fixture
-def board(tmp_path):
-    with ExitStack() as stack:
-        yield Board(tmp_path, stack)
-
-
 def test_a_board_skips_its_boot_text_and_serves_one_run_after_another(board):
-    board.edit("main.py", "serve_console()", 'print("ets Jul 29 ~\\nrst", end="")\nserve_console()')
+    board.edit("main.py", "main()", 'print("ets Jul 29 ~\\nrst", end="")\nmain()')
     board.boot()
     assert board.run().digest == board.run().digest == gridvac.run(settings=QUICK).digest
 
@@ -127,11 +123,11 @@ def test_a_board_skips_its_boot_text_and_serves_one_run_after_another(board):
 @pytest.mark.parametrize(
     ("file", "old", "new", "shown"),
     [
-        ("main.py", "serve_console()", "import time; time.sleep(60)", "no answer"),
-        ("main.py", "serve_console()", "import sys; sys.stdin.read(1); 1 / 0", "ZeroDivisionError"),
-        ("main.py", "serve_console()", "while True: print(input())", "REPL"),
+        ("main.py", "main()", "import time; time.sleep(60)", "no answer"),
+        ("main.py", "main()", "import sys; sys.stdin.read(1); 1 / 0", "ZeroDivisionError"),
+        ("main.py", "main()", "while True: print(input())", "REPL"),
         ("gridvac_fw/link/messages.py", "VERSION = 1", "VERSION = 9", "protocol version 9"),
-        ("gridvac_fw/agents/cleaner.py", "self._perceive(percept)", "[][1]", 'cleaner.py", line'),
+        ("gridvac_fw/agents/cleaner.py", "self.briefing = briefing", "[][1]", 'cleaner.py", line'),
     ],
 )
 def test_a_board_that_cannot_serve_is_a_target_error(board, file, old, new, shown):
@@ -155,6 +151,7 @@ class Mine:
 def test_a_users_agent_on_a_board_is_loaded_afresh_and_cannot_end_the_firmware(board):
     def run(answer):
         (board.folder / "mine.py").write_text(AGENT.replace("ANSWER", answer))
+        board.flash(board.folder / "mine.py")
         return gridvac.run("two-cell", board.folder / "mine.py", target=Path(board.pty.port))
 
     board.boot()

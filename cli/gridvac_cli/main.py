@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from gridvac.errors import GridvacError, TargetError
+from gridvac_cli.commands.bench import bench_command
 from gridvac_cli.commands.catalogue import list_command
+from gridvac_cli.commands.flash import build_command, flash_command
 from gridvac_cli.commands.map import map_command
 from gridvac_cli.commands.replay import replay_command
 from gridvac_cli.commands.run import run_command
@@ -27,6 +29,9 @@ app.command("run")(run_command)
 app.command("study")(study_command)
 app.command("map")(map_command)
 app.command("replay")(replay_command)
+app.command("build")(build_command)
+app.command("flash")(flash_command)
+app.command("bench")(bench_command)
 app.command("list")(list_command)
 
 

@@ -7,14 +7,14 @@ from typer import Option
 
 from gridvac.errors import InputError
 
+TARGETS = "host, micropython, rp2040, a serial port, a pyserial URL or usb:SERIAL_NUMBER."
+
 Map = Annotated[Path | None, Option("--map", metavar="FILE", help="Short for --set map.file=FILE.")]
 Agents = Annotated[
     list[str] | None,
     Option("--agent", metavar="NAME|FILE.py[:NAME]", help="An agent. Repeat it for several."),
 ]
-Target = Annotated[
-    str, Option(metavar="T", help="host, micropython, or a serial port or pyserial URL.")
-]
+Target = Annotated[str, Option(metavar="T", help=TARGETS)]
 Seed = Annotated[int, Option(metavar="N", help="Decides the map, the dirt and all noise.")]
 Set = Annotated[
     list[str] | None,

@@ -1,5 +1,11 @@
-"""The board's entry point. A copy of this file is the board's `main.py`."""
+"""What the board's `main.py` calls."""
 
+import sys
+
+from gridvac_fw.identity import FOLDER, USER_PACKAGE
 from gridvac_fw.link.serve import serve_console
 
-serve_console()
+
+def main() -> None:
+    sys.path.append(FOLDER + "/" + USER_PACKAGE)
+    serve_console()

@@ -1,21 +1,32 @@
-"""Targets behind a serial link: MicroPython's unix port, or a board."""
+"""Targets behind a serial link: MicroPython's unix port, an emulated chip, or a board."""
 
 import re
+from typing import TYPE_CHECKING
 
 from gridvac.errors import unknown
-from gridvac.targets import Target
-from gridvac_hil.board import BoardTarget
-from gridvac_hil.unix_port import UnixPortTarget
+
+if TYPE_CHECKING:
+    from gridvac_hil.link_target import LinkTarget
 
 __all__ = ["target"]
 
-_PORT = re.compile(r".*[/\\].*|COM\d+", re.IGNORECASE)
+_PORT = re.compile(r".*[/\\].*|COM\d+|usb:.+", re.IGNORECASE)
 
 
-def target(name: str) -> Target:
-    """The target for "micropython", a serial port or a pyserial URL."""
-    if name.lower() == UnixPortTarget.name:
+def target(name: str) -> "LinkTarget":
+    """The target for "micropython", "rp2040", a serial port, a pyserial URL or usb:SERIAL."""
+    # Imported here because pytest loads this package, for the plugin, in every user's test run.
+    if name.lower() == "micropython":
+        from gridvac_hil.unix_port import UnixPortTarget
+
         return UnixPortTarget()
+    if name.lower() == "rp2040":
+        from gridvac_hil.rp2040 import EmulatedChip
+
+        return EmulatedChip()
     if _PORT.fullmatch(name):
+        from gridvac_hil.board import BoardTarget
+
         return BoardTarget(name)
-    raise unknown("target", name, ["host", "micropython", "a port such as /dev/ttyACM0 or COM3"])
+    known = ["host", "micropython", "rp2040", "a port such as /dev/ttyACM0 or COM3"]
+    raise unknown("target", name, known)

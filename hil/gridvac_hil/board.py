@@ -1,27 +1,51 @@
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+"""A board on a serial port that already runs the firmware."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from time import monotonic
+
+from gridvac.agents import AgentSource
+from gridvac.errors import TargetError
 from gridvac.settings import Settings
-from gridvac.targets import Crew, Session
+from gridvac_hil.handshake import say_goodbye
 from gridvac_hil.link import Link
-from gridvac_hil.remote import class_file, remote_session
+from gridvac_hil.link_target import LinkTarget
+from gridvac_hil.ports import resolve_port
+from gridvac_hil.remote import Connection
+from gridvac_hil.user_agents import name_on_a_board
 from gridvac_hil.wire import Wire
 
+_KEY_REPEAT_S = 0.5
 
-@dataclass(frozen=True)
-class BoardTarget:
-    """A board that already runs the firmware. A user's agent is a module on that board."""
 
-    name: str  # a port or a pyserial URL
+class BoardTarget(LinkTarget):
+    def __init__(self, name: str, slowness: int = 1) -> None:
+        self.name = name  # a port, a pyserial URL or usb:SERIAL_NUMBER
+        self._slowness = slowness
 
     @contextmanager
-    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
-        names = [
-            source.name if source.built_in else f"{class_file(source).stem}:{source.attribute}"
-            for source, _ in crew
-        ]
-        with closing(Wire(self.name)) as wire:
-            link = Link(wire, settings.link.timeout_s, is_alive=lambda: True)
-            with remote_session(link, crew, names, settings.link, seed) as session:
-                yield session
+    def connect(self, agents: Sequence[AgentSource], settings: Settings) -> Iterator[Connection]:
+        names = [agent.name if agent.built_in else name_on_a_board(agent) for agent in agents]
+        with closing(Wire(resolve_port(self.name), self.log)) as wire:
+            link = Link(wire, settings.link.timeout_s, slowness=self._slowness)
+            yield Connection(link, names, partial(_reboot_in_a_run, link))
+
+
+def soft_reset(wire: Wire, timeout_s: float) -> None:
+    """Through the REPL. It clears the heap and runs main.py; a hard reset would drop USB."""
+    deadline_s = monotonic() + timeout_s
+    for keys, reply in ((b"\r\x03\x02", b">>> "), (b"\x04", b"soft reboot")):
+        heard, press_s = b"", 0.0
+        while reply not in heard:
+            if monotonic() > deadline_s:
+                raise TargetError("the board did not restart; unplug it and plug it in again")
+            if monotonic() > press_s:
+                wire.write(keys)
+                press_s = monotonic() + (_KEY_REPEAT_S if len(keys) > 1 else timeout_s)
+            heard = heard[-len(reply) :] + wire.read(1)
+
+
+def _reboot_in_a_run(link: Link) -> None:
+    say_goodbye(link)
+    soft_reset(link.wire, link.timeout_s)

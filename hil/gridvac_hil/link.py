@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from gridvac.errors import TargetError
@@ -12,6 +13,9 @@ from gridvac_hil.wire import POLL_S, Wire
 
 _PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
 _EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
+_GOODBYE_S = 0.3
+_ECHO_S = 2  # a board that echoes for this long is not going to boot
+_LOADING_TRIPS = 200  # loading an agent takes a chip up to this many of its fastest round trips
 _ACTION_FRAME_BYTES = len(encode(0, messages.OK, b"0"))
 _MAX_ANSWER_BYTES = 16 << 10
 _KEPT_LINES = 24
@@ -19,9 +23,17 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Link:
-    def __init__(self, wire: Wire, timeout_s: float, is_alive: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        wire: Wire,
+        timeout_s: float,
+        is_alive: Callable[[], bool] = lambda: True,
+        slowness: int = 1,
+    ) -> None:
+        """`slowness` stretches the waits, for a chip that is emulated."""
         self.wire = wire
-        self.timeout_s = timeout_s
+        self.timeout_s = timeout_s * slowness
+        self._slowness = slowness
         self.round_trips = self.retries = 0
         self.on_text: Callable[[str], None] | None = None
         self._is_alive = is_alive
@@ -29,6 +41,7 @@ class Link:
         self._sequence = 0
         self._lossy = False
         self._round_trip_s = POLL_S  # a running mean
+        self._fastest_trip_s = _PATIENT_S
         self._text: deque[str] = deque(maxlen=_KEPT_LINES)  # printed since the last answer
         self._echoed = False
 
@@ -40,20 +53,31 @@ class Link:
         kind, answer = self._exchange(kind, payload)
         while kind == messages.CONTINUED:
             if len(answer) > _MAX_ANSWER_BYTES:
-                raise TargetError("the board's answer does not end; flash it again")
+                raise TargetError("the board's answer does not end; run gridvac flash")
             kind, more = self._exchange(messages.MORE, b"")
             answer += more
         return kind, answer
+
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        """For a request that may go unanswered."""
+        usual_s, self.timeout_s = self.timeout_s, _GOODBYE_S * self._slowness
+        try:
+            yield
+        finally:
+            self.timeout_s = usual_s
 
     def _exchange(self, kind: int, payload: bytes) -> tuple[int, bytes]:
         self._sequence = (self._sequence + 1) & 0xFF
         frame = encode(self._sequence, kind, payload)
         started = sent = monotonic()
-        lossy = self._lossy or self.wire.noise is not None
-        longest_s = _EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S
+        lossy = self._lossy or (self.wire.line is not None and self.wire.line.is_lossy)
+        longest_s = (_EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S) * self._slowness
         patience_s = min(POLL_S + 3 * self._round_trip_s, longest_s) if lossy else longest_s
         expected_bytes = _ACTION_FRAME_BYTES if kind == messages.STEP and not lossy else 1
-        damaged_frames = 0
+        timeout_s, damaged_frames = self.timeout_s, 0
+        if kind == messages.BRIEF:
+            timeout_s = max(timeout_s, _LOADING_TRIPS * self._fastest_trip_s)
         self.wire.write(frame)
         while True:
             data = self.wire.read(expected_bytes)
@@ -64,16 +88,18 @@ class Link:
                 elif heard_kind in (DAMAGED, messages.AGAIN):
                     damaged = self._lossy = True
                 elif heard_kind < messages.OK:
-                    self._echoed = True
+                    self._echoed, timeout_s = True, min(timeout_s, _ECHO_S * self._slowness)
                 elif sequence == self._sequence:
-                    self._round_trip_s += (monotonic() - sent - self._round_trip_s) / 16
+                    trip_s = monotonic() - sent
+                    self._round_trip_s += (trip_s - self._round_trip_s) / 16
+                    self._fastest_trip_s = min(self._fastest_trip_s, trip_s)
                     return self._accept(heard_kind, answer)
             now = monotonic()
             damaged_frames += damaged
             if not data and not self._is_alive():
                 raise self._failure("MicroPython has exited")
-            if now - started > self.timeout_s:
-                raise self._failure(self._why_no_answer(damaged_frames))
+            if now - started > timeout_s:
+                raise self._failure(self._why_no_answer(timeout_s, damaged_frames))
             if damaged or now - sent > patience_s:
                 if not damaged:
                     patience_s = min(2 * patience_s, longest_s)
@@ -95,16 +121,16 @@ class Link:
             if self.on_text:
                 self.on_text(text)
 
-    def _why_no_answer(self, damaged_frames: int) -> str:
-        waited = f"no answer in {self.timeout_s:g} s"
+    def _why_no_answer(self, timeout_s: float, damaged_frames: int) -> str:
+        waited = f"no answer in {timeout_s:.3g} s"
         if self._echoed:
-            return f"{waited}, only an echo: the board is at its REPL. Reset it to start main.py"
+            return f"{waited}, only an echo from the REPL; reset the board, or run gridvac flash"
         if damaged_frames:
             return (
                 f"{waited}: the line may be too noisy; check the cable, link.corrupt and link.drop"
             )
         if not self.round_trips:
-            return f"{waited}; check that the board runs gridvac's firmware, and reset it"
+            return f"{waited}; reset the board, or run gridvac flash"
         return f"{waited}; if the agent needs longer to think, raise link.timeout_s"
 
     def _failure(self, reason: str) -> TargetError:

@@ -1,83 +1,78 @@
 """Agents that run at the far end of a link."""
 
-import inspect
 import json
-import struct
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, TargetError
-from gridvac.settings import LinkSettings
-from gridvac.targets import Crew, Session
-from gridvac.world.chance import stream
+from gridvac.settings import Settings
+from gridvac.targets import Act, Crew, Session
 from gridvac_fw.agent import STOP, Briefing, Percept
 from gridvac_fw.link import messages
-from gridvac_hil.blame import explain_fault
+from gridvac_hil.handshake import greet, say_goodbye, unpack
+from gridvac_hil.line_faults import FaultyLine, link_faults
 from gridvac_hil.link import Link, printable
-from gridvac_hil.noise import Noise
-
-_GOODBYE_S = 0.3
+from gridvac_hil.user_agents import class_file, explain_fault
 
 
-def class_file(source: AgentSource) -> Path:
-    """The file that holds a user's agent, which must be one that MicroPython can run."""
-    if source.is_function:
-        raise AgentError(
-            f"{source.name} is a plain function, and runs on the host only; "
-            "for MicroPython, write a class with the firmware's Agent interface"
-        )
-    try:
-        return source.file or Path(inspect.getfile(source.given))  # type: ignore[arg-type]
-    except (OSError, TypeError):
-        raise AgentError(f"save {source.name} in a .py file to run it on MicroPython") from None
+@dataclass(frozen=True)
+class Connection:
+    link: Link
+    names: list[str]  # what the far end calls each robot's agent
+    reboot: Callable[[], None]
 
 
 @contextmanager
 def remote_session(
-    link: Link, crew: Crew, names: Sequence[str], settings: LinkSettings, seed: int
+    connection: Connection, crew: Crew, settings: Settings, seed: int
 ) -> Iterator[Session]:
-    """`names` are what the far end calls the crew's agents."""
-    firmware_hash = _greet(link)
+    link = connection.link
+    firmware_hash = greet(link)
     try:
-        # Noise starts after the greeting, which is what turns the board's Ctrl-C off.
-        if settings.corrupt or settings.drop:
-            link.wire.noise = Noise(settings.corrupt, settings.drop, stream(seed, "link"))
+        agents: list[Act] = [partial(_act, link, source, n) for n, (source, _) in enumerate(crew)]
+        # Faults start after the greeting, which is what turns the board's Ctrl-C off.
+        if faults := link_faults(settings):
+            link.wire.line = FaultyLine(faults, seed)
+            schedule = _Schedule(link.wire.line, connection.reboot)
+            agents = [partial(schedule.act, act) for act in agents]
         elif not all(source.built_in for source, _ in crew):
             link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
-        for (source, briefing), name in zip(crew, names, strict=True):
+        for (source, briefing), name in zip(crew, connection.names, strict=True):
             try:
                 _ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
             except _Fault as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
-        yield Session(
-            [partial(_act, link, source, robot) for robot, (source, _) in enumerate(crew)],
-            partial(_report, link, firmware_hash),
-        )
+        yield Session(agents, partial(_report, link, firmware_hash))
     finally:
-        link.wire.noise, link.timeout_s = None, _GOODBYE_S
-        with suppress(TargetError):
-            link.request(messages.BYE)
+        say_goodbye(link)
+
+
+class FirmwareError(TargetError):
+    """The firmware raised an exception, and still answers."""
 
 
 class _Fault(AgentError):
     """A user's agent raised an exception on the board."""
 
 
-def _greet(link: Link) -> bytes:
-    _, hello = link.request(messages.HELLO)
-    version = hello[0] if hello else 0
-    if version != messages.PROTOCOL_VERSION:
-        raise TargetError(
-            f"the board speaks protocol version {version} and this gridvac speaks "
-            f"{messages.PROTOCOL_VERSION}; put this gridvac's firmware on the board"
-        )
-    firmware_hash: bytes = _unpack(messages.HELLO_FORMAT, hello)[2]
-    return firmware_hash
+class _Schedule:
+    """Tells the line which step it is, by the steps that the percepts say are left."""
+
+    def __init__(self, line: FaultyLine, reboot: Callable[[], None]) -> None:
+        self._line, self._reboot = line, reboot
+        self._step = self._steps_left = -1
+
+    def act(self, act: Act, percept: Percept) -> int:
+        if percept.steps_left != self._steps_left:
+            self._step, self._steps_left = self._step + 1, percept.steps_left
+            if "link.reset" in self._line.begin_step(self._step):
+                self._reboot()
+        return act(percept)
 
 
 def _briefing_message(name: str, briefing: Briefing) -> bytes:
@@ -89,7 +84,7 @@ def _briefing_message(name: str, briefing: Briefing) -> bytes:
 def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
     answer = _ask(link, source, messages.STEP, messages.pack_percept(robot, percept))
     if len(answer) != 1 or answer[0] > STOP:
-        raise TargetError(f"the board answered {answer!r}, which is no action; flash it again")
+        raise TargetError(f"the board answered {answer!r}, which is no action; run gridvac flash")
     return answer[0]
 
 
@@ -103,24 +98,18 @@ def _ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
     if "MemoryError" in text:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:
-        raise TargetError(f"the firmware failed:\n  {text}")
+        raise FirmwareError(f"the firmware failed:\n  {text}")
     raise _Fault(explain_fault(text, class_file(source), source.attribute))
 
 
-def _report(link: Link, firmware_hash: bytes) -> dict[str, Any]:
+def _report(link: Link, firmware_hash: str) -> dict[str, Any]:
     _, answer = link.request(messages.REPORT)
-    agent_bytes, think_us_max, out_of_memory = _unpack(messages.REPORT_FORMAT, answer)
+    agent_bytes, think_us_max, out_of_memory = unpack(messages.REPORT_FORMAT, answer)
     counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
     return {
         "link": counts,
-        "firmware": firmware_hash.hex(),
+        "firmware": firmware_hash,
         "agent_bytes": agent_bytes,
         "think_us_max": think_us_max,
         "out_of_memory": bool(out_of_memory),
     }
-
-
-def _unpack(layout: str, answer: bytes) -> tuple[Any, ...]:
-    if len(answer) != struct.calcsize(layout):
-        raise TargetError(f"the board gave a malformed answer, {answer[:80]!r}; flash it again")
-    return struct.unpack(layout, answer)

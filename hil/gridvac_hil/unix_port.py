@@ -9,37 +9,44 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import gridvac_fw
 from gridvac.agents import AgentSource
+from gridvac.boards import load_board
 from gridvac.errors import TargetError
 from gridvac.settings import Settings
-from gridvac.targets import Crew, Session
+from gridvac_hil.build import build, write_files
 from gridvac_hil.interpreter import find_micropython
 from gridvac_hil.link import Link
-from gridvac_hil.remote import class_file, remote_session
+from gridvac_hil.link_target import LinkTarget
+from gridvac_hil.remote import Connection
+from gridvac_hil.user_agents import class_file, module_name
 from gridvac_hil.wire import Wire
 
 HEAP_KB_PER_ROBOT = 192  # about what MicroPython leaves free on a Pico
 
 
-class UnixPortTarget:
+class UnixPortTarget(LinkTarget):
     name = "micropython"
 
     @contextmanager
-    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
-        sources = [source for source, _ in crew]
-        heap_kb = settings.target.heap_kb or HEAP_KB_PER_ROBOT * len(crew)
+    def connect(self, agents: Sequence[AgentSource], settings: Settings) -> Iterator[Connection]:
+        heap_kb = settings.target.heap_kb or HEAP_KB_PER_ROBOT * max(len(agents), 1)
         with ExitStack() as stack:
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="gridvac-")))
             stage_firmware(folder)
-            names = [_stage_agent(source, folder, robot) for robot, source in enumerate(sources)]
-            beside = [class_file(source).parent for source in sources if not source.built_in]
+            names = [_stage_agent(agent, folder, robot) for robot, agent in enumerate(agents)]
+            beside = [class_file(agent).parent for agent in agents if not agent.built_in]
             pty = stack.enter_context(closing(Pty()))
             # pyserial empties the port as it opens it, so it goes first.
-            wire = stack.enter_context(closing(Wire(pty.port)))
-            process = stack.enter_context(running(folder, pty, heap_kb, beside))
-            link = Link(wire, settings.link.timeout_s, lambda: process.poll() is None)
-            yield stack.enter_context(remote_session(link, crew, names, settings.link, seed))
+            wire = stack.enter_context(closing(Wire(pty.port, self.log)))
+            power = stack.enter_context(ExitStack())
+            boots = [power.enter_context(running(folder, pty, heap_kb, beside))]
+
+            def reboot() -> None:
+                power.close()
+                boots.append(power.enter_context(running(folder, pty, heap_kb, beside)))
+
+            link = Link(wire, settings.link.timeout_s, lambda: boots[-1].poll() is None)
+            yield Connection(link, names, reboot)
 
 
 class Pty:
@@ -61,9 +68,7 @@ class Pty:
 
 def stage_firmware(folder: Path) -> None:
     """Lay the files out as they are on a board."""
-    package = Path(gridvac_fw.__file__).parent
-    shutil.copytree(package, folder / package.name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(package / "main.py", folder)
+    write_files(build(load_board("bare")), folder)
 
 
 @contextmanager
@@ -100,7 +105,7 @@ def _stage_agent(source: AgentSource, folder: Path, robot: int) -> str:
     if source.built_in:
         return source.name
     file, package = class_file(source), folder / f"robot{robot}"
-    module = file.stem.replace(".", "_").replace(":", "_")
+    module = module_name(file)
     package.mkdir()
     shutil.copyfile(file, package / f"{module}.py")
     return f"{package.name}.{module}:{source.attribute}"

@@ -1,27 +1,32 @@
 """Bytes to and from a serial port, with a deadline on every call."""
 
 import errno
-from collections.abc import Callable
+from time import monotonic
+from typing import TextIO
 
 import serial
 
 from gridvac.errors import TargetError
+from gridvac_hil.line_faults import FaultyLine
 
 BAUD = 115_200
 POLL_S = 0.004
 _WRITE_TIMEOUT_S = 2
+_BUSY = "it is busy; close the program that has it open, such as Thonny or mpremote"
 _REMEDIES = {
     errno.ENOENT: "there is no such port; `gridvac list` shows those attached",
-    errno.EACCES: "permission denied; on Linux, join the group dialout and log in again",
-    errno.EBUSY: "it is busy; close the program that has it open",
-    errno.EAGAIN: "it is busy; close the program that has it open",
+    errno.EACCES: "permission denied. On Linux, run `sudo usermod -aG dialout $USER` and log in "
+    "again",
+    errno.EBUSY: _BUSY,
+    errno.EAGAIN: _BUSY,
 }
 
 
 class Wire:
-    def __init__(self, port: str) -> None:
+    def __init__(self, port: str, log: TextIO | None = None) -> None:
         self.bytes = 0  # both directions
-        self.noise: Callable[[bytes], bytes] | None = None
+        self.line: FaultyLine | None = None
+        self._log, self._opened_s = log, monotonic()
         try:
             self._serial = serial.serial_for_url(
                 port,
@@ -37,8 +42,12 @@ class Wire:
 
     def write(self, data: bytes) -> None:
         self.bytes += len(data)
+        if self.line:
+            data = self.line.to_board(data)
+        if self._log:
+            self._note(self._log, "sent", data)
         try:
-            self._serial.write(self.noise(data) if self.noise else data)
+            self._serial.write(data)
         except OSError as error:
             raise _lost(error) from None
 
@@ -51,10 +60,15 @@ class Wire:
         except OSError as error:
             raise _lost(error) from None
         self.bytes += len(data)
-        return self.noise(data) if self.noise else data
+        if self._log and data:
+            self._note(self._log, "read", data)
+        return self.line.from_board(data) if self.line else data
 
     def close(self) -> None:
         self._serial.close()
+
+    def _note(self, log: TextIO, verb: str, data: bytes) -> None:
+        log.write(f"{monotonic() - self._opened_s:9.4f} {verb} {data!r}\n")
 
 
 def _lost(error: OSError) -> TargetError:

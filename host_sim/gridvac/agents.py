@@ -50,8 +50,12 @@ def find_agent(agent: AgentLike) -> AgentSource:
     return AgentSource(f"{path.name}:{attribute}", path.absolute(), attribute, is_function)
 
 
+class UnsuitableError(AgentError):
+    pass
+
+
 def unsuitable(source: AgentSource, reason: str) -> AgentError:
-    return AgentError(f"{source.name} cannot work in this world: {reason}")
+    return UnsuitableError(f"{source.name} cannot work in this world: {reason}")
 
 
 def _definitions(path: Path) -> dict[str, ast.FunctionDef | ast.ClassDef]:

@@ -35,7 +35,7 @@ def run(
     agent: a built-in name, "FILE.py[:NAME]", a function `f(bumpers, dirty)`, or a class with
         the firmware's interface. A list shares the room among several robots.
     settings: overrides, such as `{"map.size": 10}`.
-    target: "host", "micropython", or a serial port or pyserial URL.
+    target: "host", "micropython", "rp2040", or a serial port or pyserial URL.
     trace, picture: files to write.
 
     Raises `InputError` for bad input or a faulty agent, and `TargetError` when the link fails.

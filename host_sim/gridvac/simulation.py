@@ -124,7 +124,7 @@ def at_step(
     error: AgentError | TargetError, agent: AgentSource, t: int, sensed: Percept
 ) -> Exception:
     if isinstance(error, TargetError):
-        return TargetError(f"at step {t}: {error}")
+        return type(error)(f"at step {t}: {error}")
     return AgentError(f"{agent.name} failed at step {t} ({Readings.of(sensed)}): {error}")
 
 

@@ -5,16 +5,17 @@ from gridvac_cli import options
 
 
 def list_command(as_json: options.Json = False) -> None:
-    """List scenarios, studies, agents and attached ports."""
+    """List scenarios, studies, agents, boards and attached ports."""
     from rich.console import Console
     from rich.padding import Padding
     from rich.table import Table
-    from serial.tools.list_ports import comports
 
+    from gridvac.boards import built_in_boards
     from gridvac.files import read_toml
     from gridvac.scenario import built_in_scenarios
     from gridvac.studies.file import built_in_studies
     from gridvac_fw.agents import BUILT_IN, agent_class
+    from gridvac_hil.ports import usb_ports
 
     def descriptions(files: dict[str, Path]) -> dict[str, str]:
         return {name: read_toml(path)["description"] for name, path in files.items()}
@@ -26,7 +27,8 @@ def list_command(as_json: options.Json = False) -> None:
             name: (agent_class(name).__doc__ or "").partition("\n")[0].rstrip(".")
             for name in BUILT_IN
         },
-        "ports": {port.device: port.description for port in comports() if port.hwid != "n/a"},
+        "boards": descriptions(built_in_boards()),
+        "ports": usb_ports(),
     }
     if as_json:
         print(json.dumps(sections))

@@ -14,6 +14,7 @@ REPORT = 0x04  # ends the agents; the answer is REPORT_FORMAT
 BYE = 0x05
 PART = 0x06  # the head of a long request
 MORE = 0x07  # asks for the rest of a long answer
+DESCRIBE = 0x08  # the answer is `identity.description()`
 
 # Answers.
 OK = 0x80

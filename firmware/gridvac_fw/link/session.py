@@ -9,9 +9,11 @@ import time
 
 from gridvac_fw.agent import Agent, Percept, Unsuitable, briefing_from, checked_action
 from gridvac_fw.agents import agent_class
+from gridvac_fw.identity import USER_PACKAGE, description
 from gridvac_fw.link import messages
 
 _STEPS_PER_HEAP_SAMPLE = 128  # a collection takes milliseconds on a chip
+_USER_PREFIX = "gridvac_fw." + USER_PACKAGE + "."
 
 
 def _live_bytes() -> int:
@@ -31,7 +33,8 @@ class Session:
     def _reset(self) -> None:
         self._agents: list[Agent] = []
         for name in list(sys.modules):  # a user's agent starts fresh, from its file as it is now
-            if name not in self._boot_modules and not name.startswith("gridvac_fw"):
+            ours = name.startswith("gridvac_fw") and not name.startswith(_USER_PREFIX)
+            if not ours and name not in self._boot_modules:
                 del sys.modules[name]
         self._steps = 0
         self._bytes_before = 0  # the live heap before the first agent was made
@@ -57,6 +60,8 @@ class Session:
             return b""
         if kind == messages.REPORT:
             return self._report()
+        if kind == messages.DESCRIBE:
+            return description()
         if kind in (messages.HELLO, messages.BYE):
             self._reset()
             return self._hello if kind == messages.HELLO else b""

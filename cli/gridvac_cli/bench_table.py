@@ -1,0 +1,70 @@
+"""What `gridvac bench` prints: a row as each case ends, then the failures in full."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TextIO
+
+from rich.console import Console
+from rich.text import Text
+
+from gridvac_hil.bench.outcome import Outcome
+from gridvac_hil.bench.plan import Plan
+from gridvac_hil.handshake import Identity
+from gridvac_hil.link import printable
+
+_STYLES = {"pass": "green", "fail": "bold red", "error": "bold red", "skip": "yellow"}
+_TOTALS = {"pass": "passed", "fail": "failed", "error": "had no board", "skip": "skipped"}
+_HEADINGS = ("seed", "steps", "score", "heap B", "think ms", "retries")
+_MIN_NAME_CHARACTERS = 26
+
+
+class BenchTable:
+    def __init__(self, file: TextIO, plan: Plan, identities: Mapping[str, Identity]) -> None:
+        self._console = Console(
+            file=file, highlight=False, markup=False, emoji=False, soft_wrap=True
+        )
+        self._identities = identities
+        self._name_width = max(_MIN_NAME_CHARACTERS, *(len(trial.name) for trial in plan.trials))
+        self._target = ""
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.target != self._target:
+            self._begin(outcome.target)
+        result = outcome.result or {}
+        think_us = result.get("think_us_max")
+        figures = (
+            outcome.seed,
+            result.get("steps", "-"),
+            f"{result['score']:.3f}" if result else "-",
+            result.get("agent_bytes", "-"),
+            "-" if think_us is None else f"{think_us / 1000:.1f}",
+            result.get("link", {}).get("retries", "-"),
+        )
+        verdict = (f"{outcome.verdict.upper():<6}", _STYLES[outcome.verdict])
+        self._console.print(Text.assemble(verdict, self._cells(outcome.case, figures)))
+
+    def finish(self, outcomes: Sequence[Outcome]) -> None:
+        print = self._console.print
+        for outcome in outcomes:
+            if outcome.commands:
+                name = printable(outcome.case.encode())
+                print(f"\n{name}, seed {outcome.seed}, on {outcome.target}:", style="bold")
+                print(*(f"  {line}" for line in outcome.details()), sep="\n")
+        reasons = {outcome.messages[0] for outcome in outcomes if outcome.verdict == "skip"}
+        for reason in sorted(reasons):
+            print(f"\nSkipped: {reason}.")
+        counts = Counter[str](outcome.verdict for outcome in outcomes)
+        totals = ", ".join(f"{counts[key]} {word}" for key, word in _TOTALS.items() if counts[key])
+        print(f"\n{totals} in {sum(outcome.seconds for outcome in outcomes):.1f} s", style="bold")
+
+    def _begin(self, target: str) -> None:
+        if self._target:
+            self._console.print()
+        self._target = target
+        what = "this process, which measures no heap or time" if target == "host" else "no answer"
+        self._console.print(f"{target}: {self._identities.get(target, what)}", style="bold")
+        self._console.print(" " * 6 + self._cells("case", _HEADINGS), style="dim")
+
+    def _cells(self, name: str, figures: Sequence[object]) -> str:
+        cells = (f"{x:>{len(heading)}}" for x, heading in zip(figures, _HEADINGS, strict=True))
+        return "  ".join([printable(name.encode()).ljust(self._name_width), *cells])

@@ -1,0 +1,71 @@
+import json
+import sys
+from contextlib import closing, redirect_stdout
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gridvac_cli import options
+
+_FAILURES = Path("bench-failures")
+
+
+def bench_command(
+    file: Annotated[
+        Path | None, Argument(help="A bench file. Default: the built-in suite.")
+    ] = None,
+    target: Annotated[
+        list[str] | None,
+        Option(metavar="T", help=f"{options.TARGETS} Repeatable. Default: micropython."),
+    ] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    case: Annotated[list[str] | None, Option(metavar="NAME", help="Only these cases.")] = None,
+    agent: Annotated[
+        str | None, Option(metavar="NAME|FILE.py[:NAME]", help="For the cases that name none.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="In place of each case's seeds.")] = None,
+    assignments: options.Set = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where failures are kept.")] = _FAILURES,
+    as_json: options.Json = False,
+) -> None:
+    """Test the firmware on a board: the hardware-in-the-loop suite."""
+    from gridvac.files import check_outputs
+    from gridvac_cli.bench_table import BenchTable
+    from gridvac_hil.bench.junit import write_junit
+    from gridvac_hil.bench.outcome import Outcome, exit_status
+    from gridvac_hil.bench.plan import Choices, plan_bench
+    from gridvac_hil.bench.runner import Bench
+
+    file, junit = (path and path.expanduser() for path in (file, junit))
+    settings = options.overrides(assignments)
+    plan = plan_bench(Choices(file, target or (), case or (), agent, seed, settings))
+    if junit:
+        check_outputs([junit], [*plan.input_files, *([file] if file else [])])
+    command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
+    command += [word for text in assignments or () for word in ("--set", text)]
+    bench = Bench(plan, out.expanduser(), command)
+    table = BenchTable(sys.stderr if as_json else sys.stdout, plan, bench.identities)
+    outcomes: list[Outcome] = []
+    try:
+        with redirect_stdout(sys.stderr), closing(bench.run()) as running:  # an agent may print
+            for outcome in running:
+                outcomes.append(outcome)
+                table.add(outcome)
+    except BaseException:
+        outcomes.append(Outcome("bench", None, "all cases ran", 0, "error", ["it was cut short"]))
+        raise
+    finally:
+        if junit:
+            write_junit(junit, outcomes, bench.identities)
+    table.finish(outcomes)
+    status = exit_status(outcomes)
+    if as_json:
+        targets = {name: identity.model_dump() for name, identity in bench.identities.items()}
+        cases = [asdict(outcome) for outcome in outcomes]
+        print(json.dumps({"passed": not status, "targets": targets, "cases": cases}))
+    lost = {each.target: each.messages for each in reversed(outcomes) if each.verdict == "error"}
+    for name, messages in lost.items():
+        print(f"error: {name}: {messages[0]}", file=sys.stderr)
+    raise Exit(status)

@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gridvac_cli import options
+
+_Board = Annotated[str, Argument(help="A built-in name, or a folder with a board.toml.")]
+_Agents = Annotated[
+    list[str] | None,
+    Option("--agent", metavar="FILE.py[:NAME]", help="Add your own agent. Repeat it for several."),
+]
+
+
+def build_command(
+    board: _Board,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Default: build/BOARD.")] = None,
+    agent: _Agents = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write the files that go on a board."""
+    from gridvac.agents import find_agent
+    from gridvac.boards import load_board
+    from gridvac_hil.build import build, hash_of, save_build
+
+    loaded = load_board(board)
+    files = build(loaded, [find_agent(name) for name in agent or ()])
+    folder = out.expanduser() if out else Path("build", loaded.name)
+    save_build(files, folder)
+    firmware, size_bytes = hash_of(files), sum(map(len, files.values()))
+    if as_json:
+        facts = {"board": loaded.name, "firmware": firmware, "out": str(folder)}
+        print(json.dumps(facts | {"files": list(files), "bytes": size_bytes}))
+    else:
+        print(
+            f"Built firmware {firmware} for {loaded.name} in {folder}: "
+            f"{len(files)} files, {size_bytes / 1024:.0f} KB."
+        )
+
+
+def flash_command(
+    board: _Board,
+    port: Annotated[
+        str | None,
+        Option(
+            "--port", metavar="PORT", help="Needed unless just one USB serial port is attached."
+        ),
+    ] = None,
+    agent: _Agents = None,
+    as_json: options.Json = False,
+) -> None:
+    """Put the firmware on a board that has MicroPython, and verify it."""
+    from tqdm import tqdm
+
+    from gridvac.agents import find_agent
+    from gridvac.boards import load_board
+    from gridvac_hil.build import build
+    from gridvac_hil.flash import flash
+    from gridvac_hil.ports import only_port, resolve_port
+
+    loaded = load_board(board)
+    files = build(loaded, [find_agent(name) for name in agent or ()])
+    port = resolve_port(port) if port else only_port()
+    with tqdm(desc=f"Flashing {port}", unit="B", unit_scale=True, leave=False, disable=None) as bar:
+
+        def progress(done_bytes: int, total_bytes: int) -> None:
+            bar.total = total_bytes
+            bar.update(done_bytes - bar.n)
+
+        flashed = flash(port, loaded, files, progress)
+    if as_json:
+        facts = {"port": port, "copied": flashed.copied, "backup": flashed.backup}
+        print(json.dumps(flashed.identity.model_dump() | facts))
+        return
+    if flashed.backup:
+        print(f"The board's own main.py is kept there as {flashed.backup}.")
+    print(f"Copied {flashed.copied} of {len(files)} files. {port} runs {flashed.identity}.")
+    print(f"To test it: gridvac bench --target {port}")

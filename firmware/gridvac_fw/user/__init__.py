@@ -1,0 +1,1 @@
+"""On a board, the agents that `gridvac flash --agent` adds."""

@@ -1,0 +1,1 @@
+"""The hardware-in-the-loop bench: cases, run on targets and judged."""

@@ -1,0 +1,45 @@
+"""What is kept of a failure: its trace, its serial log and the commands that reproduce it."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from gridvac.agents import AgentSource
+from gridvac.files import naming
+from gridvac_hil.bench.outcome import Outcome
+
+TRACE, SERIAL_LOG = "trace.jsonl", "serial.log"
+_MAX_NAME_CHARACTERS = 100
+
+
+def keep(outcome: Outcome, scratch: Path, out: Path) -> None:
+    """In a folder of its own, so that no earlier failure is lost."""
+    files = [file for file in scratch.iterdir() if file.stat().st_size]
+    if not files:
+        return
+    words = f"{Path(outcome.target).name} {outcome.case}"[:_MAX_NAME_CHARACTERS]
+    name = re.sub(r"\W+", "-", f"{words} seed {outcome.seed}".lower(), flags=re.ASCII).strip("-")
+    with naming(out):
+        folders = (out / (f"{name}.{number}" if number > 1 else name) for number in count(1))
+        folder = next(folder for folder in folders if not folder.exists())
+        folder.mkdir(parents=True)
+        kept = {file.name: str(shutil.move(file, folder / file.name)) for file in files}
+    outcome.trace, outcome.serial_log = kept.get(TRACE), kept.get(SERIAL_LOG)
+
+
+def replay_command(trace: str, agents: Sequence[AgentSource]) -> str:
+    """On the host, where it names the first action that the target got wrong."""
+    words = ["replay", trace]
+    if not all(agent.built_in for agent in agents):
+        for agent in agents:
+            words += ["--agent", f"{agent.file}:{agent.attribute}" if agent.file else agent.name]
+    return command_line(words)
+
+
+def command_line(words: Sequence[str]) -> str:
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["gridvac", *words])

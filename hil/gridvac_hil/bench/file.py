@@ -1,0 +1,82 @@
+"""A bench file: targets, and cases with what is expected of them."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gridvac.errors import InputError
+from gridvac.faults import MAX_FAULTS, Fault
+from gridvac.files import naming, read_toml
+from gridvac.tables import Choice, OneOrMore, Table, checked
+from gridvac_hil.ports import USB_PREFIX
+
+BUILT_IN_SUITE = Path(__file__).with_name("suite.toml")
+_MAX_TARGETS = 64
+_MAX_CASES = _MAX_SEEDS = 10_000
+
+_Text = Annotated[str, Field(min_length=1, max_length=1000)]
+_Whole = Annotated[int, Field(strict=True)]
+_Limit = Annotated[float, Field(strict=True, ge=0)]
+
+
+class TargetEntry(Table):
+    port: _Text | None = None  # anything that --target takes
+    serial_number: _Text | None = None
+
+    @model_validator(mode="after")
+    def _one_of_the_two(self) -> Self:
+        if (self.port is None) == (self.serial_number is None):
+            raise InputError("give either port or serial_number")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.port or f"{USB_PREFIX}{self.serial_number}"
+
+
+class Expect(Table):
+    min_score: Annotated[float, Field(strict=True)] | None = None
+    at_dock: bool | None = None
+    ended: Choice[Literal["clean", "stop", "steps"]] | None = None
+    same_digest: bool = True
+    max_agent_bytes: _Limit | None = None
+    max_think_ms: _Limit | None = None
+    error: _Text | None = None  # words from the link error that must end the run
+
+    @model_validator(mode="after")
+    def _error_stands_alone(self) -> Self:
+        if self.error and (others := sorted(self.model_fields_set - {"error"})):
+            raise InputError(f"a run that ends in an error has no result; remove {others[0]}")
+        return self
+
+
+class Case(Table):
+    name: _Text
+    scenario: _Text = "home"
+    agent: OneOrMore[_Text] = Field([])  # several share the room
+    seeds: OneOrMore[_Whole] = Field([0], min_length=1, max_length=_MAX_SEEDS)
+    settings: dict[str, Any] = Field({})
+    faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
+    expect: Expect = Expect()
+
+
+class BenchFile(Table):
+    description: str = ""
+    targets: OneOrMore[TargetEntry] = Field([], max_length=_MAX_TARGETS)
+    cases: OneOrMore[Case] = Field([], max_length=_MAX_CASES)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        for name, times in Counter(case.name.lower() for case in self.cases).items():
+            if times > 1:
+                raise InputError(f"{times} cases are named {name!r}; give each its own name")
+        if not (self.targets or self.cases):
+            raise InputError("it has no [[targets]] and no [[cases]]")
+        return self
+
+
+def read_bench(path: Path) -> BenchFile:
+    with naming(path):
+        return checked(BenchFile, read_toml(path))

@@ -1,0 +1,25 @@
+"""Cases for the agents that a user flashed, so that one that crashes fails the built-in suite."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gridvac.agents import AgentSource
+from gridvac.scenario import load_scenario
+from gridvac.settings import Settings
+from gridvac_hil.bench.file import Expect
+from gridvac_hil.bench.plan import Trial
+
+_SCENARIOS = ("home", "room")  # contact sensing with a dock, and sensing all round
+_SMALL = {"map.size": 10, "run.steps": 300}
+_NO_EXCEPTION = Expect(same_digest=False)  # the host does not have the agent's source
+
+
+def flashed_agent_trials(names: Sequence[str], settings: Settings) -> list[Trial]:
+    trials = []
+    for name in names:
+        module, _, attribute = name.rpartition(".")[2].partition(":")
+        agent = AgentSource(f"{module}.py:{attribute}", Path("<board>", f"{module}.py"), attribute)
+        for scenario in _SCENARIOS:
+            loaded = load_scenario(scenario, _SMALL, {"link.timeout_s": settings.link.timeout_s})
+            trials.append(Trial(f"{agent.name} in {scenario}", loaded, [agent], [0], _NO_EXCEPTION))
+    return trials

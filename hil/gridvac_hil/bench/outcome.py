@@ -1,0 +1,60 @@
+"""What one case came to on one target, and how a result is judged."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from gridvac.errors import TargetError
+from gridvac.result import Result
+from gridvac_hil.bench.file import Expect
+
+# A failure is the firmware's. An error is the board's or the link's, and nothing was proved.
+Verdict = Literal["pass", "fail", "error", "skip"]
+
+
+@dataclass
+class Outcome:
+    target: str
+    firmware: str | None  # None on the host, and on a board that never answered
+    case: str
+    seed: int
+    verdict: Verdict = "pass"
+    messages: list[str] = field(default_factory=list)
+    seconds: float = 0
+    result: dict[str, Any] | None = None
+    trace: str | None = None
+    serial_log: str | None = None
+    commands: list[str] = field(default_factory=list)  # that reproduce a failure
+
+    def details(self) -> list[str]:
+        files = {"trace": self.trace, "serial log": self.serial_log}
+        return [
+            *(line for message in self.messages for line in message.splitlines()),
+            *(f"{name}: {path}" for name, path in files.items() if path),
+            *(f"replay: {command}" for command in self.commands),
+        ]
+
+
+def exit_status(outcomes: list[Outcome]) -> int:
+    verdicts = {outcome.verdict for outcome in outcomes}
+    return TargetError.exit_status if "error" in verdicts else int("fail" in verdicts)
+
+
+def unmet(expect: Expect, result: Result) -> list[str]:
+    """The digest aside. Only a link measures heap and time."""
+    if expect.error:
+        return [f"the run finished, and should have ended with {expect.error!r}"]
+    problems = []
+    if expect.min_score is not None and result.score < expect.min_score:
+        problems.append(f"score {result.score:.4g} is below {expect.min_score:g}")
+    if expect.at_dock not in (None, result.at_dock):
+        problems.append(f"the robot ended {'on' if result.at_dock else 'off'} the dock")
+    if expect.ended not in (None, result.ended):
+        problems.append(f"the run ended by {result.ended!r}, not {expect.ended!r}")
+    if expect.max_agent_bytes is not None and (result.agent_bytes or 0) > expect.max_agent_bytes:
+        problems.append(
+            f"the agent kept {result.agent_bytes:,} bytes, over {expect.max_agent_bytes:,.0f}"
+        )
+    think_ms = (result.think_us_max or 0) / 1000
+    if expect.max_think_ms is not None and think_ms > expect.max_think_ms:
+        problems.append(f"a decision took {think_ms:g} ms, over {expect.max_think_ms:g}")
+    return problems

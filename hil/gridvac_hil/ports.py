@@ -1,0 +1,51 @@
+"""Finds boards among the computer's serial ports."""
+
+from serial.tools import list_ports
+
+from gridvac.errors import InputError, TargetError
+
+USB_PREFIX = "usb:"
+INSTALL_MICROPYTHON = (
+    "To install MicroPython (micropython.org/download), plug a Pico in with BOOTSEL held and copy "
+    "the UF2 file to its drive; for an ESP32, use esptool"
+)
+
+
+def usb_ports() -> dict[str, str]:
+    """What each is, by its name. A computer's built-in serial ports are left out."""
+    return {
+        port.device: port.description
+        + (f" ({USB_PREFIX}{port.serial_number})" if port.serial_number else "")
+        for port in list_ports.comports()
+        if port.vid is not None
+    }
+
+
+def only_port() -> str:
+    ports = usb_ports()
+    if not ports:
+        raise TargetError(
+            "no USB serial port is attached; check that the cable carries data, or give --port. "
+            f"A Pico has no port until it has MicroPython.\n{INSTALL_MICROPYTHON}"
+        )
+    if len(ports) > 1:
+        raise InputError(f"several ports are attached; choose one with --port: {_listed(ports)}")
+    return next(iter(ports))
+
+
+def resolve_port(name: str) -> str:
+    """The port itself, for usb:SERIAL_NUMBER."""
+    if not name.lower().startswith(USB_PREFIX):
+        return name
+    wanted = name[len(USB_PREFIX) :].strip().lower()
+    found = [p.device for p in list_ports.comports() if (p.serial_number or "?").lower() == wanted]
+    if len(found) > 1:
+        raise TargetError(f"{' and '.join(found)} share the serial number; name the port instead")
+    if not found:
+        attached = _listed(usb_ports()) or "none"
+        raise TargetError(f"no board has the serial number {wanted}; attached: {attached}")
+    return found[0]
+
+
+def _listed(ports: dict[str, str]) -> str:
+    return "; ".join(f"{name}, {what}" for name, what in ports.items())

@@ -1,0 +1,45 @@
+"""A board is a folder with a board.toml, built in or the user's own."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from gridvac.errors import unknown
+from gridvac.files import StrPath, naming, read_toml
+from gridvac.tables import Choice, Table, checked
+
+_FILE_NAME = "board.toml"
+_IN_A_WHEEL = Path(__file__).parents[1] / "gridvac_boards"
+_IN_A_CHECKOUT = Path(__file__).parents[2] / "boards"
+
+
+class BoardFile(Table):
+    description: str = ""
+    chip: Choice[Literal["any", "rp2", "esp32"]] = "any"  # as MicroPython's sys.platform
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    settings: BoardFile
+
+
+def built_in_boards() -> dict[str, Path]:
+    folder = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
+    return {path.parent.name: path for path in sorted(folder.glob(f"*/{_FILE_NAME}"))}
+
+
+def load_board(source: StrPath) -> Board:
+    """A built-in's name, a folder, or the TOML file itself."""
+    built_in, path = built_in_boards(), Path(source).expanduser()
+    with naming(path):
+        if isinstance(source, str) and source.lower() in built_in:
+            path = built_in[source.lower()]
+        elif path.is_dir():
+            named_so = (file for file in path.iterdir() if file.name.lower() == _FILE_NAME)
+            path = next(named_so, path / _FILE_NAME)
+    if not path.suffix and len(path.parts) == 1:
+        raise unknown("board", str(source), [*built_in, f"a folder with a {_FILE_NAME}"])
+    with naming(path):
+        name = path.resolve().parent.name if path.name.lower() == _FILE_NAME else path.stem
+        return Board(name, checked(BoardFile, read_toml(path)))

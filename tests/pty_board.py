@@ -1,0 +1,54 @@
+import os
+import signal
+from contextlib import closing
+from pathlib import Path
+
+import gridvac_fw
+from gridvac.agents import find_agent
+from gridvac.api import run_observed
+from gridvac.boards import load_board
+from gridvac.scenario import load_scenario
+from gridvac_hil.build import build, write_files
+from gridvac_hil.unix_port import Pty, running
+
+QUICK = {"map.size": 9, "link.timeout_s": 1}
+
+
+class Board:
+    """MicroPython on a pty that the test owns, as a board on a cable would be."""
+
+    def __init__(self, folder, stack):
+        self.folder, self._stack = folder, stack
+        self.flash()
+        self.pty = stack.enter_context(closing(Pty()))
+
+    def flash(self, *agents):
+        write_files(build(load_board("bare"), [find_agent(a) for a in agents]), self.folder)
+
+    def edit(self, file, old, new):
+        """A source file hides the compiled one."""
+        original = self.folder if file == "main.py" else Path(gridvac_fw.__file__).parents[1]
+        source = (original / file).read_text()
+        assert old in source
+        (self.folder / file).write_text(source.replace(old, new))
+
+    def boot(self):
+        self.process = self._stack.enter_context(running(self.folder, self.pty, 192))
+
+    def reset(self):
+        self.process.kill()
+        self.process.wait()
+        self.boot()
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def unplug(self):
+        self.process.kill()
+        self.process.wait()
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self.pty.master)
+
+    def run(self, trace=None, observers=()):
+        scenario = load_scenario("home", QUICK)
+        return run_observed(scenario, None, 0, self.pty.port, trace, None, observers)

@@ -1,0 +1,75 @@
+"""MicroPython's own image on an emulated RP2040: 31-bit integers, single floats, the real heap."""
+
+import subprocess
+import sys
+
+import pytest
+
+import gridvac
+from gridvac.boards import load_board
+from gridvac_hil.build import build, hash_of
+from gridvac_hil.repl import raw_repl
+from gridvac_hil.rp2040 import emulated_pico
+
+SHORT = ("--set", "map.size=8", "--set", "run.steps=25", "--json")
+PATIENT = ("--set", "link.timeout_s=120")
+
+HANGS = """import time
+class Hangs:
+    def __init__(self, briefing):
+        pass
+    def act(self, percept):
+        while True:
+            time.sleep(1)
+"""
+
+
+def test_the_emulated_chip_gives_the_hosts_digest(cli, uf2):
+    chip = cli("run", "--target", "rp2040", *SHORT).json
+    assert chip["digest"] == cli("run", *SHORT).json["digest"]
+    assert chip["firmware"] == hash_of(build(load_board("bare")))
+    assert 0 < chip["agent_bytes"] < 8000
+
+
+def test_the_image_must_be_named_and_be_one(cli, monkeypatch, tmp_path):
+    monkeypatch.delenv("GRIDVAC_UF2", raising=False)
+    unnamed = cli("run", "--target", "rp2040")
+    assert (unnamed.status, "target.uf2" in unnamed.err) == (2, True)
+    (tmp_path / "Esp.uf2").write_bytes(b"UF2\n" + bytes(508))
+    wrong = cli("run", "--target", "rp2040", "--set", "target.uf2=Esp.uf2")
+    assert (wrong.status, "Esp.uf2: this is not a UF2 file for the RP2040" in wrong.err) == (
+        2,
+        True,
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_a_chip_is_flashed_over_its_own_program_even_after_an_interruption(cli, spawn, uf2):
+    own_program = b"import time\nwhile True:\n    print('blink')\n    time.sleep(5)\n"
+    with emulated_pico(uf2, {"main.py": own_program}) as port:
+        with pytest.raises(subprocess.TimeoutExpired):
+            (interrupted := spawn("flash", "bare", "--port", port)).wait(20)
+        interrupted.kill()
+        interrupted.wait()
+        flashed = cli("flash", "bare", "--port", port, "--json").json
+        assert flashed["firmware"] == hash_of(build(load_board("bare")))
+        chip = cli("run", "--target", port, *SHORT, *PATIENT).json
+        assert chip["digest"] == cli("run", *SHORT).json["digest"]
+        command = [sys.executable, "-m", "mpremote", "connect", port, "cat", "main_backup_1.py"]
+        printed = subprocess.run(command, capture_output=True, timeout=60).stdout
+        assert printed.split() == own_program.split()
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_a_hung_agent_leaves_the_repl_and_a_reset_leaves_the_firmware_ready(cli, tmp_path, uf2):
+    (tmp_path / "hangs.py").write_text(HANGS)
+    files = build(load_board("bare"), [gridvac.agents.find_agent("hangs.py")])
+    with emulated_pico(uf2, files) as port:
+        assert cli("bench", "--target", port, "--case", "board resets", *PATIENT).status == 0
+        lossy = ("--set", "link.drop=1e-9")  # so that the host's retries flood the board's buffer
+        hung = cli("run", "--target", port, "--agent", "hangs.py", *lossy)
+        assert (hung.status, "at step 0: no answer" in hung.err) == (3, True)
+        with raw_repl(port) as repl:
+            assert repl.eval("6 * 7") == 42
