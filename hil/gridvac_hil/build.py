@@ -37,7 +37,7 @@ _COMPILE_TIMEOUT_S = 30
 
 def build(board: Board, agents: Sequence[AgentSource] = ()) -> Files:
     own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
-    settings = board.settings.model_dump(exclude={"description"}, exclude_none=True)
+    settings = board.settings.for_firmware()
     settings |= {"name": board.name, "agents": list(own)}
     files = {_SETTINGS: json.dumps(settings, sort_keys=True).encode()}
     folder = Path(gridvac_fw.__file__).parent

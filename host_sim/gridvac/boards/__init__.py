@@ -2,20 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
+from gridvac.boards.file import BoardFile
 from gridvac.errors import unknown
 from gridvac.files import StrPath, naming, read_toml
-from gridvac.tables import Choice, Table, checked
+from gridvac.tables import checked
 
 _FILE_NAME = "board.toml"
-_IN_A_WHEEL = Path(__file__).parents[1] / "gridvac_boards"
-_IN_A_CHECKOUT = Path(__file__).parents[2] / "boards"
-
-
-class BoardFile(Table):
-    description: str = ""
-    chip: Choice[Literal["any", "rp2", "esp32"]] = "any"  # as MicroPython's sys.platform
+_IN_A_WHEEL = Path(__file__).parents[2] / "gridvac_boards"
+_IN_A_CHECKOUT = Path(__file__).parents[3] / "boards"
 
 
 @dataclass(frozen=True)
