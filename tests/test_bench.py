@@ -122,6 +122,15 @@ def test_a_board_that_is_lost_midway_is_an_error_from_there_on(cli):
     assert [case["verdict"] for case in json.loads(outcome.out)["cases"]] == ["error", "error"]
 
 
+def test_faults_from_the_command_line_add_to_a_cases_own(cli):
+    text = SMALL + 'faults = {kind = "reset", at = 30}\nexpect.error = "was reset"'
+    assert bench(cli, text, "--set", 'faults=[{kind="repeat"}]').status == 0
+    earlier = bench(
+        cli, text.replace("was", "step 5: the board was"), "--set", 'faults=[{kind="reset",at=5}]'
+    )
+    assert earlier.status == 0
+
+
 def test_each_case_starts_a_fresh_agent(cli, board):
     source = AGENT.replace("self.steps", "Mine.steps").replace(
         "        Mine.steps = 0", "        pass"

@@ -82,7 +82,11 @@ def _trial(case: Case, folder: Path, choices: Choices) -> Trial:
         own["faults"] = case.faults
     is_file = Path(case.scenario).suffix or len(Path(case.scenario).parts) > 1
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
-    scenario = load_scenario(source, own, choices.settings)
+    given = dotted(choices.settings or {})
+    scenario = load_scenario(source, own, given)
+    if "faults" in given:  # in place of the case's own, they would let it pass untried
+        faults = [*load_scenario(source, own).settings.faults, *scenario.settings.faults]
+        scenario = load_scenario(source, own, given, {"faults": faults})
     named = [anchored_agent(agent, folder) for agent in case.agent]
     agents = find_agents(named or choices.agent, scenario)
     seeds = case.seeds if choices.seed is None else [choices.seed]
