@@ -162,6 +162,13 @@ def test_a_bad_bench_file_is_refused_before_anything_runs(cli, text, shown):
     assert shown in outcome.err
 
 
+@pytest.mark.parametrize("out", ["bench.toml", "bench.toml/failures"])
+def test_a_file_in_the_way_of_the_failures_is_refused_before_anything_runs(cli, out):
+    outcome = bench(cli, SMALL, "--out", out)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "bench.toml is a file" in outcome.err
+
+
 def test_one_users_test_runs_on_each_target_and_a_missing_board_is_an_error(tmp_path):
     test = "def test_docks(gridvac_run):\n    assert gridvac_run(settings={'map.size': 8}).at_dock"
     (tmp_path / "test_mine.py").write_text(test)

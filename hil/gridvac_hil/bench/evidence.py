@@ -10,11 +10,20 @@ from itertools import count
 from pathlib import Path
 
 from gridvac.agents import AgentSource
+from gridvac.errors import InputError
 from gridvac.files import naming
 from gridvac_hil.bench.outcome import Outcome
 
 TRACE, SERIAL_LOG = "trace.jsonl", "serial.log"
 _MAX_NAME_CHARACTERS = 100
+
+
+def check_folder(out: Path) -> None:
+    """Without making it, since a bench that passes leaves nothing."""
+    with naming(out):
+        nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
+        if not nearest.is_dir():
+            raise InputError(f"{nearest.name} is a file; give --out a folder for failures")
 
 
 def keep(outcome: Outcome, scratch: Path, out: Path) -> None:

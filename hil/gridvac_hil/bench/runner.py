@@ -28,6 +28,7 @@ from gridvac_hil.remote import FirmwareError
 class Bench:
     def __init__(self, plan: Plan, out: Path, command: Sequence[str]) -> None:
         """`command` is what the user typed, less the choice of target, case and seed."""
+        evidence.check_folder(out)
         self._plan, self._out, self._command = plan, out, command
         self.identities: dict[str, Identity] = {}
         self._lost: dict[str, str] = {}  # why, for each target that does not answer
