@@ -85,6 +85,8 @@ def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
     for key in ("map.file", "target.uf2"):
         if isinstance(file := values.get(key), str):
             values[key] = str(folder / Path(file).expanduser())
+    if isinstance(flash := values.get("physics.flash"), str) and plain_key(flash) != "none":
+        values["physics.flash"] = str(folder / Path(flash).expanduser())
     if isinstance(agent := values.get("run.agent"), str):
         values["run.agent"] = anchored_agent(agent, folder)
     return values

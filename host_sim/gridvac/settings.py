@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from gridvac.errors import InputError, unknown
 from gridvac.faults import MAX_FAULTS, Fault
 from gridvac.limits import MAX_COUNT, MAX_SIDE_CELLS
+from gridvac.physics.settings import PhysicsSettings
 from gridvac.tables import OneOrMore, first_problem
 
 _Side = Annotated[int, Field(strict=True, ge=1, le=MAX_SIDE_CELLS - 2)]
@@ -139,16 +140,17 @@ class Settings(_Table):
     agent: AgentSettings = AgentSettings()
     link: LinkSettings = LinkSettings()
     target: TargetSettings = TargetSettings()
+    physics: PhysicsSettings = PhysicsSettings()
     faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
 
 
 MUST_BE = {
     f"{table}.{name}": field.description
     for table, model in Settings()
-    if isinstance(model, _Table)
+    if isinstance(model, BaseModel)
     for name, field in type(model).model_fields.items()
 } | {"faults": "[[faults]] tables"}
-_FREE_TEXT = ("map.file", "map.rows", "run.agent", "target.uf2")
+_FREE_TEXT = ("map.file", "map.rows", "run.agent", "target.uf2", "physics.flash")
 _NONE_IS_A_CHOICE = ("sensors.walls", "sensors.dirt")
 
 
@@ -170,9 +172,10 @@ def validated(values: Mapping[str, object]) -> Settings:
     try:
         return Settings.model_validate(tables)
     except ValidationError as error:
-        if error.errors()[0]["loc"][0] == "faults":
+        place = error.errors()[0]["loc"]
+        if place[0] == "faults" or place[:2] == ("physics", "events"):
             raise first_problem(error) from None
-        key = ".".join(map(str, error.errors()[0]["loc"][:2]))
+        key = ".".join(map(str, place[:2]))
         must_be = MUST_BE.get(key, f"a whole number from -{MAX_COUNT} to {MAX_COUNT}")
         raise InputError(f"{key} must be {must_be}, not {reprlib.repr(values[key])}") from None
 

@@ -83,10 +83,6 @@ def _problem(name: str, pin: Pin, pins: Mapping[str, Pin], chip: str) -> str | N
     if chip == "esp32":
         unfit = pin in _ESP32_INPUT_ONLY and name in (*_OUTPUTS, *_PULLED_UP)
         return "34 to 39 are inputs with no pull-up" if unfit else None
-    if name.endswith("encoder_a") and pins[name[:-1] + "b"] not in (pin - 1, pin + 1):
-        return "PIO counts an encoder on two adjacent pins"
-    if name == "sda" and not (pin % 2 == 0 and pins["scl"] in range(pin % 4 + 1, 28, 4)):
-        return "sda and scl must be a pair of one I2C bus, such as 20 and 21"
     if name == "uart_tx" and not any(
         pin in uart and pins["uart_rx"] in {tx + 1 for tx in uart} for uart in _RP2_UARTS
     ):

@@ -12,7 +12,7 @@ from PIL import Image, UnidentifiedImageError
 
 from gridvac.errors import InputError
 from gridvac.files import require_file
-from gridvac.maps.plan import FloorPlan, Mask, check_size
+from gridvac.maps.plan import FloorPlan, Mask, Scan, check_size
 
 MAX_PIXELS = 8192 * 8192
 _FORMATS = ("PNG", "PPM", "BMP", "JPEG", "GIF", "TIFF")
@@ -35,7 +35,21 @@ def read_bare_image(path: Path, pixel_mm: float | None, cell_mm: float) -> Floor
             "an image needs its scale: open its ROS .yaml file instead, or add "
             "--set map.pixel_mm=50 (the millimetres that a pixel covers)"
         )
-    return FloorPlan(floor_cells(free, occupied, cell_mm / pixel_mm))
+    return scanned_plan(free, occupied, pixel_mm, cell_mm)
+
+
+def scanned_plan(
+    free: Mask, occupied: Mask, pixel_mm: float, cell_mm: float, files: tuple[str, ...] = ()
+) -> FloorPlan:
+    """The image is cropped to what is known."""
+    known = free | occupied
+    rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
+    if not len(rows):
+        return FloorPlan(np.zeros((1, 1), bool))
+    crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    scan = Scan(free[crop], occupied[crop], pixel_mm)
+    floor = _floor_cells(scan.free, scan.occupied, cell_mm / pixel_mm)
+    return FloorPlan(floor, files=files, scan=scan)
 
 
 def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask]:
@@ -52,14 +66,8 @@ def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask]:
     return is_free[grey] & opaque, is_occupied[grey] & opaque
 
 
-def floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
+def _floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
     """A cell is floor when it has no occupied pixel and at least half of it is free."""
-    known = free | occupied
-    rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
-    if not len(rows):
-        return np.zeros((1, 1), bool)
-    crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    free, occupied = free[crop], occupied[crop]
     height, width = (math.ceil(round(pixels / pixels_per_cell, 6)) for pixels in free.shape)
     check_size(width, height, "raise map.cell_mm")
     row_edges, column_edges = (

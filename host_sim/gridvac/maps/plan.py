@@ -12,11 +12,21 @@ Place = tuple[int, int]  # (x, y)
 
 
 @dataclass(frozen=True)
+class Scan:
+    """An image's pixels, with the same top left corner as its cells. The rest are unknown."""
+
+    free: Mask
+    occupied: Mask
+    pixel_mm: float
+
+
+@dataclass(frozen=True)
 class FloorPlan:
     floor: Mask
     dirt: dict[Place, int] = field(default_factory=dict)  # where the file marks them
     starts: list[Place] = field(default_factory=list)
     files: tuple[str, ...] = ()  # those read besides the one that the user named
+    scan: Scan | None = None
 
     @property
     def width(self) -> int:

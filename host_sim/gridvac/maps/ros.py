@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from gridvac.errors import InputError
 from gridvac.files import naming, read_lines
-from gridvac.maps.image import Thresholds, floor_cells, read_pixels
+from gridvac.maps.image import Thresholds, read_pixels, scanned_plan
 from gridvac.maps.plan import FloorPlan
 
 _MAX_YAML_BYTES = 64 << 10
@@ -34,8 +34,7 @@ def read_ros(path: Path, cell_mm: float) -> FloorPlan:
         if not image.exists():  # published files often keep a path from their author's computer
             image = path.parent / PureWindowsPath(described.image).name
         free, occupied = read_pixels(image, thresholds)
-    floor = floor_cells(free, occupied, cell_mm / (described.resolution * 1000))
-    return FloorPlan(floor, files=(str(image),))
+    return scanned_plan(free, occupied, described.resolution * 1000, cell_mm, (str(image),))
 
 
 def _read_description(path: Path) -> _Description:

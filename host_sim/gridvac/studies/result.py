@@ -106,7 +106,11 @@ class Report:
 
     def _shared_settings(self) -> dict[str, str]:
         dumps = [
-            dotted(case.scenario.settings.model_dump(mode="json", exclude_none=True))
+            dotted(
+                case.scenario.settings.model_dump(
+                    mode="json", exclude={"physics"}, exclude_none=True
+                )
+            )
             for case in self._plan.cases
         ]
         return {

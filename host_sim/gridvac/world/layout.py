@@ -48,11 +48,11 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     starts = [*starts, *spare][:robots]
     if isinstance(dock, str):
         dock = starts[0]
-    dirt = _dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
+    dirt = place_dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
     return Layout(plan, reachable, starts, dock, dirt)
 
 
-def _dirt(
+def place_dirt(
     settings: DirtSettings, plan: FloorPlan, reachable: Mask, chance: Random
 ) -> dict[Place, int]:
     if plan.dirt:

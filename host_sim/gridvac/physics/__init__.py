@@ -1,0 +1,1 @@
+"""A robot with wheels in a continuous room, and its emulated devices."""

@@ -1,0 +1,31 @@
+"""The Roomba's transmitter: bytes leave no faster than the baud rate allows."""
+
+DEFAULT_BAUD = 115_200
+_BITS_PER_BYTE = 10
+_MAX_WAITING_BYTES = 2048
+
+
+class Port:
+    def __init__(self) -> None:
+        self.baud = DEFAULT_BAUD
+        self._waiting, self._sent = bytearray(), bytearray()
+        self._credit_bytes = 0.0
+
+    def bytes_in(self, ms: float) -> float:
+        return self.baud / _BITS_PER_BYTE * ms / 1000
+
+    def say(self, data: bytes) -> None:
+        if len(self._waiting) < _MAX_WAITING_BYTES:
+            self._waiting += data
+
+    def run(self, ms: float) -> None:
+        if self._waiting:
+            count, self._credit_bytes = divmod(self._credit_bytes + self.bytes_in(ms), 1)
+            self._sent += self._waiting[: int(count)]
+            del self._waiting[: int(count)]
+
+    def take(self) -> bytes:
+        """What has left since the last call."""
+        sent = bytes(self._sent)
+        self._sent.clear()
+        return sent

@@ -1,0 +1,62 @@
+"""Millimetres on the map's axes, y down. Angles are counter-clockwise as the picture shows them."""
+
+from math import cos, pi, sin
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+Point = tuple[float, float]
+Points = NDArray[np.float64]  # a row of x and y for each
+
+_SQUARE_MM = 50
+
+
+class Pose(NamedTuple):
+    x_mm: float
+    y_mm: float
+    heading: float
+
+    def point(self, ahead_mm: float, left_mm: float = 0) -> Point:
+        c, s = cos(self.heading), sin(self.heading)
+        return self.x_mm + ahead_mm * c - left_mm * s, self.y_mm - ahead_mm * s - left_mm * c
+
+    def offset(self, x_mm: float, y_mm: float) -> Point:
+        """How far a point is ahead, and how far to the left."""
+        c, s = cos(self.heading), sin(self.heading)
+        dx, dy = x_mm - self.x_mm, y_mm - self.y_mm
+        return dx * c - dy * s, -dx * s - dy * c
+
+
+def wrapped(angle: float) -> float:
+    return (angle + pi) % (2 * pi) - pi
+
+
+def square_of(x_mm: float, y_mm: float) -> tuple[float, float]:
+    """The key under which answers about a place are remembered."""
+    return x_mm // _SQUARE_MM, y_mm // _SQUARE_MM
+
+
+def middle_of(square: tuple[float, float]) -> Point:
+    return (square[0] + 0.5) * _SQUARE_MM, (square[1] + 0.5) * _SQUARE_MM
+
+
+class Nearby:
+    """Finds the points within a reach of a place, and a few beyond it."""
+
+    def __init__(self, points: Points, reach_mm: float) -> None:
+        self._tree = KDTree(points)
+        self._points: list[Point] = [(x, y) for x, y in points.tolist()]
+        self._reach_mm = reach_mm + _SQUARE_MM * 0.71
+        self._known: dict[tuple[float, float], list[Point]] = {}
+
+    def __call__(self, x_mm: float, y_mm: float) -> list[Point]:
+        square = square_of(x_mm, y_mm)
+        found = self._known.get(square)
+        if found is None:
+            near = self._tree.query_ball_point(
+                middle_of(square), self._reach_mm, return_sorted=True
+            )
+            found = self._known[square] = [self._points[index] for index in near]
+        return found
