@@ -4,6 +4,7 @@ import errno
 import io
 from contextlib import chdir, closing, redirect_stdout
 from itertools import count
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -99,7 +100,9 @@ def test_only_what_differs_is_copied(tmp_path):
 )
 def test_the_wrong_interpreter_is_refused(facts, shown):
     with pytest.raises(TargetError, match=shown):
-        check_interpreter(Board("mine", BoardFile(chip="rp2")), build(load_board("bare")), *facts)
+        check_interpreter(
+            Board("mine", BoardFile(chip="rp2"), Path()), build(load_board("bare")), *facts
+        )
 
 
 @pytest.fixture

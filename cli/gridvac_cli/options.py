@@ -15,6 +15,10 @@ Agents = Annotated[
     Option("--agent", metavar="NAME|FILE.py[:NAME]", help="An agent. Repeat it for several."),
 ]
 Target = Annotated[str, Option(metavar="T", help=TARGETS)]
+Board = Annotated[
+    str | None,
+    Option("--board", metavar="NAME", help="Simulate this board's robot, through its drivers."),
+]
 Seed = Annotated[int, Option(metavar="N", help="Decides the map, the dirt and all noise.")]
 Set = Annotated[
     list[str] | None,

@@ -30,7 +30,7 @@ def print_result(console: Console, result: Result, settings: Settings) -> None:
 
 def _facts(result: Result, settings: Settings) -> dict[str, str]:
     r = result
-    points = settings.run.score == "points"
+    points = settings.run.score == "points" and not r.board
     facts = {
         "score": f"{r.score:,} points" if points else f"{r.score:.3f}",
         "ended": f"{_ENDINGS[r.ended]} after {r.steps:,} steps",
@@ -38,9 +38,14 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
         "visited": f"{r.visited:,} of {r.reachable:,} reachable cells",
         "energy": f"{r.energy:,} ({r.moves:,} moves, {r.bumps:,} bumps, {r.sucks:,} sucks)",
     }
+    if r.board:
+        minutes, seconds = divmod(round(r.seconds or 0), 60)
+        facts["swept"] = f"{r.swept:.1%} of the floor, by {r.board} in {minutes} min {seconds} s"
+        if r.message:
+            facts["ended"] = f"after {r.steps:,} steps: {r.message}"
     if r._scene.dock:
         facts["dock"] = "parked on it" if r.at_dock else "not on it"
-    if settings.dirt.regrow:
+    if settings.dirt.regrow and not r.board:
         facts["mean_clean"] = f"{r.mean_clean:,.2f} cells"
         facts["dirt_sos"] = f"{r.dirt_sos:,} at the end, {r.dirt_sos_mean:,.1f} on average"
         facts["efficiency"] = f"{r.efficiency:.3f} cleaned per energy"
@@ -49,6 +54,7 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
         facts["link"] = "{round_trips:,} round trips, {retries:,} retries, {bytes:,} bytes".format(
             **r.link
         )
+    if r.agent_bytes is not None:
         facts["agent"] = f"{r.agent_bytes:,} bytes of heap, slowest decision {r.think_us_max:,} µs"
     if r.out_of_memory:
         facts["warning"] = "the heap ran out, so the agent cut its work short; see target.heap_kb"

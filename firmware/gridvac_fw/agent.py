@@ -75,6 +75,7 @@ class Agent:
     """A strategy. A new one is made for each run."""
 
     out_of_memory = False  # set it when a full heap changed the agent's course; the result says so
+    is_lost = False  # set it to have a real robot's body take over, and look for the dock
 
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing

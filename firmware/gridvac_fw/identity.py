@@ -5,6 +5,10 @@ import json
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 HASH_BYTES = 8
 FOLDER = __file__.rsplit("/", 1)[0]
 SETTINGS_FILE = "board.json"
@@ -32,10 +36,15 @@ def firmware_hash(folder: str) -> bytes:
     return bytes(digest.digest()[:HASH_BYTES])
 
 
+def board_settings() -> "dict[str, Any]":
+    with open(FOLDER + "/" + SETTINGS_FILE) as file:
+        settings: dict[str, Any] = json.load(file)
+    return settings
+
+
 def description() -> bytes:
     """JSON: the chip, its MicroPython, and the board and agents that were flashed."""
-    with open(FOLDER + "/" + SETTINGS_FILE) as file:
-        settings = json.load(file)
+    settings = board_settings()
     facts = {
         "machine": getattr(sys.implementation, "_machine", sys.platform),
         "micropython": ".".join([str(part) for part in sys.implementation.version[:3]]),

@@ -2,10 +2,40 @@
 
 import sys
 
-from gridvac_fw.identity import FOLDER, USER_PACKAGE
-from gridvac_fw.link.serve import serve_console
+from gridvac_fw.identity import FOLDER, USER_PACKAGE, board_settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.robot.program import Robot
 
 
 def main() -> None:
     sys.path.append(FOLDER + "/" + USER_PACKAGE)
-    serve_console()
+    robot = _start_robot()  # first, as a Roomba's wheels run on through our reset
+    try:
+        from gridvac_fw.link.serve import serve_console
+
+        serve_console(robot)
+    finally:
+        if not isinstance(robot, str):
+            robot.stop()
+
+
+def _start_robot() -> "Robot | str":
+    """Or the reason why there is none. The link is served either way."""
+    board = board_settings()
+    if "robot" not in board:
+        return f"this board was flashed as {board['name']}, which has no robot; flash another"
+    try:
+        from gridvac_fw.devices.base import open_base
+        from gridvac_fw.devices.chip import Chip
+
+        chip = Chip()
+        base = open_base(chip, board)
+
+        from gridvac_fw.robot.program import Robot
+
+        return Robot(chip, board, base)
+    except Exception as error:
+        sys.print_exception(error)
+        return f"the drivers did not start ({error!r}); check board.toml and MicroPython's version"

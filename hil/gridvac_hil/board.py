@@ -6,6 +6,7 @@ from functools import partial
 from time import monotonic
 
 from gridvac.agents import AgentSource
+from gridvac.boards import Board
 from gridvac.errors import TargetError
 from gridvac.settings import Settings
 from gridvac_hil.handshake import say_goodbye
@@ -25,7 +26,9 @@ class BoardTarget(LinkTarget):
         self._slowness = slowness
 
     @contextmanager
-    def connect(self, agents: Sequence[AgentSource], settings: Settings) -> Iterator[Connection]:
+    def connect(
+        self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
+    ) -> Iterator[Connection]:
         names = [agent.name if agent.built_in else name_on_a_board(agent) for agent in agents]
         with closing(Wire(resolve_port(self.name), self.log)) as wire:
             link = Link(wire, settings.link.timeout_s, slowness=self._slowness)

@@ -33,17 +33,18 @@ main()
 _SETTINGS = f"{PACKAGE}/{SETTINGS_FILE}"
 _MANIFEST = "package.json"
 _COMPILE_TIMEOUT_S = 30
+_ROBOT_PACKAGES = ("devices", "drive", "robot")
 
 
-def build(board: Board, agents: Sequence[AgentSource] = ()) -> Files:
+def build(board: Board, agents: Sequence[AgentSource] = (), drivers: bool = False) -> Files:
+    """A board with no robot gets the drivers only when asked, to run them against a simulator."""
     own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
-    settings = board.settings.for_firmware()
-    settings |= {"name": board.name, "agents": list(own)}
-    files = {_SETTINGS: json.dumps(settings, sort_keys=True).encode()}
+    files = {_SETTINGS: json.dumps(board.for_firmware(list(own)), sort_keys=True).encode()}
     folder = Path(gridvac_fw.__file__).parent
     for file in sorted(folder.rglob("*.py")):
         path = file.relative_to(folder.parent).as_posix()
-        files[path.removesuffix(".py") + ".mpy"] = _compiled(file.read_bytes(), path)
+        if drivers or board.settings.robot or file.parent.name not in _ROBOT_PACKAGES:
+            files[path.removesuffix(".py") + ".mpy"] = _compiled(file.read_bytes(), path)
     for path, file in _user_files(agents).items():
         with naming(file):
             files[f"{PACKAGE}/{USER_PACKAGE}/{path}.mpy"] = _compiled(file.read_bytes(), file.name)

@@ -3,13 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from gridvac.agents import AgentSource
+from gridvac.boards import Board
 from gridvac.settings import Settings
 from gridvac.targets import Crew, Session
 from gridvac_hil.handshake import Identity, identify
 from gridvac_hil.remote import Connection, remote_session
+
+if TYPE_CHECKING:
+    from gridvac.robots.chip import RigChip
+    from gridvac.robots.program import Program
 
 
 class LinkTarget(ABC):
@@ -18,8 +23,9 @@ class LinkTarget(ABC):
 
     @abstractmethod
     def connect(
-        self, agents: Sequence[AgentSource], settings: Settings
-    ) -> AbstractContextManager[Connection]: ...
+        self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
+    ) -> AbstractContextManager[Connection]:
+        """A target that installs its own firmware installs it for `board`, or else a bare one."""
 
     def kept_on(self) -> AbstractContextManager[object]:
         """Within it, a target that is slow to start serves one run after another."""
@@ -32,6 +38,18 @@ class LinkTarget(ABC):
             remote_session(connection, crew, settings, seed) as session,
         ):
             yield session
+
+    @contextmanager
+    def open_robot(
+        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator["Program"]:
+        from gridvac_hil.remote_robot import remote_robot
+
+        with (
+            self.connect([agent], settings, board) as connection,
+            remote_robot(connection, chip, board, agent, settings, seed) as program,
+        ):
+            yield program
 
     def identify(self, settings: Settings) -> Identity:
         with self.connect([], settings) as connection:

@@ -44,8 +44,8 @@ def remote_session(
             link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
         for (source, briefing), name in zip(crew, connection.names, strict=True):
             try:
-                _ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
-            except _Fault as fault:
+                ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
+            except AgentFault as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
         yield Session(agents, partial(_report, link, firmware_hash))
     finally:
@@ -56,7 +56,7 @@ class FirmwareError(TargetError):
     """The firmware raised an exception, and still answers."""
 
 
-class _Fault(AgentError):
+class AgentFault(AgentError):
     """A user's agent raised an exception on the board."""
 
 
@@ -82,13 +82,13 @@ def _briefing_message(name: str, briefing: Briefing) -> bytes:
 
 
 def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
-    answer = _ask(link, source, messages.STEP, messages.pack_percept(robot, percept))
+    answer = ask(link, source, messages.STEP, messages.pack_percept(robot, percept))
     if len(answer) != 1 or answer[0] > STOP:
         raise TargetError(f"the board answered {answer!r}, which is no action; run gridvac flash")
     return answer[0]
 
 
-def _ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
+def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
     outcome, answer = link.request(kind, payload)
     if outcome == messages.OK:
         return answer
@@ -99,16 +99,18 @@ def _ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:
         raise FirmwareError(f"the firmware failed:\n  {text}")
-    raise _Fault(explain_fault(text, class_file(source), source.attribute))
+    raise AgentFault(explain_fault(text, class_file(source), source.attribute))
+
+
+def link_report(link: Link, firmware_hash: str) -> dict[str, Any]:
+    counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
+    return {"link": counts, "firmware": firmware_hash}
 
 
 def _report(link: Link, firmware_hash: str) -> dict[str, Any]:
     _, answer = link.request(messages.REPORT)
     agent_bytes, think_us_max, out_of_memory = unpack(messages.REPORT_FORMAT, answer)
-    counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
-    return {
-        "link": counts,
-        "firmware": firmware_hash,
+    return link_report(link, firmware_hash) | {
         "agent_bytes": agent_bytes,
         "think_us_max": think_us_max,
         "out_of_memory": bool(out_of_memory),

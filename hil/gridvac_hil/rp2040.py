@@ -12,7 +12,7 @@ from time import monotonic, sleep
 from littlefs import LittleFS
 
 from gridvac.agents import AgentSource
-from gridvac.boards import load_board
+from gridvac.boards import Board, load_board
 from gridvac.errors import InputError, TargetError
 from gridvac.files import naming, require_file
 from gridvac.settings import Settings
@@ -49,9 +49,11 @@ class EmulatedChip(LinkTarget):
             self._switch_off()
 
     @contextmanager
-    def connect(self, agents: Sequence[AgentSource], settings: Settings) -> Iterator[Connection]:
+    def connect(
+        self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
+    ) -> Iterator[Connection]:
         uf2 = self._running[0] if self._running and not settings.target.uf2 else find_uf2(settings)
-        wanted = (uf2, build(load_board("bare"), agents))
+        wanted = (uf2, build(load_board("bare"), agents, drivers=board is not None))
         try:
             if wanted != self._running:
                 self._switch_off()
@@ -59,9 +61,9 @@ class EmulatedChip(LinkTarget):
                     self._power.enter_context(emulated_pico(*wanted)),
                     wanted,
                 )
-            board = BoardTarget(self._port, SLOWNESS)
-            board.log = self.log
-            with board.connect(agents, settings) as connection:
+            pico = BoardTarget(self._port, SLOWNESS)
+            pico.log = self.log
+            with pico.connect(agents, settings) as connection:
                 yield connection
         except TargetError:
             self._switch_off()  # it may be hung

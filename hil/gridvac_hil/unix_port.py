@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gridvac.agents import AgentSource
-from gridvac.boards import load_board
+from gridvac.boards import Board, load_board
 from gridvac.errors import TargetError
 from gridvac.settings import Settings
 from gridvac_hil.build import build, write_files
@@ -22,17 +22,21 @@ from gridvac_hil.user_agents import class_file, module_name
 from gridvac_hil.wire import Wire
 
 HEAP_KB_PER_ROBOT = 192  # about what MicroPython leaves free on a Pico
+_HEAP_KB_WITH_DRIVERS = 256  # code is larger with 64-bit words; this leaves less than a Pico has
 
 
 class UnixPortTarget(LinkTarget):
     name = "micropython"
 
     @contextmanager
-    def connect(self, agents: Sequence[AgentSource], settings: Settings) -> Iterator[Connection]:
-        heap_kb = settings.target.heap_kb or HEAP_KB_PER_ROBOT * max(len(agents), 1)
+    def connect(
+        self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
+    ) -> Iterator[Connection]:
+        usual_kb = _HEAP_KB_WITH_DRIVERS if board else HEAP_KB_PER_ROBOT * max(len(agents), 1)
+        heap_kb = settings.target.heap_kb or usual_kb
         with ExitStack() as stack:
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="gridvac-")))
-            stage_firmware(folder)
+            stage_firmware(folder, drivers=board is not None)
             names = [_stage_agent(agent, folder, robot) for robot, agent in enumerate(agents)]
             beside = [class_file(agent).parent for agent in agents if not agent.built_in]
             pty = stack.enter_context(closing(Pty()))
@@ -66,9 +70,9 @@ class Pty:
         os.close(self._slave)
 
 
-def stage_firmware(folder: Path) -> None:
+def stage_firmware(folder: Path, drivers: bool = False) -> None:
     """Lay the files out as they are on a board."""
-    write_files(build(load_board("bare")), folder)
+    write_files(build(load_board("bare"), drivers=drivers), folder)
 
 
 @contextmanager

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from numbers import Integral
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gridvac.agents import AgentLike, AgentSource, find_agent
+from gridvac.boards import load_board
 from gridvac.errors import InputError
 from gridvac.files import StrPath, check_outputs
 from gridvac.picture import check_picture_name, draw_result, save_picture
@@ -15,6 +17,9 @@ from gridvac.scenario import Scenario, load_scenario
 from gridvac.simulation import Simulation, check_agent_options
 from gridvac.targets import Target, find_target
 from gridvac.trace import TraceWriter
+
+if TYPE_CHECKING:
+    from gridvac.robots.simulation import RobotSimulation
 
 Agents = AgentLike | Sequence[AgentLike] | None
 
@@ -28,6 +33,7 @@ def run(
     target: str | Target = "host",
     trace: StrPath | None = None,
     picture: StrPath | None = None,
+    board: StrPath | None = None,
 ) -> Result:
     """Run one simulation.
 
@@ -37,10 +43,12 @@ def run(
     settings: overrides, such as `{"map.size": 10}`.
     target: "host", "micropython", "rp2040", or a serial port or pyserial URL.
     trace, picture: files to write.
+    board: a built-in name or a folder. Its robot is simulated physically, through its drivers.
 
     Raises `InputError` for bad input or a faulty agent, and `TargetError` when the link fails.
     """
-    return run_observed(load_scenario(scenario, settings), agent, seed, target, trace, picture)
+    loaded = load_scenario(scenario, settings)
+    return run_observed(loaded, agent, seed, target, trace, picture, board=board)
 
 
 def run_observed(
@@ -51,10 +59,11 @@ def run_observed(
     trace: StrPath | None,
     picture: StrPath | None,
     observers: Sequence[Observer] = (),
+    board: StrPath | None = None,
 ) -> Result:
     sources = find_agents(agent, scenario)
     check_agent_options(scenario, sources)
-    simulation = Simulation(scenario, sources, checked_seed(seed))
+    simulation = simulation_of(scenario, sources, checked_seed(seed), board)
     found_target = find_target(target)
     trace, picture = (
         None if file is None else Path(file).expanduser() for file in (trace, picture)
@@ -71,6 +80,19 @@ def run_observed(
     if picture is not None:
         save_picture(draw_result(result), picture)
     return result
+
+
+def simulation_of(
+    scenario: Scenario, agents: Sequence[AgentSource], seed: int, board: StrPath | None
+) -> "Simulation | RobotSimulation":
+    if board is not None:
+        from gridvac.robots.simulation import RobotSimulation
+
+        return RobotSimulation(scenario, load_board(board), agents, seed)
+    for key in scenario.overridden:
+        if key.startswith("physics."):
+            raise InputError(f"{key} has no effect on the grid; add a board, such as pico-diy")
+    return Simulation(scenario, agents, seed)
 
 
 def find_agents(agent: Agents, scenario: Scenario) -> list[AgentSource]:

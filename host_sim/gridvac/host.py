@@ -9,24 +9,30 @@ from contextlib import ExitStack, contextmanager
 from enum import Enum
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gridvac.agents import AgentSource, unsuitable
+from gridvac.boards import Board
 from gridvac.errors import AgentError, unknown
 from gridvac.settings import Settings
-from gridvac.targets import Act, Crew, Session
+from gridvac.targets import Crew, Session
 from gridvac_fw.agent import (
     ACTION_NAMES,
     IDLE,
     MOVES,
+    Agent,
     Briefing,
     Percept,
     Unsuitable,
     checked_action,
 )
 from gridvac_fw.agents import agent_class
+
+if TYPE_CHECKING:
+    from gridvac.robots.chip import RigChip
+    from gridvac.robots.program import Program
 
 _SIDES = ACTION_NAMES[:4]
 _BUMPERS = [{_SIDES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
@@ -41,7 +47,38 @@ class HostTarget:
         with ExitStack() as stack:
             if not all(source.built_in for source, _ in crew):
                 stack.enter_context(_seeded_globals(crew[0][1].seed))
-            yield Session([_start(source, briefing, stack) for source, briefing in crew])
+            yield Session([_start(source, briefing, stack).act for source, briefing in crew])
+
+    @contextmanager
+    def open_robot(
+        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator["Program"]:
+        from gridvac.robots.in_process import InProcess
+
+        def new_agent(briefing: Briefing) -> Agent:
+            if not agent.built_in:
+                stack.enter_context(_seeded_globals(briefing.seed))
+            return _start(agent, briefing, stack)
+
+        with ExitStack() as stack:
+            yield InProcess(chip, board, new_agent)
+
+
+class _Guarded(Agent):
+    """A user's agent, whose faults become errors that name the user's line."""
+
+    def __init__(self, agent: Any, made: object, source: AgentSource) -> None:
+        self._agent, self._act, self._made, self._source = agent, agent.act, made, source
+
+    def act(self, percept: Percept) -> int:
+        try:
+            return _checked(self._act(percept))
+        except (Exception, SystemExit) as error:
+            raise AgentError(_blame(error, self._made, self._source)) from error
+
+    @property
+    def is_lost(self) -> bool:  # type: ignore[override]
+        return bool(getattr(self._agent, "is_lost", False))
 
 
 class _FunctionAgent:
@@ -63,26 +100,19 @@ def _checked(answer: object) -> int:
     return checked_action(answer.item() if isinstance(answer, np.generic) else answer)
 
 
-def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Act:
+def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Agent:
     made: Any = source.given
     try:
         if source.built_in:
-            return agent_class(source.name)(briefing).act
+            return agent_class(source.name)(briefing)
         if source.file:
             made = _attribute(stack.enter_context(_fresh_module(source.file)), source.attribute)
-        act = (made(briefing) if isinstance(made, type) else _FunctionAgent(made)).act
+        agent = made(briefing) if isinstance(made, type) else _FunctionAgent(made)
+        return _Guarded(agent, made, source)
     except Unsuitable as reason:
         raise unsuitable(source, str(reason)) from None
     except (Exception, SystemExit) as error:
         raise AgentError(f"{source.name} could not start: {_blame(error, made, source)}") from error
-
-    def guarded_act(percept: Percept) -> int:
-        try:
-            return _checked(act(percept))
-        except (Exception, SystemExit) as error:
-            raise AgentError(_blame(error, made, source)) from error
-
-    return guarded_act
 
 
 def _attribute(module: ModuleType, name: str) -> object:

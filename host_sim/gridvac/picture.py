@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SUFFIXES = (".png", ".svg")
-_WALL, _UNVISITED, _VISITED = "#3b4252", "#ffffff", "#dcebf7"
-_PATH, _DIRT, _DOCK, _ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
+WALL, UNVISITED, VISITED = "#3b4252", "#ffffff", "#dcebf7"
+PATH, DIRT, DOCK, ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
 _LONG_SIDE_INCHES = 7
 _MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
 _MIN_DOT_POINTS = 3  # smaller cells show their dirt as a colour
@@ -36,6 +36,15 @@ def save_picture(figure: "Figure", path: Path) -> None:
 
 
 def draw_result(result: Result) -> "Figure":
+    if result._scene.tracks:
+        from gridvac.robots.picture import draw_tracks
+
+        title = (
+            f"{result.agent} on {result.board} in {result.scenario}, seed {result.seed}\n"
+            f"{result.swept:.1%} swept in {(result.seconds or 0) / 60:,.0f} minutes, "
+            f"{result.dirt_left:,} of {result.dirt_initial:,} dirt left"
+        )
+        return draw_tracks(result._scene.tracks, title)
     title = (
         f"{result.agent} in {result.scenario}, seed {result.seed}\n"
         f"{result.visited:,} of {result.reachable:,} cells visited, "
@@ -61,7 +70,7 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     dots = cell_points >= _MIN_DOT_POINTS
     if not dots:
         shades[scene.dirt > 0] = 3
-    colours = ListedColormap([_WALL, _UNVISITED, _VISITED, _DIRT])
+    colours = ListedColormap([WALL, UNVISITED, VISITED, DIRT])
     axes.imshow(shades, cmap=colours, vmin=0, vmax=3, interpolation="nearest")
     axes.locator_params(integer=True)
     axes.tick_params(labelsize=8, length=2)
@@ -70,26 +79,26 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     if len(xs):
         dense = len(xs) > 3 * _MAX_VECTOR_SEGMENTS
         width_points = min(cell_points / 9, 2)
-        axes.plot(xs, ys, color=_PATH, linewidth=width_points, label="path", rasterized=dense)
+        axes.plot(xs, ys, color=PATH, linewidth=width_points, label="path", rasterized=dense)
     rows, columns = np.nonzero(scene.dirt)
     if not dots:  # one is enough for the legend
         rows, columns = rows[:1], columns[:1]
     if len(rows):
         areas = max(cell_points * 0.4, 1.5) ** 2 * np.sqrt(scene.dirt[rows, columns], dtype=float)
-        axes.scatter(columns, rows, areas, _DIRT, linewidths=0, label="dirt left", zorder=3)
+        axes.scatter(columns, rows, areas, DIRT, linewidths=0, label="dirt left", zorder=3)
     mark_area = max(cell_points * 0.85, 8) ** 2
     if scene.dock:
-        axes.scatter(*scene.dock, mark_area, _DOCK, marker="s", label="dock", zorder=4)
+        axes.scatter(*scene.dock, mark_area, DOCK, marker="s", label="dock", zorder=4)
     if scene.robots:
         x, y = np.transpose(scene.robots)
-        axes.scatter(x, y, mark_area * 0.55, _ROBOT, edgecolors=_WALL, label="robot", zorder=5)
+        axes.scatter(x, y, mark_area * 0.55, ROBOT, edgecolors=WALL, label="robot", zorder=5)
     if len(scene.robots) > 1:
         for number, place in enumerate(scene.robots):
             axes.annotate(str(number), place, ha="center", va="center", fontsize=7, zorder=6)
 
     patches = [
-        Patch(facecolor=colour, edgecolor=_WALL, linewidth=0.5, label=label)
-        for colour, label in ((_WALL, "wall"), (_UNVISITED, "not visited" if len(xs) else "floor"))
+        Patch(facecolor=colour, edgecolor=WALL, linewidth=0.5, label=label)
+        for colour, label in ((WALL, "wall"), (UNVISITED, "not visited" if len(xs) else "floor"))
     ]
     handles = [*patches, *axes.get_legend_handles_labels()[0]]
     legend = figure.legend(

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Protocol, Self
 from pydantic import BaseModel, Field
 
 from gridvac.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
+from gridvac.maps.plan import Mask, Place, mask_of
 from gridvac_fw.agent import ABSENT, ACTION_NAMES, MOVES, Percept
 
 FORMAT = 1
@@ -12,7 +13,38 @@ FORMAT = 1
 _Coordinate = Annotated[int, Field(ge=0, lt=MAX_SIDE_CELLS)]
 _Place = tuple[_Coordinate, _Coordinate]
 _Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+_Pose = tuple[float, float, float]
 _Side = Literal["north", "east", "south", "west"]
+
+
+class Ground(BaseModel, allow_inf_nan=False):
+    """The room of a run with a board. A pose is x and y in millimetres, and radians from east."""
+
+    board: str
+    cell_mm: float = Field(gt=0)  # of the header's rows
+    pixel_mm: float = Field(gt=0)
+    radius_mm: float = Field(gt=0, le=1000)
+    pixels: list[str]  # "O" is solid, "-" floor that the body can reach, and "." other floor
+    start: _Pose
+    docked: _Pose
+    cliffs: list[tuple[float, float, float, float]]
+
+    def cell_of(self, x_mm: float, y_mm: float) -> Place:
+        return int(x_mm // self.cell_mm), int(y_mm // self.cell_mm)
+
+    def mask_of(self, kinds: str) -> Mask:
+        return mask_of(self.pixels, kinds)
+
+
+class Motion(BaseModel, allow_inf_nan=False):
+    """What the body did for one action, in millimetres."""
+
+    seconds: float  # at its end
+    state: str  # the firmware's, at its end
+    path: list[Place]
+    heading: float
+    believed: Place
+    removed: list[tuple[_Coordinate, _Coordinate, _Count]]  # x, y, units
 
 
 class Header(BaseModel):
@@ -26,6 +58,7 @@ class Header(BaseModel):
     dock: _Place | None
     settings: dict[str, Any]
     briefings: list[dict[str, bool | int | str | dict[str, int]]]
+    ground: Ground | None = None
 
 
 class Readings(BaseModel):
@@ -105,6 +138,7 @@ class Step(BaseModel):
     removed: int  # units of dirt, from the cell `at`
     regrew: list[_Place]
     mishaps: list[Mishap] = []  # before the percept
+    motion: Motion | None = None
 
 
 class Observer(Protocol):

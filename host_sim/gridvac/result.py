@@ -43,6 +43,15 @@ class Result:
     agent_bytes: int | None = None
     think_us_max: int | None = None
     out_of_memory: bool | None = None  # a full heap changed an agent's course, and so the digest
+    # From a run with a board. All but the message are the simulator's truth.
+    board: str | None = None
+    swept: float | None = None  # the share of the floor that the body can reach
+    seconds: float | None = None  # simulated
+    message: str | None = None  # why the firmware ended the job early, if it did
+    charging: bool | None = None
+    fell: bool | None = None
+    motors_running: bool | None = None  # three seconds after the end
+    motors_off_ms: int | None = None  # from the last of physics.events until all had stopped
     _scene: Scene = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:

@@ -29,6 +29,7 @@ class Scenario:
     name: str
     settings: Settings
     file: Path
+    overridden: tuple[str, ...] = ()  # the keys that were set on top of the file
 
 
 def built_in_scenarios() -> dict[str, Path]:
@@ -41,9 +42,11 @@ def load_scenario(source: StrPath, *overrides: Mapping[str, object] | None) -> S
     with naming(path):
         values = _file_values(path)
         validated(values)
-    for layer in overrides:
-        values = layered(values, dotted(layer or {}))
-    return Scenario(path.stem, validated(values), path)
+    layers = [dotted(layer or {}) for layer in overrides]
+    for layer in layers:
+        values = layered(values, layer)
+    keys = tuple(key for layer in layers for key in layer)
+    return Scenario(path.stem, validated(values), path, keys)
 
 
 def find_toml(kind: str, source: StrPath, built_in: Mapping[str, Path]) -> Path:

@@ -23,8 +23,8 @@ from gridvac.world.sensor_faults import sensors_of
 from gridvac_fw.agent import ACTION_NAMES, Percept
 from gridvac_fw.agents import agent_class
 
-_DIGEST_RECORD = struct.Struct("<BBBiiihhB")
-_DIGEST_CHARACTERS = 16
+DIGEST_RECORD = struct.Struct("<BBBiiihhB")
+DIGEST_CHARACTERS = 16
 
 
 class Simulation:
@@ -72,7 +72,7 @@ class Simulation:
         )
 
     def _play(self, session: Session, observers: Sequence[Observer]) -> str:
-        world, digest, pack = self.world, hashlib.sha256(), _DIGEST_RECORD.pack
+        world, digest, pack = self.world, hashlib.sha256(), DIGEST_RECORD.pack
         while not world.ended:
             robot, t = world.robot, world.steps
             sensed = self.sensors[robot.number].read()
@@ -103,7 +103,7 @@ class Simulation:
                 step = Step.model_validate(record)
                 for observer in observers:
                     observer.step(step)
-        return digest.hexdigest()[:_DIGEST_CHARACTERS]
+        return digest.hexdigest()[:DIGEST_CHARACTERS]
 
     def _header(self) -> Header:
         layout = self.world.layout

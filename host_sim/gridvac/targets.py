@@ -5,12 +5,17 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from os import PathLike, fspath
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from gridvac.agents import AgentSource
+from gridvac.boards import Board
 from gridvac.files import StrPath
 from gridvac.settings import Settings
 from gridvac_fw.agent import Briefing, Percept
+
+if TYPE_CHECKING:
+    from gridvac.robots.chip import RigChip
+    from gridvac.robots.program import Program
 
 Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
 Crew = Sequence[tuple[AgentSource, Briefing]]
@@ -28,6 +33,11 @@ class Target(Protocol):
 
     def open(self, crew: Crew, settings: Settings, seed: int) -> AbstractContextManager[Session]:
         """Fresh agents for one run. Leaving the context releases all that they hold."""
+
+    def open_robot(
+        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> AbstractContextManager["Program"]:
+        """The board's whole firmware, not yet booted, on a simulated chip."""
 
 
 def find_target(target: StrPath | Target) -> Target:

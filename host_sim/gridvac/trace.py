@@ -26,7 +26,7 @@ class TraceWriter:
     def start(self, header: Header) -> None:
         with naming(self._path):
             self._file = self._path.open("w", buffering=1, encoding="utf-8")
-        self._write(json.dumps(header.model_dump()))
+        self._write(json.dumps(header.model_dump(exclude=None if header.ground else {"ground"})))
 
     def step(self, step: Step) -> None:
         self._write(step.model_dump_json(exclude_defaults=True))

@@ -14,6 +14,7 @@ def run_command(
     map_file: options.Map = None,
     agent: options.Agents = None,
     target: options.Target = "host",
+    board: options.Board = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
     trace: Annotated[Path | None, Option(metavar="FILE", help="Record every step.")] = None,
@@ -40,7 +41,7 @@ def run_command(
         observers: list[Observer] = [Narrator(console)] if verbose else []
         if watch and console.is_terminal:
             observers.append(stack.enter_context(closing(Watcher(console, speed))))
-        result = run_observed(loaded, agent or None, seed, target, trace, picture, observers)
+        result = run_observed(loaded, agent or None, seed, target, trace, picture, observers, board)
     if as_json:
         print(json.dumps(result.to_dict()))
     else:

@@ -72,6 +72,7 @@ class Cleaner(Agent):
         return self._action
 
     def _start_afresh(self) -> None:
+        self.is_lost = True
         self._tracker = Tracker(self.briefing)
         self._tracker.assume_lost()
         self._homing = Homing(self.briefing, self._exact)

@@ -15,6 +15,13 @@ BYE = 0x05
 PART = 0x06  # the head of a long request
 MORE = 0x07  # asks for the rest of a long answer
 DESCRIBE = 0x08  # the answer is `identity.description()`
+ROBOT = 0x09  # JSON, both ways: `Robot.command`
+SIMULATE = 0x0A  # JSON [board, files]: boots a robot on a stand-in chip; answered as TICK is
+# The clock and a batch of inputs, or nothing just to fetch the outputs. The answer is the
+# milliseconds until the next, the index of the state, and a batch of outputs. After an exception
+# the milliseconds are 0, and the next fetch is answered with FAULT.
+TICK = 0x0B
+ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
 
 # Answers.
 OK = 0x80

@@ -1,31 +1,64 @@
 """The serving loop."""
 
 import os
+import sys
+import time
 
 from gridvac_fw.identity import FOLDER, firmware_hash
 from gridvac_fw.link.codec import DAMAGED, TEXT, Decoder
 from gridvac_fw.link.console import Console
 from gridvac_fw.link.ctrl_c import CtrlCGuard
 from gridvac_fw.link.responder import Responder
+from gridvac_fw.link.robot_session import RobotSession
 from gridvac_fw.link.session import Session
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.robot.program import Robot
+
 _POLL_MS = 250
+_ROBOT_POLL_MS = 1  # for each byte, so that no line holds a tick up for long
 
 
-def serve_console() -> None:
-    """Answer a host until Ctrl-C or a hang-up."""
-    session = Session(os.urandom(4), firmware_hash(FOLDER))
+class _Pacer:
+    """Ticks the real robot on time, and tells the console what becomes of it."""
+
+    def __init__(self, robot: "Robot") -> None:
+        self._robot, self._due_ms, self._said = robot, time.ticks_ms(), robot.state
+
+    def poll(self) -> None:
+        robot, now_ms = self._robot, time.ticks_ms()
+        if time.ticks_diff(now_ms, self._due_ms) < 0:
+            return
+        try:
+            self._due_ms = time.ticks_add(now_ms, robot.tick())
+        except Exception as error:  # the motors are off, and the status has the reason
+            sys.print_exception(error)
+            self._due_ms = time.ticks_add(now_ms, _POLL_MS)
+        if robot.state != self._said:
+            self._said = robot.state
+            robot.platform.drive(0, 0)  # a host that does not read stalls the print
+            print("gridvac:", robot.state, robot.message)
+
+
+def serve_console(robot: "Robot | str") -> None:
+    """Run the robot, if there is one, and answer a host until Ctrl-C or a hang-up."""
+    session = Session(os.urandom(4), firmware_hash(FOLDER), RobotSession(robot))
+    pacer = None if isinstance(robot, str) else _Pacer(robot)
+    poll_ms = _ROBOT_POLL_MS if pacer else _POLL_MS
     responder, decoder, console = Responder(session.handle), Decoder(), Console()
     guard = CtrlCGuard(console)
     try:
         while True:
-            for sequence, kind, payload in decoder.feed(console.read(_POLL_MS)):
+            for sequence, kind, payload in decoder.feed(console.read(poll_ms)):
                 if kind != TEXT:
                     guard.begin_request()
                     answer = responder.respond(sequence, kind, payload)
                     guard.end_request(kind == DAMAGED or responder.in_session)
                     console.write(answer)
             guard.check()
+            if pacer:
+                pacer.poll()
     except EOFError:
         pass
     finally:

@@ -11,6 +11,7 @@ from gridvac_fw.agent import Agent, Percept, Unsuitable, briefing_from, checked_
 from gridvac_fw.agents import agent_class
 from gridvac_fw.identity import USER_PACKAGE, description
 from gridvac_fw.link import messages
+from gridvac_fw.link.robot_session import RobotSession
 
 _STEPS_PER_HEAP_SAMPLE = 128  # a collection takes milliseconds on a chip
 _USER_PREFIX = "gridvac_fw." + USER_PACKAGE + "."
@@ -22,7 +23,8 @@ def _live_bytes() -> int:
 
 
 class Session:
-    def __init__(self, boot_id: bytes, firmware_hash: bytes) -> None:
+    def __init__(self, boot_id: bytes, firmware_hash: bytes, robots: RobotSession) -> None:
+        self._robots = robots
         self._hello = struct.pack(
             messages.HELLO_FORMAT, messages.PROTOCOL_VERSION, boot_id, firmware_hash
         )
@@ -32,6 +34,7 @@ class Session:
 
     def _reset(self) -> None:
         self._agents: list[Agent] = []
+        self._robots.end_simulation()
         for name in list(sys.modules):  # a user's agent starts fresh, from its file as it is now
             ours = name.startswith("gridvac_fw") and not name.startswith(_USER_PREFIX)
             if not ours and name not in self._boot_modules:
@@ -53,6 +56,8 @@ class Session:
             return messages.FAULT, text.getvalue().encode()
 
     def _answer(self, kind: int, payload: bytes) -> bytes:
+        if kind in (messages.STEP, messages.BRIEF):
+            self._robots.keep_outputs_off()
         if kind == messages.STEP:
             return self._step(payload)
         if kind == messages.BRIEF:
@@ -60,6 +65,8 @@ class Session:
             return b""
         if kind == messages.REPORT:
             return self._report()
+        if kind in (messages.TICK, messages.ROBOT, messages.SIMULATE):
+            return self._robots.answer(kind, payload)
         if kind == messages.DESCRIBE:
             return description()
         if kind in (messages.HELLO, messages.BYE):

@@ -1,7 +1,9 @@
 """A board is a folder with a board.toml, built in or the user's own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from gridvac.boards.file import BoardFile
 from gridvac.errors import unknown
@@ -17,6 +19,13 @@ _IN_A_CHECKOUT = Path(__file__).parents[3] / "boards"
 class Board:
     name: str
     settings: BoardFile
+    file: Path
+
+    def for_firmware(self, agents: Sequence[str] = ()) -> dict[str, Any]:
+        """Its board.json. `agents` are the user's, by their names on the board."""
+        wanted = set(BoardFile.model_fields) - {"description"} if self.settings.robot else {"chip"}
+        settings = self.settings.model_dump(include=wanted, exclude_none=True)
+        return settings | {"name": self.name, "agents": list(agents)}
 
 
 def built_in_boards() -> dict[str, Path]:
@@ -37,4 +46,4 @@ def load_board(source: StrPath) -> Board:
         raise unknown("board", str(source), [*built_in, f"a folder with a {_FILE_NAME}"])
     with naming(path):
         name = path.resolve().parent.name if path.name.lower() == _FILE_NAME else path.stem
-        return Board(name, checked(BoardFile, read_toml(path)))
+        return Board(name, checked(BoardFile, read_toml(path)), path)

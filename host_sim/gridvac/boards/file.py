@@ -1,6 +1,6 @@
 """What a board.toml holds."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -81,7 +81,3 @@ class BoardFile(Table):
         self.pins.clear()
         self.pins.update(pins)
         return self
-
-    def for_firmware(self) -> dict[str, Any]:
-        wanted = set(type(self).model_fields) - {"description"} if self.robot else {"chip"}
-        return self.model_dump(include=wanted, exclude_none=True)

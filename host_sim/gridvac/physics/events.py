@@ -9,7 +9,7 @@ from gridvac.files import naming
 from gridvac.physics.chassis import Chassis
 from gridvac.physics.geometry import Pose, wrapped
 from gridvac.physics.hands import Hands, Side
-from gridvac.physics.settings import Event
+from gridvac.physics.settings import FIRMWARE_EVENTS, Event
 from gridvac.physics.wiring import Wiring
 
 Deed = Callable[[], None]
@@ -23,6 +23,8 @@ def timetable(
     """Milliseconds and deeds, in order."""
     deeds = []
     for number, event in enumerate(events, 1):
+        if event.kind in FIRMWARE_EVENTS:  # no hand does these
+            continue
         seconds = event.seconds or _DEFAULT_SECONDS.get(event.kind)
         with naming(f"physics.events #{number}"):
             if event.kind == "carry":

@@ -1,6 +1,6 @@
 """The [physics] table, which the firmware never sees. A description completes "must be ..."."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -12,11 +12,13 @@ _Millimetres = Annotated[float, Field(strict=True, ge=0, le=1e6)]
 _Seconds = Annotated[float, Field(strict=True, ge=0, le=1e7)]
 _Degrees = Annotated[float, Field(strict=True, ge=-360, le=360)]
 _PinName = Choice[str]
+_FirmwareKind = Literal["crash", "ctrl_c", "hang", "reset"]
+FIRMWARE_EVENTS = get_args(_FirmwareKind)
 _EVENT_KEYS = {"cut": "pin", "carry": "to", "press": "part"}
 
 
 class Event(Table):
-    kind: Choice[Literal["lift", "jam", "cut", "carry", "press", "dock_off"]]
+    kind: Choice[Literal["lift", "jam", "cut", "carry", "press", "dock_off", _FirmwareKind]]
     at_s: _Seconds = 0
     seconds: Annotated[_Seconds, Field(ge=0.02)] | None = None
     pin: _PinName | None = None

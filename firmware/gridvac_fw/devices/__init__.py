@@ -1,0 +1,1 @@
+"""Drivers. Each is handed a chip, real or stood in for, and touches no pin by itself."""

@@ -1,0 +1,45 @@
+# mypy: disable-error-code="name-defined, misc, untyped-decorator"
+# ruff: noqa: F821
+"""A quadrature encoder in the RP2's PIO, as a wheel gives too many edges for interrupts."""
+
+import rp2
+from machine import Pin
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_BITS = 15  # of each tally, so that both fit a small integer
+
+
+@rp2.asm_pio(autopush=True, push_thresh=2 * _BITS)
+def _tally() -> None:
+    """At each edge of A, B tells the way. X counts down the forward ones, and Y the backward."""
+    label("low")
+    wait(1, pin, 0)
+    jmp(pin, "rose_backward")
+    jmp(x_dec, "high")
+    jmp("high")
+    label("rose_backward")
+    jmp(y_dec, "high")
+    label("high")
+    wait(0, pin, 0)
+    jmp(pin, "fell_forward")
+    jmp(y_dec, "low")
+    jmp("low")
+    label("fell_forward")
+    jmp(x_dec, "low")
+
+
+def pio_encoder(unit: int, a: Pin, b: Pin) -> "Callable[[], int]":
+    machine = rp2.StateMachine(unit, _tally, in_base=a, jmp_pin=b)
+    machine.active(1)
+    take_x, take_y = (rp2.asm_pio_encode(f"in_({name}, {_BITS})", 0) for name in "xy")
+
+    def count() -> int:
+        machine.exec(take_x)
+        machine.exec(take_y)
+        tallies: int = machine.get()
+        return 2 * (tallies - (tallies >> _BITS)) & 0xFFFF  # an edge of A stands for one of B too
+
+    return count

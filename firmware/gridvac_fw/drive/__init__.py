@@ -1,0 +1,1 @@
+"""Cell moves from wheels: odometry, manoeuvres, docking and safety."""

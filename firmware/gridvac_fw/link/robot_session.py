@@ -1,0 +1,68 @@
+"""A host's requests about the robot: the real one, or one that runs against a simulator."""
+
+import json
+import struct
+
+from gridvac_fw.link import messages
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from gridvac_fw.robot.program import Robot
+
+
+class RobotSession:
+    def __init__(self, real: "Robot | str") -> None:
+        """`real` is the robot, or the reason why there is none."""
+        self._real = real
+        self.end_simulation()
+
+    def end_simulation(self) -> None:
+        self._simulated: Robot | None = None
+        self._stand_in: Any = None
+        self._error: BaseException | None = None
+
+    def keep_outputs_off(self) -> None:
+        """The real motors never run while the board serves a simulator."""
+        if not isinstance(self._real, str):
+            self._real.note_host()
+            if self._real.is_busy():
+                self._real.stop()
+
+    def answer(self, kind: int, payload: bytes) -> bytes:
+        if kind == messages.ROBOT:
+            robot = self._simulated or self._real
+            request = json.loads(payload.decode())
+            reply = {"refused": robot} if isinstance(robot, str) else robot.command(request)
+            return json.dumps(reply).encode()
+        self.keep_outputs_off()
+        if kind == messages.SIMULATE:
+            self._simulate(*json.loads(payload.decode()))
+        wait_ms = 0
+        if kind == messages.TICK and payload and self._simulated:
+            self._stand_in.take_inputs(payload)
+            try:
+                wait_ms = self._simulated.tick()
+            except BaseException as error:  # the outputs that stop the motors go out first
+                self._error = None if self._stand_in.injects() else error
+        elif self._error:
+            raise self._error
+        outputs: bytes = self._stand_in.give_outputs()
+        return struct.pack("<BB", wait_ms, self._state()) + outputs
+
+    def _state(self) -> int:
+        return messages.ROBOT_STATES.index(self._simulated.state) if self._simulated else 0
+
+    def _simulate(self, board: "dict[str, Any]", files: dict[str, str]) -> None:
+        from gridvac_fw.link.stand_in import StandIn
+
+        try:
+            from gridvac_fw.devices.base import open_base
+        except ImportError:
+            raise ValueError("this board has no drivers; flash it as " + board["name"]) from None
+        from gridvac_fw.robot.program import Robot
+
+        self.end_simulation()
+        self._stand_in = StandIn(files)
+        self._simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))

@@ -1,0 +1,1 @@
+"""The robot on its own: its jobs, its commands, its log and its calibration."""

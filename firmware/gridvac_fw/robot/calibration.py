@@ -1,0 +1,39 @@
+"""Measures of this one robot. They lie beside the firmware, where a new flash leaves them."""
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.devices.base import Board
+    from gridvac_fw.devices.chip import Chip
+
+CALIBRATION_FILE = "gridvac_calibration.json"
+MAX_CALIBRATION_BYTES = 1024
+_MAX_RATIO = 1.5  # to the board file's value
+
+
+def nominal(board: "Board") -> dict[str, float]:
+    body = board["body"]
+    return {"wheel_mm": body["wheel_mm"], "wheel_base_mm": body["wheel_base_mm"], "gyro_scale": 1}
+
+
+def checked(measures: dict[str, float], board: "Board") -> dict[str, float]:
+    """Raises ValueError unless they could be this robot's."""
+    expected = nominal(board)
+    for name, value in expected.items():
+        found = measures.get(name) if isinstance(measures, dict) else None
+        if not (isinstance(found, (int, float)) and 1 / _MAX_RATIO < found / value < _MAX_RATIO):
+            raise ValueError(f"{name} is {found}, too far from the board's {value}")
+    return {name: measures[name] for name in expected}
+
+
+def load(chip: "Chip", board: "Board") -> dict[str, float] | None:
+    """Raises ValueError when the file is damaged."""
+    stored = chip.load(CALIBRATION_FILE, 0, MAX_CALIBRATION_BYTES)
+    return checked(json.loads(stored.decode()), board) if stored else None
+
+
+def encoded(measures: dict[str, float]) -> bytes:
+    stored: dict[str, float] = {"format": 1}
+    stored.update(measures)
+    return json.dumps(stored).encode()

@@ -1,0 +1,1 @@
+"""A board's own firmware, driving its simulated robot."""
