@@ -71,9 +71,10 @@ class DiyRobot(Robot):
         self._now_ms += ms
         feeding = self._run_motors(ms)
         left, right = self._chassis.bumps
-        self._switches["left_bump"].step(ms, left)
-        self._switches["right_bump"].step(ms, right)
-        self._switches["button"].step(ms, self.button_down)
+        switches, broken = self._switches, self._wiring.broken  # a cut wire brings no edges
+        switches["left_bump"].step(ms, left and "left_bump" not in broken)
+        switches["right_bump"].step(ms, right and "right_bump" not in broken)
+        switches["button"].step(ms, self.button_down and "button" not in broken)
         self._contact.step(ms, feeding)
         self._receive_beacon(ms)
         self._sample_analog(ms)
@@ -111,7 +112,7 @@ class DiyRobot(Robot):
         """Returns whether the dock feeds the robot."""
         wiring, battery, left, right = self._wiring, self.battery, self._left, self._right
         driven, jammed = wiring.driven, self._chassis.jammed
-        alive = battery.charge_mah > 0
+        alive = battery.charge_mah > 0 or self._dock.feeding
         enabled = "standby" not in wiring.pins or driven.get("standby", 0) >= 0.5
         supply = battery.mv / self._rated_mv if alive and enabled else 0
         left_mm = left.roll(ms, driven, supply, jammed)

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from gridvac.errors import InputError
 from gridvac.maps.plan import Mask
 from gridvac.physics.geometry import Point, Points, Pose
-from gridvac.physics.pixels import values_at
+from gridvac.physics.pixels import TOO_TIGHT, values_at
 
 DEPTH_MM = 50
 HALF_WIDTH_MM = 70
@@ -51,10 +51,7 @@ def docked_pose(
                     ground.centres, behind, ground.pixel_mm
                 ):
                     return docked
-    raise InputError(
-        "the map has no straight wall with room for the dock and the robot; "
-        "use a larger room, or check the map's scale"
-    )
+    raise InputError(f"no straight wall on the map has room for the dock and robot; {TOO_TIGHT}")
 
 
 def _straight_pieces(
@@ -92,7 +89,7 @@ def _is_clear(wall: Pose, wish: _Wish, ground: Ground) -> bool:
         -np.arange(DEPTH_MM, wish.ahead_mm, step_mm),
         np.linspace(-wish.side_mm, wish.side_mm, int(2 * wish.side_mm / step_mm) + 2),
     )
-    x, y = wall.point(ahead.ravel(), left.ravel())  # type: ignore[arg-type]
+    x, y = wall.point(ahead.ravel(), left.ravel())
     return bool(values_at(ground.floor, np.column_stack([x, y]), ground.pixel_mm).all())
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable
+from functools import lru_cache
 from math import degrees, exp, pi, sqrt
 
 from gridvac.physics.flaws import Flaws
@@ -18,6 +19,13 @@ _ONE_G = 16384
 _IODIR, _IPOL, _GPPU, _GPIO, _OLAT = 0x00, 0x01, 0x06, 0x09, 0x0A
 
 
+@lru_cache
+def _low_pass(bandwidth_hz: int, ms: int) -> tuple[float, float]:
+    """A first-order filter over one step: what it keeps of its output, and passes of noise."""
+    kept = exp(-2 * pi * bandwidth_hz * ms / 1000)
+    return kept, sqrt(pi / 2 * bandwidth_hz * (1 - kept * kept))
+
+
 class Mpu6050:
     ADDRESS = 0x68
 
@@ -27,6 +35,7 @@ class Mpu6050:
         self._wander_deg_s, self._noise = physics.gyro_wander_deg_s, physics.gyro_noise
         self._gauss = stream(seed, "gyro").gauss
         self._since_wander_ms = 0
+        self._deg_s = 0.0
         self._reset()
 
     def step(self, ms: int, turn_rad_s: float) -> None:
@@ -37,11 +46,9 @@ class Mpu6050:
         registers = self._registers
         if registers[_POWER] & _SLEEP:
             return
-        # A first-order low-pass filter, solved over the step for both the rate and white noise.
-        bandwidth_hz = _BANDWIDTHS_HZ[registers[_CONFIG] & 7]
-        kept = exp(-2 * pi * bandwidth_hz * ms / 1000)
+        kept, noise_gain = _low_pass(_BANDWIDTHS_HZ[registers[_CONFIG] & 7], ms)
         sensed_deg_s = degrees(turn_rad_s) * self._scale + self._offset_deg_s
-        noise_deg_s = self._noise * sqrt(pi / 2 * bandwidth_hz * (1 - kept * kept))
+        noise_deg_s = self._noise * noise_gain
         self._deg_s = self._gauss(kept * self._deg_s + (1 - kept) * sensed_deg_s, noise_deg_s)
         counts = round(self._deg_s * _COUNTS_PER_DEG_S[registers[_GYRO_CONFIG] >> 3 & 3])
         struct.pack_into(">h", registers, _YAW_RATE, min(max(counts, -32768), 32767))

@@ -11,6 +11,8 @@ from gridvac.maps.plan import FloorPlan, Mask, Scan
 from gridvac.physics.geometry import Points
 
 MAX_PIXELS = 4_000_000
+# A grid's passages are one cell wide, and the default cell is narrower than the built-in robots.
+TOO_TIGHT = "use a larger room, raise map.cell_mm for a map of cells, or check an image's scale"
 _COARSEST_MM = 25
 
 
@@ -54,7 +56,8 @@ def corners_between(one: Mask, other: Mask, pixel_mm: float, beyond: bool = Fals
         padded = np.pad(mask, 1, constant_values=outside)
         return padded[1:, 1:] | padded[1:, :-1] | padded[:-1, 1:] | padded[:-1, :-1]
 
-    return np.argwhere(touched(one, False) & touched(other, beyond))[:, ::-1] * float(pixel_mm)
+    corners = np.argwhere(touched(one, False) & touched(other, beyond))
+    return corners[:, ::-1].astype(np.float64) * pixel_mm
 
 
 def values_at(mask: Mask, points: Points, pixel_mm: float) -> Mask:

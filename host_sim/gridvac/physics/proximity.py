@@ -3,7 +3,7 @@
 from math import atan2, hypot
 
 from gridvac.physics.chassis import Chassis
-from gridvac.physics.geometry import Nearby
+from gridvac.physics.geometry import Nearby, Pose, wrapped
 
 REACH_MM = 80
 
@@ -12,14 +12,24 @@ class Proximity:
     def __init__(self, chassis: Chassis) -> None:
         self._chassis, self._radius_mm = chassis, chassis.room.radius_mm
         self._near = Nearby(chassis.room.outline, self._radius_mm + REACH_MM)
+        self._seen_from: Pose | None = None
+        self._seen: list[tuple[float, float]] = []
 
     def nearest(self, from_bearing: float, to_bearing: float) -> tuple[float, float] | None:
         """The gap in millimetres and the bearing of the nearest thing between two bearings."""
-        pose, least_mm, found = self._chassis.pose, self._radius_mm + REACH_MM, None
-        for x, y in self._near(pose.x_mm, pose.y_mm) if self._chassis.on_floor else ():
-            distance_mm = hypot(x - pose.x_mm, y - pose.y_mm)
-            if distance_mm < least_mm:
-                ahead_mm, left_mm = pose.offset(x, y)
-                if from_bearing <= (bearing := atan2(left_mm, ahead_mm)) <= to_bearing:
-                    least_mm, found = distance_mm, (distance_mm - self._radius_mm, bearing)
-        return found
+        if not self._chassis.on_floor:
+            return None
+        if self._chassis.pose != self._seen_from:  # one look serves all the sensors
+            self._look(self._chassis.pose)
+        for gap_mm, bearing in self._seen:
+            if from_bearing <= bearing <= to_bearing:
+                return gap_mm, bearing
+        return None
+
+    def _look(self, pose: Pose) -> None:
+        x_mm, y_mm, heading = self._seen_from = pose
+        self._seen = sorted(
+            (gap_mm, wrapped(atan2(y_mm - y, x - x_mm) - heading))
+            for x, y in self._near(x_mm, y_mm)
+            if (gap_mm := hypot(x - x_mm, y - y_mm) - self._radius_mm) < REACH_MM
+        )

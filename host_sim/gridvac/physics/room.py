@@ -12,6 +12,7 @@ from gridvac.maps.plan import Mask
 from gridvac.physics.dock_site import Ground, dock_points, docked_pose
 from gridvac.physics.geometry import Point, Pose
 from gridvac.physics.pixels import (
+    TOO_TIGHT,
     clearance_mm,
     corners_between,
     distance_mm,
@@ -23,6 +24,7 @@ from gridvac.world.chance import stream
 from gridvac.world.layout import require_floor
 
 _EIGHT_WAYS = np.ones((3, 3), bool)
+_ELBOW_ROOM_MM = 300
 
 
 class Room:
@@ -62,7 +64,7 @@ class Room:
 
     def random_pose(self, chance: Random) -> Pose:
         """Well clear of the walls and the dock, where the room allows."""
-        wanted_mm = min(self.radius_mm + 150, self.clearance_mm[self.centres].max())
+        wanted_mm = min(self.radius_mm + _ELBOW_ROOM_MM, self.clearance_mm[self.centres].max())
         places = np.argwhere(self.centres & (self.clearance_mm >= wanted_mm))
         y, x = ((places[chance.randrange(len(places))] + 0.5) * self.pixel_mm).tolist()
         return Pose(x, y, chance.uniform(-pi, pi))
@@ -101,8 +103,7 @@ class Room:
         parts, count = label(self.clearance_mm >= self.radius_mm, _EIGHT_WAYS)
         if not count:
             raise InputError(
-                f"a body of {2 * self.radius_mm:g} mm fits nowhere on the map; "
-                "use a larger room, or check the map's scale"
+                f"a body of {2 * self.radius_mm:g} mm fits nowhere on the map; {TOO_TIGHT}"
             )
         if near:
             y, x = np.nonzero(parts)

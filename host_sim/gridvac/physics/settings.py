@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from gridvac.errors import InputError
 from gridvac.tables import Choice, OneOrMore, Table, plain_key
@@ -119,3 +127,8 @@ class PhysicsSettings(BaseModel):
     dirt_detect_peak: float = _number(200, 0, 255)
     dirt_detect_ms: float = _number(100, 1, 10_000)
     all_low_brakes: bool = _switch(False)
+
+    @field_validator("cliffs", "events", "swap", "cut", mode="before")
+    @classmethod
+    def _none_is_empty(cls, given: object) -> object:
+        return [] if given is None else given

@@ -14,7 +14,7 @@ _MODE = 35
 
 
 def _members(sensors: Sensors, packet: int) -> list[int]:
-    """None for an unknown packet."""
+    """An unknown packet has none."""
     first, last = _GROUPS.get(packet, (packet, packet))
     return [member for member in range(first, last + 1) if member in sensors.packets]
 

@@ -5,7 +5,7 @@ from math import inf
 from gridvac.physics.settings import PhysicsSettings
 
 _IDLE_MS, _DOCKED_MS = 300_000, 60_000
-_WAKE_MS, _REBOOT_MS = 500, 2000
+_WAKE_MS, _REBOOT_MS = 500, 1500
 _SLOW_BAUD_WINDOW_MS = range(2000, 5000)  # after it came on
 _SLOW_BAUD_PULSE_MS = range(50, 501)
 

@@ -1,11 +1,18 @@
 """A Roomba's wheel: its own speed control, and an encoder with a single channel."""
 
+from functools import lru_cache
+
 _STEP_MM_S = 28.5
 _TOP_MM_S = 500
 _ACCELERATION_MM_S2 = 1500
 _MA_PER_MM_S = 0.5
 _STALLED_MA = 1100
 _OVERCURRENT_AFTER_MS = 300
+
+
+@lru_cache
+def _nearest_speed_mm_s(asked_mm_s: float) -> float:
+    return min(max(round(asked_mm_s / _STEP_MM_S) * _STEP_MM_S, -_TOP_MM_S), _TOP_MM_S)
 
 
 class Wheel:
@@ -20,15 +27,16 @@ class Wheel:
 
     def roll(self, ms: int, jammed: bool = False) -> float:
         """Returns millimetres."""
-        steps = round(self.asked_mm_s / _STEP_MM_S)
-        target_mm_s = min(max(steps * _STEP_MM_S, -_TOP_MM_S), _TOP_MM_S)
+        target_mm_s = _nearest_speed_mm_s(self.asked_mm_s)
         if jammed:
-            self._stalled_ms = self._stalled_ms + ms if steps else 0
-            self.speed_mm_s, self.current_ma = 0, _STALLED_MA if steps else 0
+            self._stalled_ms = self._stalled_ms + ms if target_mm_s else 0
+            self.speed_mm_s, self.current_ma = 0, _STALLED_MA if target_mm_s else 0
             return 0
         self._stalled_ms, self.current_ma = 0, abs(target_mm_s) * _MA_PER_MM_S
-        before_mm_s, most_mm_s = self.speed_mm_s, _ACCELERATION_MM_S2 * ms / 1000
-        self.speed_mm_s = min(max(target_mm_s, before_mm_s - most_mm_s), before_mm_s + most_mm_s)
+        before_mm_s = self.speed_mm_s
+        if before_mm_s != target_mm_s:
+            most = _ACCELERATION_MM_S2 * ms / 1000
+            self.speed_mm_s = min(max(target_mm_s, before_mm_s - most), before_mm_s + most)
         rolled_mm = (before_mm_s + self.speed_mm_s) * ms / 2000
         # The encoder cannot tell which way it turns, so the robot goes by the command.
         self.counted_mm += -abs(rolled_mm) if self.asked_mm_s < 0 else abs(rolled_mm)
