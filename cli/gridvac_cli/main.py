@@ -10,6 +10,7 @@ import typer
 from gridvac.errors import GridvacError, TargetError
 from gridvac_cli.commands.bench import bench_command
 from gridvac_cli.commands.catalogue import list_command
+from gridvac_cli.commands.emulate import emulate_command
 from gridvac_cli.commands.flash import build_command, flash_command
 from gridvac_cli.commands.map import map_command
 from gridvac_cli.commands.replay import replay_command
@@ -31,6 +32,7 @@ app.command("map")(map_command)
 app.command("replay")(replay_command)
 app.command("build")(build_command)
 app.command("flash")(flash_command)
+app.command("emulate")(emulate_command)
 app.command("bench")(bench_command)
 app.command("list")(list_command)
 
