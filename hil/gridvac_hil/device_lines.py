@@ -58,11 +58,19 @@ class PtyLine:
             return
         if self._unread_bytes + len(data) > _MAX_UNREAD_BYTES:
             self._make_room(len(data))
-        with suppress(OSError):  # it is full, or the client has just left
-            self._unread_bytes += os.write(self._master, data)
+        if not self._write(data):  # the kernel's count lags on a busy computer
+            self._make_room(_MAX_UNREAD_BYTES + 1)
+            self._write(data)
 
     def close(self) -> None:
         os.close(self._master)
+
+    def _write(self, data: bytes) -> bool:
+        self._unread_bytes += len(data)
+        try:
+            return os.write(self._master, data) == len(data)
+        except OSError:  # it is full, or the client has just left
+            return False
 
     def _make_room(self, wanted_bytes: int) -> None:
         """A client that has stopped reading loses the old bytes, not the new ones."""
