@@ -20,6 +20,7 @@ _NO_CHARGE_MS = 30 * 60_000  # a battery that gains nothing for so long is as fu
 _MAX_SUCKS = 4  # on one cell, in case the piezo chatters
 _BEAM_MM, _NEAR_MM = 2500, 1200  # the farthest from the porch that each signal is heard
 _MAX_LEVEL = 3
+_MAX_TRAVEL_MOVES = 2000
 
 
 class Body:
@@ -88,6 +89,11 @@ class Body:
             self._dirty = platform.strikes > strikes and self._sucks < _MAX_SUCKS
         if platform.heard:
             self.heard_at = (cells.x, cells.y)
+
+    def travel(self, goal: tuple[int, int]) -> "Ticks[bool]":
+        """By its own trail, with the brushes off."""
+        self._brush(False)
+        return self.cells.travel(goal, _MAX_TRAVEL_MOVES)
 
     def dock(self, on_the_porch: bool) -> "Ticks[bool]":
         self._brush(False)

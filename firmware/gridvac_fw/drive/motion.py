@@ -1,8 +1,8 @@
 """Manoeuvres. Each is a generator that yields once a tick, and each has a deadline."""
 
-from math import atan2, cos, sin, sqrt
+from math import atan2, cos, pi, sin, sqrt
 
-from gridvac_fw.devices.base import BOTH
+from gridvac_fw.devices.base import BOTH, LEFT
 from gridvac_fw.drive.odometry import nearest_turn
 from gridvac_fw.drive.platform import Halt, Platform
 
@@ -24,11 +24,13 @@ _MAX_AIM_ERROR = 0.2  # radians that steering takes up without a turn on the spo
 _STEERING_PER_S = 5
 _LOOK_AHEAD_MM = 140
 _CLEARANCE_MM = 15
-_MAX_RELEASE_MM = 70
+_MAX_RELEASE_MM = 35
+_FREEING_ANGLE = 0.4  # beyond where the bumper opens
+_FREEING_MM = 25
 _MAX_CLIFF_MM = 120
 _SLOWEST_MM_S = 40  # for deadlines
 _GRACE_MS = 3000
-_STUCK = "the robot is stuck; free it, or run gridvac robot check"
+STUCK = "the robot is stuck; free it, or run gridvac robot check"
 
 
 class Motion:
@@ -137,7 +139,8 @@ class Motion:
             if base.cliffs and gone_mm > _MAX_CLIFF_MM:
                 raise Halt("the floor is gone; put the robot down, or clean the cliff sensors")
             if base.bumps and gone_mm > _MAX_RELEASE_MM:
-                raise Halt("the bumper is stuck; free it")
+                yield from self._turn_free()
+                return
             if base.bumps or base.cliffs:
                 distance_mm = max(distance_mm, gone_mm + _CLEARANCE_MM)
             elif distance_mm - gone_mm <= _stopping_mm(-pose.speed_mm_s):
@@ -146,6 +149,31 @@ class Motion:
             yield
             left_ms = self._spend(left_ms)
         yield from self.rest()
+
+    def _turn_free(self) -> "Ticks[None]":
+        """Reversing has not opened the bumper, so the wall is alongside."""
+        pose, base = self.pose, self.base
+        yield from self.rest()
+        sign, start = -1 if base.bumps == LEFT else 1, pose.heading
+        pressed, left_ms = start, _deadline_ms(pi * pose.wheel_base_mm / 2)
+        while sign * (pose.heading - pressed) < _FREEING_ANGLE:
+            if base.bumps:
+                pressed = pose.heading
+            if abs(pressed - start) > 2 * pi:
+                raise Halt("the bumper is stuck; free it")
+            self.platform.drive(-sign * _SPIN_MM_S / 2, sign * _SPIN_MM_S / 2)
+            yield
+            left_ms = self._spend(left_ms)
+        yield from self.rest()
+        x, y, heading = pose.x, pose.y, pose.heading
+        while (pose.x - x) ** 2 + (pose.y - y) ** 2 < _FREEING_MM**2:
+            if base.bumps or base.cliffs:
+                break
+            self.steer(_SPIN_MM_S / 2, heading)
+            yield
+            left_ms = self._spend(left_ms)
+        yield from self.rest()
+        self._contact = None
 
     def _note_contact(self) -> None:
         if self._contact is None:
@@ -158,7 +186,7 @@ class Motion:
 
     def _spend(self, left_ms: int) -> int:
         if left_ms < 0:
-            raise Halt(_STUCK)
+            raise Halt(STUCK)
         return left_ms - self.platform.elapsed_ms
 
 

@@ -1,6 +1,6 @@
 """Cleaning, and getting back to the dock whatever became of the agent."""
 
-from gridvac_fw.agent import DX, DY, STOP, SUCK, Agent, Briefing, Percept, checked_action
+from gridvac_fw.agent import STOP, SUCK, Agent, Briefing, Percept, checked_action
 from gridvac_fw.agents import agent_class
 from gridvac_fw.drive.body import Body
 from gridvac_fw.drive.motion import Motion
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from gridvac_fw.drive.motion import Ticks
 
 _OFFSET_MS = 3000
-_MAX_DETOURS = 6
 _MAX_SEARCHES = 8
 _DEAF_MOVES = 3  # after a failed docking, so that the next try starts elsewhere
 
@@ -69,7 +68,7 @@ class Mission:
             return
         goal = (0, 0) if body.knows_dock else body.heard_at
         if goal and not body.missed_dock:
-            arrived = yield from self._follow_trail(body, goal)
+            arrived = yield from body.travel(goal)
             if arrived and (yield from body.dock(body.knows_dock)):
                 return
         self.state = "lost"
@@ -90,22 +89,6 @@ class Mission:
     def _ask(self, agent: Agent, percept: Percept) -> int:
         self._motion.platform.pause()
         return checked_action(agent.act(percept))
-
-    def _follow_trail(self, body: Body, goal: tuple[int, int]) -> "Ticks[bool]":
-        cells = body.cells
-        for _ in range(_MAX_DETOURS):
-            self._motion.platform.pause()
-            route = cells.trail.route(cells.x, cells.y, goal)
-            while route and route.length:
-                move = route.pop()
-                ahead = (cells.x + DX[move], cells.y + DY[move])
-                yield from body.perform(move)
-                if (cells.x, cells.y) != ahead:
-                    cells.trail.close(*ahead)
-                    break
-            if route is None or (cells.x, cells.y) == goal:
-                break
-        return (cells.x, cells.y) == goal
 
     def _explore_until_heard(self, body: Body) -> "Ticks[bool]":
         briefing, percept = Briefing(), Percept()
