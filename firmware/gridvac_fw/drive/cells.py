@@ -22,8 +22,8 @@ _QUARTER = pi / 2
 _MOVING_MS = 15_000  # between two stands to measure the gyro's offset
 _STAND_MS = 700
 
-_SIDESTEP_MM, _SIDESTEP_ANGLE = 65, 1.15
-_MIN_GAIN_MM = 20  # from a sidestep; less means a wall across the way
+_SIDESTEP_MM, _SIDESTEP_ANGLE = 70, 1.4
+_MIN_GAIN_MM = 15  # from a sidestep; less means a wall across the way
 _MAX_SIDESTEPS = 4
 _MAX_ASIDE = 0.65  # of a cell, from its centre to its place
 _MAX_SHORT = 0.25  # the same, along the move
@@ -167,10 +167,14 @@ class Cells:
         motion, pose = self._motion, self._pose
         self._grazed = True
         yield from motion.back_off(0)
-        aside = bearing + (-_SIDESTEP_ANGLE if met == LEFT else _SIDESTEP_ANGLE)
-        mm = _SIDESTEP_MM * share
-        yield from motion.go(pose.x + mm * cos(aside), pose.y - mm * sin(aside), aside)
-        yield from motion.stop()
+        angle, mm = -_SIDESTEP_ANGLE if met == LEFT else _SIDESTEP_ANGLE, _SIDESTEP_MM * share
+        for aside in (bearing + angle, bearing + angle / 2):
+            yield from motion.go(pose.x + mm * cos(aside), pose.y - mm * sin(aside), aside)
+            yield from motion.rest()
+            in_a_gap = motion.base.bumps + met == BOTH  # so the way through lies between the two
+            yield from motion.stop()
+            if not in_a_gap:
+                break
 
     def _retreat(self) -> "Ticks[None]":
         """Reversing is blind, so it does that only along the line that it came by."""
@@ -178,7 +182,7 @@ class Cells:
         if self._grazed:
             yield from self._motion.stop()
             x, y = self._place(self.x, self.y)
-            if (x - pose.x) ** 2 + (y - pose.y) ** 2 > _SIDESTEP_MM**2:
+            if (x - pose.x) ** 2 + (y - pose.y) ** 2 > (_NEAR_ENOUGH * self.cell_mm) ** 2:
                 bearing = nearest_turn(atan2(pose.y - y, x - pose.x), pose.heading)
                 yield from self._return_to(self.x, self.y, bearing, DRIVEN)
             return

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 TICK_MS = 15
 _BRAKING_MM_S2 = 1300
 _CREEP_MM_S = 45
-_SPIN_MM_S = 230  # about 115 °/s, well within the gyro's range
+_SPIN_PER_S = 2.8  # radians, or 160 °/s: well within the gyro's range
 _REVERSE_MM_S = 220
+_GENTLE_MM_S = 115
 _REST_MS = 30
 _MAX_AIM_ERROR = 0.2  # radians that steering takes up without a turn on the spot
 _STEERING_PER_S = 5
@@ -39,6 +40,7 @@ class Motion:
         self.speed_mm_s = speed_mm_s
         self._contact: tuple[float, float] | None = None  # where the bumper closed
         self._rolling = False
+        self._braking = 1.0  # this robot's stopping distance, over what `_BRAKING_MM_S2` gives
 
     def wait(self, duration_ms: int) -> "Ticks[None]":
         while duration_ms > 0:
@@ -48,7 +50,9 @@ class Motion:
 
     def rest(self) -> "Ticks[None]":
         """Until the wheels stand."""
-        left_ms = _GRACE_MS
+        pose, base, left_ms = self.pose, self.base, _GRACE_MS
+        speed_mm_s = max(abs(pose.speed_mm_s), abs(pose.turn_rate) * pose.wheel_base_mm / 2)
+        counts = 0
         while self.pose.still_ms < _REST_MS or self._rolling:
             if self._rolling and self.base.bumps:
                 self._note_contact()
@@ -56,6 +60,10 @@ class Motion:
             self.platform.drive(0, 0)
             yield
             left_ms = self._spend(left_ms)
+            counts += abs(base.left_counts) + abs(base.right_counts)
+        if counts and speed_mm_s > _GENTLE_MM_S and not base.bumps:
+            ratio = counts * pose.mm_per_count / 2 / self._stopping_mm(speed_mm_s)
+            self._braking = min(max(self._braking * (3 + min(ratio, 2)) / 4, 0.1), 4)
 
     def stop(self) -> "Ticks[None]":
         """At rest, and clear of whatever it rolled into."""
@@ -71,9 +79,9 @@ class Motion:
         while True:
             rim_mm_s = max(sign * pose.turn_rate * radius_mm, 0)
             to_go_mm = sign * (heading - pose.heading) * radius_mm
-            if to_go_mm <= _stopping_mm(rim_mm_s):
+            if to_go_mm <= self._stopping_mm(rim_mm_s):
                 break
-            speed = sign * _approach(to_go_mm, min(_SPIN_MM_S, self.speed_mm_s))
+            speed = sign * self._approach(to_go_mm, min(_SPIN_PER_S * radius_mm, self.speed_mm_s))
             self.platform.drive(-speed, speed)
             yield
             left_ms = self._spend(left_ms)
@@ -99,7 +107,7 @@ class Motion:
             met = self.obstacle()
             if met:
                 return met
-            if (x - pose.x) * east + (y - pose.y) * south <= _stopping_mm(pose.speed_mm_s):
+            if (x - pose.x) * east + (y - pose.y) * south <= self._stopping_mm(pose.speed_mm_s):
                 return 0
             off_line_mm = (x - pose.x) * south - (y - pose.y) * east
             self.steer(self.speed_mm_s, bearing + off_line_mm / _LOOK_AHEAD_MM)
@@ -143,9 +151,9 @@ class Motion:
                 return
             if base.bumps or base.cliffs:
                 distance_mm = max(distance_mm, gone_mm + _CLEARANCE_MM)
-            elif distance_mm - gone_mm <= _stopping_mm(-pose.speed_mm_s):
+            elif distance_mm - gone_mm <= self._stopping_mm(-pose.speed_mm_s):
                 break
-            self.steer(-_approach(distance_mm - gone_mm, _REVERSE_MM_S), heading)
+            self.steer(-self._approach(distance_mm - gone_mm, _REVERSE_MM_S), heading)
             yield
             left_ms = self._spend(left_ms)
         yield from self.rest()
@@ -161,7 +169,7 @@ class Motion:
                 pressed = pose.heading
             if abs(pressed - start) > 2 * pi:
                 raise Halt("the bumper is stuck; free it")
-            self.platform.drive(-sign * _SPIN_MM_S / 2, sign * _SPIN_MM_S / 2)
+            self.platform.drive(-sign * _GENTLE_MM_S, sign * _GENTLE_MM_S)
             yield
             left_ms = self._spend(left_ms)
         yield from self.rest()
@@ -169,7 +177,7 @@ class Motion:
         while (pose.x - x) ** 2 + (pose.y - y) ** 2 < _FREEING_MM**2:
             if base.bumps or base.cliffs:
                 break
-            self.steer(_SPIN_MM_S / 2, heading)
+            self.steer(_GENTLE_MM_S, heading)
             yield
             left_ms = self._spend(left_ms)
         yield from self.rest()
@@ -189,14 +197,13 @@ class Motion:
             raise Halt(STUCK)
         return left_ms - self.platform.elapsed_ms
 
+    def _stopping_mm(self, speed_mm_s: float) -> float:
+        speed_mm_s = max(speed_mm_s, 0)
+        return self._braking * speed_mm_s * (speed_mm_s / (2 * _BRAKING_MM_S2) + TICK_MS / 1000) + 1
 
-def _stopping_mm(speed_mm_s: float) -> float:
-    speed_mm_s = max(speed_mm_s, 0)
-    return speed_mm_s * (speed_mm_s / (2 * _BRAKING_MM_S2) + TICK_MS / 1000) + 1
-
-
-def _approach(to_go_mm: float, top_mm_s: float) -> float:
-    return min(max(sqrt(2 * _BRAKING_MM_S2 * max(to_go_mm, 0)), _CREEP_MM_S), top_mm_s)
+    def _approach(self, to_go_mm: float, top_mm_s: float) -> float:
+        speed_mm_s = sqrt(2 * _BRAKING_MM_S2 * max(to_go_mm, 0) / self._braking)
+        return min(max(speed_mm_s, _CREEP_MM_S), top_mm_s)
 
 
 def _deadline_ms(distance_mm: float) -> int:
