@@ -8,13 +8,14 @@ from types import SimpleNamespace
 
 import pytest
 import serial
-from mpremote.transport import Transport
+from mpremote.transport import Transport, TransportExecError
 
 from gridvac import TargetError
 from gridvac.boards import Board, BoardFile, load_board
 from gridvac_hil.build import MAIN_SOURCE, build, write_files
 from gridvac_hil.flash import check_interpreter, install
 from gridvac_hil.ports import only_port, resolve_port
+from gridvac_hil.repl import explain
 from gridvac_hil.unix_port import Pty
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
@@ -78,6 +79,12 @@ def test_a_flash_cut_off_at_any_command_is_mended_and_loses_nothing(tmp_path, ol
     assert contents(folder) == theirs | backup | FILES
 
 
+def test_a_file_where_a_folder_belongs_is_replaced_and_the_reverse(tmp_path):
+    write_files({"gridvac_fw/link": b"file", "gridvac_fw/a.mpy/x": b"in a folder"}, tmp_path)
+    install(FolderRepl(tmp_path), FILES, quietly)
+    assert contents(tmp_path) == FILES
+
+
 def test_only_what_differs_is_copied(tmp_path):
     progress = []
     assert install(FolderRepl(tmp_path), FILES, lambda *p: progress.append(p)) == (3, None)
@@ -100,6 +107,25 @@ def test_only_what_differs_is_copied(tmp_path):
 def test_the_wrong_interpreter_is_refused(facts, shown):
     with pytest.raises(TargetError, match=shown):
         check_interpreter(Board("mine", BoardFile(chip="rp2")), build(load_board("bare")), *facts)
+
+
+@pytest.mark.parametrize(
+    ("raised", "shown"),
+    [
+        (TransportExecError(b"", "OSError: 28"), "flash is full"),
+        (TransportExecError(b"", "OSError: 30"), "refused a command on a.mpy: OSError: 30"),
+        (TransportExecError(b"", "MemoryError: "), "refused a command: MemoryError"),
+        (OSError(errno.EIO, "Input/output error"), "check its cable"),
+    ],
+)
+def test_a_file_error_on_the_board_is_not_blamed_on_the_cable(raised, shown):
+    class Failing(Transport):
+        def exec(self, _):
+            raise raised
+
+    with pytest.raises((OSError, TransportExecError)) as caught:
+        Failing().fs_writefile("a.mpy", b"a")
+    assert shown in explain(caught.value)
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ def install(repl: Repl, files: Files, progress: Progress) -> tuple[int, str | No
     present.pop(MAIN, None)
 
     for path, what in present.items():  # what a folder holds comes before it
-        if path not in wanted:
+        if path not in wanted or (what == _FOLDER) != (path in folders):
             (repl.fs_rmdir if what == _FOLDER else repl.fs_rmfile)(path)
     missing = [path for path, what in wanted.items() if present.get(path) != what]
     total_bytes, done_bytes = sum(len(files.get(path, b"")) for path in missing), 0

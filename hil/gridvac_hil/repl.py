@@ -41,20 +41,25 @@ def raw_repl(port: str) -> Iterator[Repl]:
         with redirect_stdout(io.StringIO()):  # where mpremote dumps what it did not expect
             repl.enter_raw_repl()
         yield repl
-    except TransportExecError as error:
-        last_line = printable(error.error_output.strip().rpartition("\n")[2].encode())
-        raise TargetError(f"the board refused a command: {last_line}") from None
     except (TransportError, struct.error, OSError) as error:
-        if getattr(error, "errno", 0) == errno.ENOSPC:
-            raise TargetError("the board's flash is full; delete files with mpremote rm") from None
-        raise TargetError(
-            f"the board stopped answering ({error}); check its cable, and run this again"
-        ) from None
+        raise TargetError(explain(error)) from None
     finally:
         if repl:
             with suppress(OSError):
                 repl.exit_raw_repl()
             repl.serial.close()
+
+
+def explain(error: Exception) -> str:
+    # mpremote turns a file error on the board into an OSError, like a lost port's.
+    refusal = error if isinstance(error, TransportExecError) else error.__context__
+    if not isinstance(refusal, TransportExecError):
+        return f"the board stopped answering ({error}); check its cable, and run this again"
+    if getattr(error, "errno", 0) == errno.ENOSPC:
+        return "the board's flash is full; delete files with mpremote rm"
+    last_line = printable(refusal.error_output.strip().rpartition("\n")[2].encode())
+    path = f" on {error.strerror}" if isinstance(error, OSError) else ""
+    return f"the board refused a command{path}: {last_line}"
 
 
 def _interrupt(port: str) -> None:
