@@ -6,9 +6,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from rich.cells import cell_len
 
 from gridvac.faults import KINDS
 from gridvac_hil.bench.file import BUILT_IN_SUITE, read_bench
+from gridvac_hil.bench.plan import Choices, plan_bench
 
 pytestmark = pytest.mark.usefixtures("micropython")
 
@@ -113,6 +115,36 @@ def test_a_mute_or_missing_board_is_an_error_in_every_case(cli, board, monkeypat
     assert "no board has the serial number" in outcome.err
     report = ElementTree.parse("junit.xml").getroot()
     assert [report.get(key) for key in ("tests", "errors", "skipped")] == ["6", "4", "0"]
+
+
+def test_only_the_command_line_lengthens_the_wait_for_a_mute_board(tmp_path):
+    (file := tmp_path / "bench.toml").write_text(SMALL + "settings.link.timeout_s = 600")
+    plan = plan_bench(Choices(file))
+    assert (plan.greeting.link.timeout_s, plan.trials[0].scenario.settings.link.timeout_s) == (
+        5,
+        600,
+    )
+    assert plan_bench(Choices(file, settings={"link.timeout_s": 60})).greeting.link.timeout_s == 60
+
+
+def test_a_bench_that_would_skip_every_case_is_refused(cli):
+    outcome = cli("bench", "--target", "host", "--case", "board resets")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "the host has none" in outcome.err
+
+
+def test_a_case_that_ends_before_its_own_fault_fails(cli):
+    text = SMALL + "settings.run.steps = 20\nfaults = {kind = 'battery_sag', at = STEP}"
+    added = ("--target", "host", "--set", "faults=[{kind='dock_off',at=500}]")
+    assert bench(cli, text.replace("STEP", "19"), *added).status == 0
+    late = bench(cli, text.replace("STEP", "20"), *added)
+    assert late.status == 1
+    assert "after 20 steps, before its world.battery_sag at step 20" in late.out
+
+
+def test_wide_characters_keep_the_columns_in_line(cli):
+    rows = bench(cli, SMALL + SMALL.replace("small", "小さい部屋"), "--target", "host").out
+    assert len({cell_len(row) for row in rows.splitlines()[1:4]}) == 1
 
 
 def test_a_board_that_is_lost_midway_is_an_error_from_there_on(cli):

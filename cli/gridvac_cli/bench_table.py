@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from time import monotonic
 from typing import TextIO
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -15,7 +17,7 @@ from gridvac_hil.link import printable
 _STYLES = {"pass": "green", "fail": "bold red", "error": "bold red", "skip": "yellow"}
 _TOTALS = {"pass": "passed", "fail": "failed", "error": "had no board", "skip": "skipped"}
 _HEADINGS = ("seed", "steps", "score", "heap B", "think ms", "retries")
-_MIN_NAME_CHARACTERS = 26
+_MIN_NAME_CELLS = 26
 
 
 class BenchTable:
@@ -24,7 +26,8 @@ class BenchTable:
             file=file, highlight=False, markup=False, emoji=False, soft_wrap=True
         )
         self._identities = identities
-        self._name_width = max(_MIN_NAME_CHARACTERS, *(len(trial.name) for trial in plan.trials))
+        self._name_width = max(_MIN_NAME_CELLS, *(cell_len(trial.name) for trial in plan.trials))
+        self._started_s = monotonic()
         self._target = ""
 
     def add(self, outcome: Outcome) -> None:
@@ -55,7 +58,7 @@ class BenchTable:
             print(f"\nSkipped: {reason}.")
         counts = Counter[str](outcome.verdict for outcome in outcomes)
         totals = ", ".join(f"{counts[key]} {word}" for key, word in _TOTALS.items() if counts[key])
-        print(f"\n{totals} in {sum(outcome.seconds for outcome in outcomes):.1f} s", style="bold")
+        print(f"\n{totals} in {monotonic() - self._started_s:.1f} s", style="bold")
 
     def _begin(self, target: str) -> None:
         if self._target:
@@ -67,4 +70,5 @@ class BenchTable:
 
     def _cells(self, name: str, figures: Sequence[object]) -> str:
         cells = (f"{x:>{len(heading)}}" for x, heading in zip(figures, _HEADINGS, strict=True))
-        return "  ".join([printable(name.encode()).ljust(self._name_width), *cells])
+        name = printable(name.encode())
+        return "  ".join([name + " " * (self._name_width - cell_len(name)), *cells])

@@ -1,9 +1,11 @@
 """What one case came to on one target, and how a result is judged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gridvac.errors import TargetError
+from gridvac.faults import Fault
 from gridvac.result import Result
 from gridvac_hil.bench.file import Expect
 
@@ -58,3 +60,12 @@ def unmet(expect: Expect, result: Result) -> list[str]:
     if expect.max_think_ms is not None and think_ms > expect.max_think_ms:
         problems.append(f"a decision took {think_ms:g} ms, over {expect.max_think_ms:g}")
     return problems
+
+
+def untried(faults: Sequence[Fault], result: Result) -> list[str]:
+    """A case that ends before its fault has proved nothing about it."""
+    return [
+        f"the run ended after {result.steps} steps, before its {fault.kind} at step {fault.at}"
+        for fault in faults
+        if fault.at >= result.steps
+    ]

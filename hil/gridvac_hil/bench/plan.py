@@ -7,11 +7,14 @@ from pathlib import Path
 from gridvac.agents import AgentSource
 from gridvac.api import find_agents
 from gridvac.errors import InputError, unknown
+from gridvac.faults import Fault
 from gridvac.files import naming
 from gridvac.scenario import Scenario, anchored, anchored_agent, dotted, load_scenario
+from gridvac.settings import Settings
 from gridvac.simulation import Simulation, check_agent_options
 from gridvac.targets import Target, find_target
 from gridvac_hil.bench.file import BUILT_IN_SUITE, Case, Expect, read_bench
+from gridvac_hil.line_faults import link_faults
 from gridvac_hil.link_target import LinkTarget
 from gridvac_hil.user_agents import class_file
 
@@ -26,6 +29,7 @@ class Trial:
     seeds: list[int]
     expect: Expect
     input_files: Sequence[Path] = ()
+    faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Plan:
     targets: list[Target]
     trials: list[Trial]
     tries_flashed_agents: bool
+    greeting: Settings  # for finding out whether a board is there
 
     @property
     def input_files(self) -> list[Path]:
@@ -70,8 +75,20 @@ def plan_bench(choices: Choices) -> Plan:
     if any(isinstance(target, LinkTarget) for target in targets):
         for agent in (agent for trial in trials for agent in trial.agents if not agent.built_in):
             class_file(agent)
+    elif all(link_faults(trial.scenario.settings) for trial in trials):
+        raise InputError(
+            "every case faults the link, and the host has none; use --target micropython"
+        )
     whole_suite = path == BUILT_IN_SUITE and not (choices.cases or choices.agent)
-    return Plan(targets, trials, whole_suite)
+    return Plan(targets, trials, whole_suite, _greeting(trials[0], choices))
+
+
+def _greeting(first: Trial, choices: Choices) -> Settings:
+    """A case's time to think must not delay the news that a board is mute."""
+    settings = first.scenario.settings
+    if "link.timeout_s" in dotted(choices.settings or {}):
+        return settings
+    return settings.model_copy(update={"link": Settings().link})
 
 
 def _trial(case: Case, folder: Path, choices: Choices) -> Trial:
@@ -84,12 +101,14 @@ def _trial(case: Case, folder: Path, choices: Choices) -> Trial:
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
     given = dotted(choices.settings or {})
     scenario = load_scenario(source, own, given)
+    own_faults = scenario.settings.faults
     if "faults" in given:  # in place of the case's own, they would let it pass untried
-        faults = [*load_scenario(source, own).settings.faults, *scenario.settings.faults]
+        own_faults = load_scenario(source, own).settings.faults
+        faults = [*own_faults, *scenario.settings.faults]
         scenario = load_scenario(source, own, given, {"faults": faults})
     named = [anchored_agent(agent, folder) for agent in case.agent]
     agents = find_agents(named or choices.agent, scenario)
-    seeds = case.seeds if choices.seed is None else [choices.seed]
+    seeds = list(dict.fromkeys(case.seeds)) if choices.seed is None else [choices.seed]
     check_agent_options(scenario, agents)
     input_files = Simulation(scenario, agents, seeds[0]).input_files()
-    return Trial(case.name, scenario, agents, list(dict.fromkeys(seeds)), case.expect, input_files)
+    return Trial(case.name, scenario, agents, seeds, case.expect, input_files, own_faults)

@@ -17,7 +17,7 @@ from gridvac.targets import Target
 from gridvac.trace import TraceWriter
 from gridvac_hil.bench import evidence
 from gridvac_hil.bench.flashed import flashed_agent_trials
-from gridvac_hil.bench.outcome import Outcome, unmet
+from gridvac_hil.bench.outcome import Outcome, unmet, untried
 from gridvac_hil.bench.plan import Plan, Trial
 from gridvac_hil.handshake import Identity
 from gridvac_hil.line_faults import link_faults
@@ -48,15 +48,14 @@ class Bench:
 
     def _greet(self, target: LinkTarget) -> None:
         try:
-            self.identities[target.name] = target.identify(self._plan.trials[0].scenario.settings)
+            self.identities[target.name] = target.identify(self._plan.greeting)
         except TargetError as error:
             self._lost[target.name] = str(error)
 
     def _trials(self, target: Target) -> list[Trial]:
         identity = self.identities.get(target.name)
         if identity and self._plan.tries_flashed_agents:
-            settings = self._plan.trials[0].scenario.settings
-            return [*self._plan.trials, *flashed_agent_trials(identity.agents, settings)]
+            return [*self._plan.trials, *flashed_agent_trials(identity.agents, self._plan.greeting)]
         return self._plan.trials
 
     def _outcome(self, target: Target, trial: Trial, seed: int) -> Outcome:
@@ -94,7 +93,7 @@ class Bench:
             outcome.messages = self._after_link_error(target, trial, str(error))
             return False
         outcome.result, outcome.firmware = result.to_dict(), result.firmware
-        outcome.messages = unmet(trial.expect, result)
+        outcome.messages = [*unmet(trial.expect, result), *untried(trial.faults, result)]
         if not trial.expect.same_digest or trial.expect.error or result.link is None:
             return False
         try:
