@@ -117,6 +117,15 @@ def test_a_mute_or_missing_board_is_an_error_in_every_case(cli, board, monkeypat
     assert [report.get(key) for key in ("tests", "errors", "skipped")] == ["6", "4", "0"]
 
 
+def test_a_board_left_at_its_repl_is_named_as_such(cli, board):
+    echo = "import sys\nwhile True: sys.stdout.write(sys.stdin.read(1).strip())"
+    (board.folder / "main.py").write_text(echo)
+    board.boot()
+    outcome = bench(cli, SMALL, "--target", board.pty.port, "--set", "link.timeout_s=1")
+    assert outcome.status == 3
+    assert outcome.err.endswith("echo from the REPL; reset the board, or run gridvac flash\n")
+
+
 def test_only_the_command_line_lengthens_the_wait_for_a_mute_board(tmp_path):
     (file := tmp_path / "bench.toml").write_text(SMALL + "settings.link.timeout_s = 600")
     plan = plan_bench(Choices(file))

@@ -94,6 +94,10 @@ class Link:
                     self._round_trip_s += (trip_s - self._round_trip_s) / 16
                     self._fastest_trip_s = min(self._fastest_trip_s, trip_s)
                     return self._accept(heard_kind, answer)
+            # A chip's REPL echoes a frame without its line feed, so the line never ends.
+            if kind == messages.HELLO and frame[:-1] in self._decoder.unfinished:
+                self._decoder.unfinished = self._decoder.unfinished.replace(frame[:-1], b"")
+                self._echoed = True
             now = monotonic()
             damaged_frames += damaged
             if not data and not self._is_alive():
