@@ -5,6 +5,7 @@ import sys
 import time
 
 import gridvac
+from chip import RP2040_SLOWDOWN, decision_times_us
 from report import Report
 
 FLAT = {"map.size": 12}  # the suite's first case, with its limits
@@ -34,7 +35,9 @@ def add_chip(report: Report) -> None:
     )
     think_ms = chip.think_us_max / 1000
     met = think_ms <= MAX_THINK_MS
-    report.add("Slowest decision", f"≤ {MAX_THINK_MS} ms", "", f"{think_ms:.1f} ms", met)
+    estimate_ms = max(decision_times_us("home", "cleaner", 0, FLAT)) * RP2040_SLOWDOWN / 1000
+    baseline = f"estimate from the unix port: {estimate_ms:.0f} ms"
+    report.add("Slowest decision", f"≤ {MAX_THINK_MS} ms", baseline, f"{think_ms:.1f} ms", met)
 
 
 def main() -> int:
