@@ -13,6 +13,7 @@ from gridvac_hil.rp2040 import emulated_pico
 
 SHORT = ("--set", "map.size=8", "--set", "run.steps=25", "--json")
 PATIENT = ("--set", "link.timeout_s=120")
+LONG_ENOUGH = ("--set", "link.timeout_s=30")  # to load an agent; a hang then costs this wait
 
 HANGS = """import time
 class Hangs:
@@ -69,7 +70,8 @@ def test_a_hung_agent_leaves_the_repl_and_a_reset_leaves_the_firmware_ready(cli,
     with emulated_pico(uf2, files) as port:
         assert cli("bench", "--target", port, "--case", "board resets", *PATIENT).status == 0
         lossy = ("--set", "link.drop=1e-9")  # so that the host's retries flood the board's buffer
-        hung = cli("run", "--target", port, "--agent", "hangs.py", *lossy)
-        assert (hung.status, "at step 0: no answer" in hung.err) == (3, True)
+        hung = cli("run", "--target", port, "--agent", "hangs.py", *lossy, *LONG_ENOUGH)
+        assert "at step 0: no answer" in hung.err
+        assert hung.status == 3
         with raw_repl(port) as repl:
             assert repl.eval("6 * 7") == 42
