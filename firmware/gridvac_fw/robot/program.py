@@ -97,10 +97,12 @@ class Robot:
         self._host_ms = _HOST_MS
 
     def command(self, request: "dict[str, Any]") -> "dict[str, Any]":
-        """Every answer but a piece of the log is the status, with `refused` if it was."""
+        """Every answer but the board and the log is the status, with `refused` if it was."""
         self.note_host()
         self.platform.base.wake()
         verb = request["do"]
+        if verb == "board":
+            return self._board
         if verb == "log":
             chunk = self._chip.load(LOG_FILE, request["offset"], _LOG_CHUNK_BYTES)
             return {"data": binascii.b2a_base64(chunk).decode()}
@@ -159,8 +161,8 @@ class Robot:
         if base.silent_ms:
             return
         if base.button and not self._was_pressed:
-            if self._job:
-                self.stop()
+            if self._job:  # a host must not take a trial that was cut short for a whole one
+                self.stop("" if self._mission else "the button was pressed")
             elif not self._host_ms:
                 self._start("clean", {})
         self._was_pressed = base.button
@@ -186,5 +188,7 @@ class Robot:
             "button": base.button,
             "on_dock": base.on_dock,
             "charge_mah": [base.charge_mah, base.capacity_mah],
+            "battery_mv": getattr(base, "_battery_mv", None),
+            "flash_is_full": self._log.is_cut_short,
             "silent_ms": [base.silent_ms, platform.gyro.silent_ms],
         }

@@ -45,7 +45,8 @@ def _settle(motion: Motion) -> "Ticks[None]":
 def _pulse(motion: Motion, mm_s: list[float], duration_ms: float, brushes: object) -> "Ticks[None]":
     """It trusts no wiring, so only the clock ends it."""
     platform = motion.platform
-    yield from _settle(motion)
+    if platform.uses_gyro:
+        yield from _settle(motion)
     motion.base.brushes(bool(brushes))
     end_ms = platform.job_ms + duration_ms
     while platform.job_ms < end_ms:
