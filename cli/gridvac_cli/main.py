@@ -13,6 +13,7 @@ from gridvac_cli.commands.catalogue import list_command
 from gridvac_cli.commands.flash import build_command, flash_command
 from gridvac_cli.commands.map import map_command
 from gridvac_cli.commands.replay import replay_command
+from gridvac_cli.commands.robot import robot_command
 from gridvac_cli.commands.run import run_command
 from gridvac_cli.commands.study import study_command
 
@@ -31,6 +32,7 @@ app.command("map")(map_command)
 app.command("replay")(replay_command)
 app.command("build")(build_command)
 app.command("flash")(flash_command)
+app.command("robot")(robot_command)
 app.command("bench")(bench_command)
 app.command("list")(list_command)
 

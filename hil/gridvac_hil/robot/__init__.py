@@ -1,0 +1,1 @@
+"""What `gridvac robot` does with a robot, on a port or simulated."""
