@@ -1,6 +1,6 @@
 """The cells and the ways between them that the body has driven, whatever its agent remembers."""
 
-from gridvac_fw.agent import DX, DY, EAST, MOVES, SOUTH
+from gridvac_fw.agent import DX, EAST, MOVES, SOUTH
 from gridvac_fw.mapping.grid import Grid
 
 _VISITED = 0x80
