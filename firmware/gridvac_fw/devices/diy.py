@@ -34,7 +34,6 @@ class Diy(Base):
         self._eyes = [BeaconReceiver(chip.edges(pins[side + "_beacon"])) for side in _SIDES]
         self._piezo = Piezo(chip.analog(pins["piezo"]))
         self._divided = chip.analog(pins["battery"])
-        self._battery_mv = 0.0
 
     def read(self, elapsed_ms: int) -> None:
         self.left_counts = self._left.read(elapsed_ms)
@@ -57,9 +56,9 @@ class Diy(Base):
     def _read_battery(self, elapsed_ms: int) -> None:
         battery = self._battery
         sample_mv = self._divided() * _ADC_MV / 65535 * battery["divider"]
-        weight = min(elapsed_ms / _BATTERY_AVERAGE_MS, 1) if self._battery_mv else 1
-        self._battery_mv += (sample_mv - self._battery_mv) * weight
-        share = (self._battery_mv - battery["empty_mv"]) / (
+        weight = min(elapsed_ms / _BATTERY_AVERAGE_MS, 1) if self.battery_mv else 1
+        self.battery_mv += (sample_mv - self.battery_mv) * weight
+        share = (self.battery_mv - battery["empty_mv"]) / (
             battery["full_mv"] - battery["empty_mv"]
         )
         self.charge_mah = min(max(share, 0), 1) * self.capacity_mah

@@ -20,6 +20,7 @@ _NO_CHARGE_MS = 30 * 60_000  # a battery that gains nothing for so long is as fu
 _MAX_SUCKS = 4  # on one cell, in case the piezo chatters
 _BEAM_MM, _NEAR_MM = 2500, 1200  # the farthest from the porch that each signal is heard
 _MAX_LEVEL = 3
+_START_SHARE = 0.3
 _MAX_TRAVEL_MOVES = 2000
 
 
@@ -39,7 +40,7 @@ class Body:
         self.heard_at: tuple[int, int] | None = None  # the last cell with a signal from the dock
         self.cleans = True  # with the brushes on
         self._dock_cell = (round(RUN_UP_MM / self.cells.cell_mm), 0) if self.docked else None
-        self._brushing = self.blocked = self._dirty = self._topped_out = False
+        self.blocked = self._dirty = self._topped_out = False
         self._sucks = 0
         self._pose.x, self._pose.y = RUN_UP_MM if self.docked else 0, 0
         self._pose.heading = 0
@@ -73,7 +74,7 @@ class Body:
             raise Halt("the battery is flat; put the robot on its dock")
         if self.docked:
             yield from self._undock()
-        self._brush(self.cleans)
+        self._platform.brushes(self.cleans)
         self.energy.spend()
         if action == SUCK:
             yield from self._motion.stop()
@@ -90,13 +91,19 @@ class Body:
         if platform.heard:
             self.heard_at = (cells.x, cells.y)
 
+    def charge_to_start(self) -> "Ticks[None]":
+        """A low battery reads empty as soon as the motors load it."""
+        while self.docked and self.energy.level < _START_SHARE * self.energy.capacity:
+            if not (yield from self._gain_a_unit()):
+                return
+
     def travel(self, goal: tuple[int, int]) -> "Ticks[bool]":
         """By its own trail, with the brushes off."""
-        self._brush(False)
+        self._platform.brushes(False)
         return self.cells.travel(goal, _MAX_TRAVEL_MOVES)
 
     def dock(self, on_the_porch: bool) -> "Ticks[bool]":
-        self._brush(False)
+        self._platform.brushes(False)
         self.docked = yield from dock(self._motion, 0 if self.knows_dock else None, on_the_porch)
         if self.docked:
             self._base.halt()
@@ -114,26 +121,27 @@ class Body:
         yield from self._motion.back_off(RUN_UP_MM)
 
     def _idle(self) -> "Ticks[None]":
-        energy, platform = self.energy, self._platform
+        energy = self.energy
         if self.knows_dock and not self.docked and (self.cells.x, self.cells.y) == (0, 0):
             yield from self.dock(True)
         if not self.docked or energy.level >= energy.capacity:
             yield from self._motion.rest()
             yield from self._motion.wait(_IDLE_MS)
             return
+        yield from self._gain_a_unit()
+
+    def _gain_a_unit(self) -> "Ticks[bool]":
+        """False when the dock has no power."""
+        energy, platform = self.energy, self._platform
         started_ms = platform.job_ms
         yield
         while energy.measured() <= energy.level and not self._topped_out:
             if not self._base.on_dock and platform.job_ms - started_ms > _NO_POWER_MS:
-                return
+                return False
             self._topped_out = platform.job_ms - started_ms > _NO_CHARGE_MS
             yield
         energy.level += 1
-
-    def _brush(self, on: bool) -> None:
-        if on != self._brushing:
-            self._brushing = on
-            self._base.brushes(on)
+        return True
 
     def _tenths(self, distance_mm: float) -> int:
         return round(10 * distance_mm / self.cells.cell_mm)

@@ -85,8 +85,6 @@ class Motion:
             self.platform.drive(-speed, speed)
             yield
             left_ms = self._spend(left_ms)
-            if self.base.cliffs == BOTH:
-                raise Halt("the floor is gone; put the robot down")
         yield from self.rest()
 
     def go(self, x: float, y: float, about: float | None = None) -> "Ticks[int]":

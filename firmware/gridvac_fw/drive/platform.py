@@ -1,6 +1,6 @@
 """The hardware as the manoeuvres see it: fresh readings each tick, and wheels behind a guard."""
 
-from gridvac_fw.devices.base import Base
+from gridvac_fw.devices.base import BOTH, Base
 from gridvac_fw.devices.mpu6050 import Gyro
 from gridvac_fw.drive.odometry import Odometry
 
@@ -10,10 +10,11 @@ if TYPE_CHECKING:
 
 _WATCHDOG_MS = 500
 _PAUSED_WATCHDOG_MS = 8000  # about the longest that an RP2040 has
-_BLIND_MS = 100  # with no sensor data, the wheels stop and wait
+_BLIND_MS = 100  # with no sensor data, the motors stop and wait
 _GIVE_UP_MS = 4000  # enough for a Roomba to wake or restart
 _STALL_MS = 700
 _STALL_MM = 3
+_FLOORLESS_MS = 900  # longer than a turn or a retreat shows both cliff sensors a drop
 
 
 class Halt(Exception):
@@ -35,8 +36,8 @@ class Platform:
         self.uses_gyro, self._trusts_encoders = uses_gyro, trusts_encoders
         self.job_ms = 0  # less any waits for sensor data
         self._left_mm_s = self._right_mm_s = 0.0
-        self._paused = False
-        self._blind_ms = self._overloaded_ms = 0
+        self._paused = self._brushing = False
+        self._blind_ms = self._overloaded_ms = self._floorless_ms = 0
         self._stalled_ms, self._progress = [0, 0], [0, 0]
 
     def sense(self, elapsed_ms: int) -> None:
@@ -58,6 +59,11 @@ class Platform:
         self._left_mm_s, self._right_mm_s = left_mm_s, right_mm_s
         self.base.drive(left_mm_s, right_mm_s)
 
+    def brushes(self, on: bool) -> None:
+        if on != self._brushing:
+            self._brushing = on
+            self.base.brushes(on)
+
     def pause(self) -> None:
         """Before slow work, when nobody watches the bumpers. A quick `drive` undoes it."""
         self.base.drive(0, 0)
@@ -73,17 +79,24 @@ class Platform:
         base = self.base
         self._watch(_WATCHDOG_MS)
         if base.silent_ms > _BLIND_MS or (self.uses_gyro and self.gyro.silent_ms > _BLIND_MS):
-            self.drive(0, 0)
+            if not self._blind_ms:
+                base.halt()
             base.wake()
-            self._blind_ms += self.elapsed_ms
+            self._left_mm_s = self._right_mm_s = 0
+            self._blind_ms += max(self.elapsed_ms, 1)
             if self._blind_ms > _GIVE_UP_MS:
                 silent = "the robot's sensors" if base.silent_ms > _BLIND_MS else "the gyro"
                 raise Halt("no data from " + silent + "; check the wiring")
             return False
-        self._blind_ms = 0
+        if self._blind_ms:
+            self._blind_ms = 0
+            base.brushes(self._brushing)
         self.job_ms += self.elapsed_ms
         if base.lifted:
             raise Halt("a wheel dropped; put the robot on the floor")
+        self._floorless_ms = self._floorless_ms + self.elapsed_ms if base.cliffs == BOTH else 0
+        if self._floorless_ms > _FLOORLESS_MS:
+            raise Halt("the floor is gone; put the robot down, or clean the cliff sensors")
         self._overloaded_ms = self._overloaded_ms + self.elapsed_ms if base.overloaded else 0
         if self._overloaded_ms > _STALL_MS:
             raise Halt("a motor stalled; free the wheels and the brush")

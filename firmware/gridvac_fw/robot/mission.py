@@ -36,6 +36,8 @@ class Mission:
         steps: int,
     ) -> "Ticks[None]":
         body = yield from self._start()
+        self.state = "charging"
+        yield from body.charge_to_start()
         briefing, percept, pose = body.briefing(), Percept(), self._motion.pose
         briefing.seed, briefing.options = seed, options
         self._motion.platform.pause()

@@ -47,7 +47,7 @@ def _pulse(motion: Motion, mm_s: list[float], duration_ms: float, brushes: objec
     platform = motion.platform
     if platform.uses_gyro:
         yield from _settle(motion)
-    motion.base.brushes(bool(brushes))
+    platform.brushes(bool(brushes))
     end_ms = platform.job_ms + duration_ms
     while platform.job_ms < end_ms:
         platform.drive(mm_s[0], mm_s[1])
