@@ -323,8 +323,11 @@ def cabled(monkeypatch):
         yield Cabled(stack, monkeypatch)
 
 
-def test_a_person_checks_and_calibrates_a_robot_on_a_port(cli, cabled):
+def test_a_person_checks_a_robot_on_a_port(cli, cabled):
     assert cli("robot", "check", "--port", cabled.pty.port, "--json").json["passed"]
+
+
+def test_a_person_calibrates_a_robot_on_a_port(cli, cabled):
     found = cli("robot", "calibrate", "--port", cabled.pty.port, "--json").json
     assert found["wheel_mm"] == cabled.robot.status().calibration.wheel_mm
     assert found["wheel_mm"] == pytest.approx(65, rel=0.01)
