@@ -22,8 +22,9 @@ class Board:
         self.flash()
         self.pty = stack.enter_context(closing(Pty()))
 
-    def flash(self, *agents):
-        write_files(build(load_board("bare"), [find_agent(a) for a in agents]), self.folder)
+    def flash(self, *agents, board="bare"):
+        write_files(build(load_board(board), [find_agent(a) for a in agents]), self.folder)
+        self._heap_kb = 192 if board == "bare" else 256  # as on the micropython target
 
     def edit(self, file, old, new):
         """A source file hides the compiled one."""
@@ -33,7 +34,7 @@ class Board:
         (self.folder / file).write_text(source.replace(old, new))
 
     def boot(self):
-        self.process = self._stack.enter_context(running(self.folder, self.pty, 192))
+        self.process = self._stack.enter_context(running(self.folder, self.pty, self._heap_kb))
 
     def reset(self):
         self.process.kill()
@@ -49,6 +50,6 @@ class Board:
         with open(os.devnull) as nothing:
             os.dup2(nothing.fileno(), self.pty.master)
 
-    def run(self, trace=None, observers=()):
-        scenario = load_scenario("home", QUICK)
+    def run(self, trace=None, observers=(), settings=None):
+        scenario = load_scenario("home", QUICK, settings)
         return run_observed(scenario, None, 0, self.pty.port, trace, None, observers)

@@ -43,12 +43,13 @@ def board_settings() -> "dict[str, Any]":
 
 
 def description() -> bytes:
-    """JSON: the chip, its MicroPython, and the board and agents that were flashed."""
+    """JSON: the chip, its MicroPython, and the board, robot and agents that were flashed."""
     settings = board_settings()
     facts = {
         "machine": getattr(sys.implementation, "_machine", sys.platform),
         "micropython": ".".join([str(part) for part in sys.implementation.version[:3]]),
         "board": settings["name"],
+        "robot": settings.get("robot"),
         "agents": settings["agents"],
     }
     return json.dumps(facts).encode()

@@ -11,8 +11,8 @@ from gridvac.physics.rig import Rig
 from gridvac.scenario import load_scenario
 from gridvac_hil.device_lines import PtyLine, SerialLine
 
-# The line has no BRC wire, and a Roomba on its dock would print its charge to it.
-_DEFAULTS = {"robot.start": "random", "physics.starts_asleep": False, "physics.wakes_on_byte": True}
+NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
+_DEFAULTS = NO_BRC_WIRE | {"robot.start": "random"}  # on its dock, it would print its charge
 _TICK_S = 0.004
 _MAX_CATCH_UP_MS = 250  # after a longer pause, such as Ctrl-Z, the robot has paused too
 _STOP_TIMEOUT_S = 5

@@ -14,6 +14,7 @@ from gridvac_hil.link import Link, printable
 class Identity(BaseModel):
     firmware: str = ""  # the hash
     board: str
+    robot: str | None = None  # its kind; a board with none has no drivers
     machine: str
     micropython: str
     agents: list[str]  # the user's, as the board imports them

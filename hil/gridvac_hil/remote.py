@@ -14,6 +14,7 @@ from gridvac.settings import Settings
 from gridvac.targets import Act, Crew, Session
 from gridvac_fw.agent import STOP, Briefing, Percept
 from gridvac_fw.link import messages
+from gridvac_hil.board_inputs import BoardInputs
 from gridvac_hil.handshake import greet, say_goodbye, unpack
 from gridvac_hil.line_faults import FaultyLine, link_faults
 from gridvac_hil.link import Link, printable
@@ -47,7 +48,8 @@ def remote_session(
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
             except AgentFault as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
-        yield Session(agents, partial(_report, link, firmware_hash))
+        feel = BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
+        yield Session(agents, partial(_report, link, firmware_hash), feel)
     finally:
         say_goodbye(link)
 

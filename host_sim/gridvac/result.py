@@ -43,6 +43,9 @@ class Result:
     agent_bytes: int | None = None
     think_us_max: int | None = None
     out_of_memory: bool | None = None  # a full heap changed an agent's course, and so the digest
+    # From a run with target.real_inputs.
+    real_presses: int | None = None  # of the board's bumper
+    real_strikes: int | None = None  # on its dirt sensor
     # From a run with a board. All but the message are the simulator's truth.
     board: str | None = None
     swept: float | None = None  # the share of the floor that the body can reach

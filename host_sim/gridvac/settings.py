@@ -127,6 +127,10 @@ class TargetSettings(_Table):
         None, f"a whole number from 16 to {1 << 20}"
     )
     uf2: str | None = _setting(None, "the path of MicroPython's UF2 file for a Pico")
+    real_inputs: bool = _setting(False, _SWITCH)
+    step_ms: Annotated[int, Field(strict=True, ge=0, le=5000)] = _setting(
+        200, "a whole number from 0 to 5000"
+    )
 
 
 class Settings(_Table):

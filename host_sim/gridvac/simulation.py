@@ -19,6 +19,7 @@ from gridvac.world.engine import World
 from gridvac.world.layout import lay_out
 from gridvac.world.measures import measure, measure_robot
 from gridvac.world.mishaps import check_faults, schedule_mishaps
+from gridvac.world.real_inputs import RealInputs, check_real_inputs
 from gridvac.world.sensor_faults import sensors_of
 from gridvac_fw.agent import ACTION_NAMES, Percept
 from gridvac_fw.agents import agent_class
@@ -37,6 +38,7 @@ class Simulation:
         self._scenario, self._agents, self._seed = scenario, agents, seed
         self.world = world = World(lay_out(settings, seed, len(agents)), settings, seed)
         check_faults(world, settings)
+        check_real_inputs(world, settings)
         self.sensors = [sensors_of(world, robot, settings, seed) for robot in world.robots]
         self.briefings = [brief(world, robot, settings, seed) for robot in world.robots]
         for agent in agents:
@@ -52,10 +54,13 @@ class Simulation:
         world, settings = self.world, self._scenario.settings
         crew = list(zip(self._agents, self.briefings, strict=True))
         with target.open(crew, settings, self._seed) as session:
+            real = (
+                RealInputs(world, settings, session.feel) if settings.target.real_inputs else None
+            )
             for observer in observers:
                 observer.start(self._header())
-            digest = self._play(session, observers)
-            report = session.report()
+            digest = self._play(session, real, observers)
+            report = session.report() | (real.report() if real else {})
         return Result(
             scenario=self._scenario.name,
             agent=", ".join(agent.name for agent in self._agents),
@@ -71,11 +76,15 @@ class Simulation:
             **report,
         )
 
-    def _play(self, session: Session, observers: Sequence[Observer]) -> str:
+    def _play(
+        self, session: Session, real: RealInputs | None, observers: Sequence[Observer]
+    ) -> str:
         world, digest, pack = self.world, hashlib.sha256(), DIGEST_RECORD.pack
         while not world.ended:
             robot, t = world.robot, world.steps
             sensed = self.sensors[robot.number].read()
+            if real:
+                real.merge(sensed)
             # Taken before the agent has the percept, which it might change.
             readings = Readings.of(sensed) if observers else None
             values = (

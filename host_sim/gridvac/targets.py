@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gridvac.robots.program import Program
 
 Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
+Feel = Callable[[], tuple[int, int]]  # a real robot's new bumper presses and dirt strikes
 Crew = Sequence[tuple[AgentSource, Briefing]]
 
 
@@ -25,6 +26,7 @@ Crew = Sequence[tuple[AgentSource, Briefing]]
 class Session:
     agents: list[Act]  # one for each robot
     report: Callable[[], dict[str, Any]] = dict  # what the target adds to the result
+    feel: Feel | None = None  # with target.real_inputs
 
 
 class Target(Protocol):

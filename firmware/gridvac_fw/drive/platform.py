@@ -27,7 +27,7 @@ class Platform:
     ) -> None:
         self.base, self.gyro, self.pose, self._watch = base, gyro, pose, watch
         self.elapsed_ms = 0  # since the last tick
-        self.strikes = self.left_counts = self.right_counts = 0  # since boot
+        self.presses = self.strikes = self.left_counts = self.right_counts = 0  # since boot
         self.heard = 0  # the beacon's bits, until they are cleared
         self.begin(True, True)
 
@@ -42,7 +42,10 @@ class Platform:
 
     def sense(self, elapsed_ms: int) -> None:
         base, gyro = self.base, self.gyro
+        was_pressed = base.bumps
         base.read(elapsed_ms)
+        if base.bumps and not was_pressed:
+            self.presses += 1
         gyro.read(elapsed_ms)
         rate = gyro.rate if self.uses_gyro and not gyro.silent_ms else None
         self.pose.update(base.left_counts, base.right_counts, rate, elapsed_ms)

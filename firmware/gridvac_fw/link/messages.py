@@ -21,6 +21,7 @@ SIMULATE = 0x0A  # JSON [board, files]: boots a robot on a stand-in chip; answer
 # milliseconds until the next, the index of the state, and a batch of outputs. After an exception
 # the milliseconds are 0, and the next fetch is answered with FAULT.
 TICK = 0x0B
+INPUTS = 0x0C  # the real robot's, with its motors off; the answer is INPUTS_FORMAT
 ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
 
 # Answers.
@@ -33,6 +34,7 @@ FAULT = 0x85  # text: a traceback
 
 HELLO_FORMAT = "<B4s8s"  # protocol version (first in every version), boot id, firmware hash
 REPORT_FORMAT = "<IIB"  # agent_bytes, think_us_max, out_of_memory
+INPUTS_FORMAT = "<HHH"  # the readings' age in ms; presses and strikes since boot, which wrap
 
 # A percept is two bytes of flags and small readings, then only the numbers that it needs. A board
 # reads its console a byte at a time, so each byte saved here is time saved there.

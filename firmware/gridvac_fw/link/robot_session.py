@@ -3,6 +3,7 @@
 import json
 import struct
 
+from gridvac_fw.agent import Unsuitable
 from gridvac_fw.link import messages
 
 TYPE_CHECKING = False
@@ -29,6 +30,17 @@ class RobotSession:
             self._real.note_host()
             if self._real.is_busy():
                 self._real.stop()
+
+    def real_inputs(self) -> bytes:
+        if isinstance(self._real, str):
+            raise Unsuitable(self._real)
+        self.keep_outputs_off()
+        platform = self._real.platform
+        platform.base.wake()
+        age_ms = min(platform.base.silent_ms, 0xFFFF)
+        return struct.pack(
+            messages.INPUTS_FORMAT, age_ms, platform.presses & 0xFFFF, platform.strikes & 0xFFFF
+        )
 
     def answer(self, kind: int, payload: bytes) -> bytes:
         if kind == messages.ROBOT:

@@ -67,6 +67,8 @@ class Session:
             return self._report()
         if kind in (messages.TICK, messages.ROBOT, messages.SIMULATE):
             return self._robots.answer(kind, payload)
+        if kind == messages.INPUTS:
+            return self._robots.real_inputs()
         if kind == messages.DESCRIBE:
             return description()
         if kind in (messages.HELLO, messages.BYE):

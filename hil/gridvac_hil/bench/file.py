@@ -44,6 +44,12 @@ class Expect(Table):
     max_agent_bytes: _Limit | None = None
     max_think_ms: _Limit | None = None
     error: _Text | None = None  # words from the link error that must end the run
+    min_swept: Annotated[_Limit, Field(le=1)] | None = None
+    message: Annotated[str, Field(max_length=1000)] | None = None  # words from it; "" for none
+    max_motors_off_ms: _Limit | None = None
+    charging: bool | None = None
+    min_presses: _Limit | None = None
+    min_strikes: _Limit | None = None
 
     @model_validator(mode="after")
     def _error_stands_alone(self) -> Self:
@@ -55,6 +61,8 @@ class Expect(Table):
 class Case(Table):
     name: _Text
     scenario: _Text = "home"
+    board: _Text | None = None  # its robot is simulated physically
+    roomba_port: _Text | None = None  # where the board's own driver meets an emulated Roomba
     agent: OneOrMore[_Text] = Field([])  # several share the room
     seeds: OneOrMore[_Whole] = Field([0], min_length=1, max_length=_MAX_SEEDS)
     settings: dict[str, Any] = Field({})

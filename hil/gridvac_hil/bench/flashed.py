@@ -7,7 +7,7 @@ from gridvac.agents import AgentSource
 from gridvac.scenario import load_scenario
 from gridvac.settings import Settings
 from gridvac_hil.bench.file import Expect
-from gridvac_hil.bench.plan import Trial
+from gridvac_hil.bench.trial import Trial
 
 _SCENARIOS = ("home", "room")  # contact sensing with a dock, and sensing all round
 _SMALL = {"map.size": 10, "run.steps": 300}

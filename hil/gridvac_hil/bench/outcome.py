@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from gridvac.errors import TargetError
 from gridvac.faults import Fault
+from gridvac.physics.settings import Event
 from gridvac.result import Result
 from gridvac_hil.bench.file import Expect
 
@@ -59,13 +60,44 @@ def unmet(expect: Expect, result: Result) -> list[str]:
     think_ms = (result.think_us_max or 0) / 1000
     if expect.max_think_ms is not None and think_ms > expect.max_think_ms:
         problems.append(f"a decision took {think_ms:g} ms, over {expect.max_think_ms:g}")
+    for what, least, count in (
+        ("presses of the bumper", expect.min_presses, result.real_presses or 0),
+        ("strikes on the dirt sensor", expect.min_strikes, result.real_strikes or 0),
+    ):
+        if least is not None and count < least:
+            problems.append(f"the board felt {count} {what}, fewer than {least:g}")
+    return problems + _unmet_by_a_robot(expect, result) if result.board else problems
+
+
+def _unmet_by_a_robot(expect: Expect, result: Result) -> list[str]:
+    problems = []
+    if result.fell:
+        problems.append("the robot fell down a drop")
+    if result.motors_running:
+        problems.append("a motor was left running")
+    swept, message, off_ms = result.swept or 0, result.message or "", result.motors_off_ms or 0
+    if expect.min_swept is not None and swept < expect.min_swept:
+        problems.append(f"swept {swept:.4g} is below {expect.min_swept:g}")
+    if expect.message is not None and not (
+        expect.message.lower() in message.lower() if expect.message else not message
+    ):
+        said, wanted = (repr(text) if text else "nothing" for text in (message, expect.message))
+        problems.append(f"the firmware said {said}, and should have said {wanted}")
+    if expect.max_motors_off_ms is not None and off_ms > expect.max_motors_off_ms:
+        problems.append(f"the motors ran on for {off_ms:,} ms, over {expect.max_motors_off_ms:g}")
+    if expect.charging not in (None, result.charging):
+        problems.append(f"the robot ended {'' if result.charging else 'not '}charging")
     return problems
 
 
-def untried(faults: Sequence[Fault], result: Result) -> list[str]:
+def untried(faults: Sequence[Fault], events: Sequence[Event], result: Result) -> list[str]:
     """A case that ends before its fault has proved nothing about it."""
     return [
         f"the run ended after {result.steps} steps, before its {fault.kind} at step {fault.at}"
         for fault in faults
         if fault.at >= result.steps
+    ] + [
+        f"the run ended after {result.seconds:g} s, before its {event.kind} at {event.at_s:g} s"
+        for event in events
+        if result.seconds is not None and event.at_s > result.seconds
     ]

@@ -4,32 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridvac.agents import AgentSource
-from gridvac.api import find_agents
+from gridvac.api import find_agents, simulation_of
+from gridvac.boards import built_in_boards, load_board
 from gridvac.errors import InputError, unknown
-from gridvac.faults import Fault
 from gridvac.files import naming
-from gridvac.scenario import Scenario, anchored, anchored_agent, dotted, load_scenario
+from gridvac.robots.simulation import GRID_ONLY
+from gridvac.scenario import anchored, anchored_agent, dotted, load_scenario
 from gridvac.settings import Settings
-from gridvac.simulation import Simulation, check_agent_options
+from gridvac.simulation import check_agent_options
 from gridvac.targets import Target, find_target
+from gridvac_hil.bench import wired_roomba
 from gridvac_hil.bench.file import BUILT_IN_SUITE, Case, Expect, read_bench
-from gridvac_hil.line_faults import link_faults
+from gridvac_hil.bench.skips import all_skipped, why_skipped
+from gridvac_hil.bench.trial import Trial
+from gridvac_hil.create2_emulator import NO_BRC_WIRE
 from gridvac_hil.link_target import LinkTarget
 from gridvac_hil.user_agents import class_file
 
 _DEFAULT_TARGET = "micropython"
-
-
-@dataclass(frozen=True)
-class Trial:
-    name: str
-    scenario: Scenario
-    agents: list[AgentSource]
-    seeds: list[int]
-    expect: Expect
-    input_files: Sequence[Path] = ()
-    faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
+_ROOMBA_BOARD = "pico-create2"
 
 
 @dataclass(frozen=True)
@@ -66,19 +59,19 @@ def plan_bench(choices: Choices) -> Plan:
         bench = read_bench(path)
     cases = {case.name.lower(): case for case in bench.cases}
     wanted = dict.fromkeys(name.strip().lower() for name in choices.cases) or cases
-    trials = []
     for name in wanted:
         if name not in cases:
             raise unknown("case", name, cases)
+    mixed = len({bool(case.board or case.roomba_port) for case in bench.cases}) > 1
+    trials = []
+    for name in wanted:
         with naming(f"case {cases[name].name!r}"):
-            trials.append(_trial(cases[name], path.parent, choices))
+            trials.append(_trial(cases[name], path.parent, choices, mixed))
     if any(isinstance(target, LinkTarget) for target in targets):
         for agent in (agent for trial in trials for agent in trial.agents if not agent.built_in):
             class_file(agent)
-    elif all(link_faults(trial.scenario.settings) for trial in trials):
-        raise InputError(
-            "every case faults the link, and the host has none; use --target micropython"
-        )
+    elif all(reasons := [why_skipped(trial, targets[0], None) for trial in trials]):
+        raise all_skipped(reasons[0])
     whole_suite = path == BUILT_IN_SUITE and not (choices.cases or choices.agent)
     return Plan(targets, trials, whole_suite, _greeting(trials[0], choices))
 
@@ -91,8 +84,12 @@ def _greeting(first: Trial, choices: Choices) -> Settings:
     return settings.model_copy(update={"link": Settings().link})
 
 
-def _trial(case: Case, folder: Path, choices: Choices) -> Trial:
+def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
+    """In a bench that mixes grid and robot cases, each takes those of --set that apply to it."""
+    board = _board(case, folder)
     own = anchored(dotted(case.settings), folder)
+    if case.roomba_port:
+        own = NO_BRC_WIRE | own
     if case.faults:
         if "faults" in own:
             raise InputError("faults is given twice; remove the one in settings")
@@ -100,15 +97,49 @@ def _trial(case: Case, folder: Path, choices: Choices) -> Trial:
     is_file = Path(case.scenario).suffix or len(Path(case.scenario).parts) > 1
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
     given = dotted(choices.settings or {})
+    if mixed:
+        foreign = GRID_ONLY if board else "physics."
+        given = {key: value for key, value in given.items() if not key.startswith(foreign)}
     scenario = load_scenario(source, own, given)
     own_faults = scenario.settings.faults
     if "faults" in given:  # in place of the case's own, they would let it pass untried
         own_faults = load_scenario(source, own).settings.faults
-        faults = [*own_faults, *scenario.settings.faults]
+        added = scenario.settings.faults
+        if mixed and board:
+            added = [fault for fault in added if fault.kind.startswith("link.")]
+        faults = [*own_faults, *added]
         scenario = load_scenario(source, own, given, {"faults": faults})
     named = [anchored_agent(agent, folder) for agent in case.agent]
     agents = find_agents(named or choices.agent, scenario)
     seeds = list(dict.fromkeys(case.seeds)) if choices.seed is None else [choices.seed]
     check_agent_options(scenario, agents)
-    input_files = Simulation(scenario, agents, seeds[0]).input_files()
-    return Trial(case.name, scenario, agents, seeds, case.expect, input_files, own_faults)
+    files = simulation_of(scenario, agents, seeds[0], board).input_files()
+    _check_measured(case.expect, scenario.settings, board is not None)
+    if board and case.roomba_port:
+        wired_roomba.check(load_board(board), scenario.settings)
+    return Trial(
+        case.name, scenario, agents, seeds, case.expect, files, own_faults, board, case.roomba_port
+    )
+
+
+def _board(case: Case, folder: Path) -> str | Path | None:
+    if case.board is None:
+        return _ROOMBA_BOARD if case.roomba_port else None
+    path = folder / Path(case.board).expanduser()
+    is_a_name = len(Path(case.board).parts) == 1 and not Path(case.board).suffix
+    if case.board.lower() in built_in_boards() or (is_a_name and not path.exists()):
+        return case.board
+    return path
+
+
+def _check_measured(expect: Expect, settings: Settings, has_board: bool) -> None:
+    """An expectation of something that the case does not measure could never fail."""
+    for keys, is_measured, need in (
+        (("min_swept", "message", "max_motors_off_ms", "charging"), has_board, "a board"),
+        (("max_motors_off_ms",), settings.physics.events, "physics.events"),
+        (("max_agent_bytes", "max_think_ms"), not has_board, "a case with no board"),
+        (("min_presses", "min_strikes"), settings.target.real_inputs, "target.real_inputs"),
+    ):
+        for key in keys:
+            if key in expect.model_fields_set and not is_measured:
+                raise InputError(f"expect.{key} needs {need}")

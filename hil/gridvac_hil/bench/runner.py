@@ -1,5 +1,6 @@
 """Runs a plan's cases on its targets."""
 
+import sys
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -9,20 +10,22 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from gridvac.agents import UnsuitableError
+from gridvac.api import simulation_of
 from gridvac.errors import AgentError, TargetError
 from gridvac.host import HostTarget
 from gridvac.result import Result
-from gridvac.simulation import Simulation
 from gridvac.targets import Target
 from gridvac.trace import TraceWriter
-from gridvac_hil.bench import evidence
+from gridvac_hil.bench import evidence, wired_roomba
 from gridvac_hil.bench.flashed import flashed_agent_trials
 from gridvac_hil.bench.outcome import Outcome, unmet, untried
-from gridvac_hil.bench.plan import Plan, Trial
+from gridvac_hil.bench.plan import Plan
+from gridvac_hil.bench.skips import all_skipped, why_skipped
+from gridvac_hil.bench.trial import Trial
 from gridvac_hil.handshake import Identity
-from gridvac_hil.line_faults import link_faults
 from gridvac_hil.link_target import LinkTarget
 from gridvac_hil.remote import FirmwareError
+from gridvac_hil.unix_port import UnixPortTarget
 
 
 class Bench:
@@ -41,6 +44,7 @@ class Bench:
             # All at once, so that several mute boards cost one wait.
             with ThreadPoolExecutor(len(self._plan.targets)) as pool:
                 list(pool.map(self._greet, linked))
+            self._require_a_case_to_run()
             for target in self._plan.targets:
                 for trial in self._trials(target):
                     for seed in trial.seeds:
@@ -51,6 +55,15 @@ class Bench:
             self.identities[target.name] = target.identify(self._plan.greeting)
         except TargetError as error:
             self._lost[target.name] = str(error)
+
+    def _require_a_case_to_run(self) -> None:
+        reasons = [
+            why_skipped(trial, target, self.identities.get(target.name))
+            for target in self._plan.targets
+            for trial in self._trials(target)
+        ]
+        if all(reasons) and not self._lost:
+            raise all_skipped(reasons[0])
 
     def _trials(self, target: Target) -> list[Trial]:
         identity = self.identities.get(target.name)
@@ -63,8 +76,10 @@ class Bench:
         outcome = Outcome(target.name, identity.firmware if identity else None, trial.name, seed)
         if target.name in self._lost:
             return replace(outcome, verdict="error", messages=[self._lost[target.name]])
-        if not isinstance(target, LinkTarget) and link_faults(trial.scenario.settings):
-            return replace(outcome, verdict="skip", messages=["the host has no link to fault"])
+        if reason := why_skipped(trial, target, identity):
+            return replace(outcome, verdict="skip", messages=[reason])
+        if trial.scenario.settings.target.real_inputs:
+            print(f"{trial.name}: press the bumper, or tap the dirt sensor", file=sys.stderr)
         started_s = monotonic()
         with TemporaryDirectory(prefix="gridvac-") as scratch:
             wrong_digest = self._judge(outcome, target, trial, Path(scratch))
@@ -92,12 +107,14 @@ class Bench:
         except TargetError as error:
             outcome.messages = self._after_link_error(target, trial, str(error))
             return False
-        outcome.result, outcome.firmware = result.to_dict(), result.firmware
-        outcome.messages = [*unmet(trial.expect, result), *untried(trial.faults, result)]
-        if not trial.expect.same_digest or trial.expect.error or result.link is None:
+        outcome.result, outcome.firmware = result.to_dict(), result.firmware or outcome.firmware
+        events = trial.scenario.settings.physics.events
+        outcome.messages = [*unmet(trial.expect, result), *untried(trial.faults, events, result)]
+        if not (trial.expect.same_digest and _repeats_on_the_host(target, trial)):
             return False
         try:
-            digest = Simulation(trial.scenario, trial.agents, outcome.seed).run(HostTarget()).digest
+            simulation = simulation_of(trial.scenario, trial.agents, outcome.seed, trial.board)
+            digest = simulation.run(HostTarget()).digest
         except AgentError as error:
             outcome.messages.append(f"there is no digest to compare, as on the host {error}")
             return False
@@ -116,12 +133,22 @@ class Bench:
         return [f"{error}. Then: {self._lost[target.name]}"] if target.name in self._lost else []
 
 
+def _repeats_on_the_host(target: Target, trial: Trial) -> bool:
+    if trial.expect.error or trial.roomba_port or trial.scenario.settings.target.real_inputs:
+        return False
+    # The drivers use floats, and a chip's are single.
+    return isinstance(target, UnixPortTarget if trial.board else LinkTarget)
+
+
 def _recorded_run(target: Target, trial: Trial, seed: int, scratch: Path) -> Result:
+    if trial.roomba_port:
+        with _logged(target, scratch / evidence.SERIAL_LOG):
+            return wired_roomba.run(target, trial, seed)
     with (
         closing(TraceWriter(scratch / evidence.TRACE)) as trace,
         _logged(target, scratch / evidence.SERIAL_LOG),
     ):
-        result = Simulation(trial.scenario, trial.agents, seed).run(target, [trace])
+        result = simulation_of(trial.scenario, trial.agents, seed, trial.board).run(target, [trace])
         trace.finish(result)
     return result
 

@@ -23,7 +23,10 @@ from gridvac_fw.agent import Briefing
 from gridvac_fw.robot.log import LOG_FILE
 from gridvac_fw.robot.program import STEP_LIMIT
 
-_GRID_ONLY = ("sensors.", "costs.", "robot.battery", "robot.told_size", "dirt.regrow", "run.until")
+GRID_ONLY = (
+    "sensors.", "costs.", "robot.battery", "robot.told_size", "dirt.regrow", "run.until",
+    "target.real_inputs", "target.step_ms",
+)  # fmt: skip
 _AFTERWARDS_S = 3  # in which the motors would show, if they were still on
 
 
@@ -42,7 +45,12 @@ class RobotSimulation:
         files = [*named, *self.robot.rig.room.plan.files, self._agent.file]
         return [Path(file).expanduser() for file in files if file]
 
-    def run(self, target: Target, observers: Sequence[Observer] = ()) -> Result:
+    def run(
+        self,
+        target: Target,
+        observers: Sequence[Observer] = (),
+        afterwards_s: float = _AFTERWARDS_S,
+    ) -> Result:
         robot, settings = self.robot, self._scenario.settings
         steps = STEP_LIMIT if settings.run.steps is None else settings.run.steps
         header = self._header()
@@ -63,7 +71,8 @@ class RobotSimulation:
                 raise self._at_step(error, recorder.steps) from error.__cause__
             timed_out, seconds = not has_finished(), robot.rig.now_ms / 1000
             status = robot.command({"do": "stop" if timed_out else "status"})
-            robot.sleep(_AFTERWARDS_S)
+            robot.sleep(afterwards_s)
+            recorder.follow()
             recorder.finish(status["pose"])
             report = robot.report()
         return Result(
@@ -166,7 +175,7 @@ def _check(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
     if len(agents) != 1:
         raise InputError("a run with a board has one robot; give one agent")
     for key in scenario.overridden:
-        if key.startswith(_GRID_ONLY):
+        if key.startswith(GRID_ONLY):
             raise InputError(f"{key} has no effect with a board; see board.toml and physics.*")
     for fault in scenario.settings.faults:
         if not fault.kind.startswith("link."):

@@ -27,6 +27,7 @@ class Robot:
         self.cell = cell
         self.battery = battery
         self.blocked = False
+        self.pressed = False  # a hand on a real bumper blocks the next move
         self.stopped = False
         self.actions = self.energy = self.moves = self.bumps = 0
         self.sucks = self.useful_sucks = self.cleaned = 0
@@ -144,9 +145,12 @@ class World:
 
     def _move(self, robot: Robot, move: int) -> None:
         ahead = robot.cell + self.offsets[move]
-        if self.solid[ahead] != OBSTACLE:  # or the floor under it would count as visited
+        barrier = self.solid[ahead]
+        if robot.pressed:
+            barrier, robot.pressed = barrier or OBSTACLE, False
+        if barrier != OBSTACLE:  # or the floor under it would count as visited
             self.trail[ahead] |= VISITED
-        if self.solid[ahead]:
+        if barrier:
             robot.blocked = True
             robot.bumps += 1
             return

@@ -1,0 +1,23 @@
+"""A case whose input has been checked and loaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridvac.agents import AgentSource
+from gridvac.faults import Fault
+from gridvac.scenario import Scenario
+from gridvac_hil.bench.file import Expect
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    scenario: Scenario
+    agents: list[AgentSource]
+    seeds: list[int]
+    expect: Expect
+    input_files: Sequence[Path] = ()
+    faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
+    board: str | Path | None = None
+    roomba_port: str | None = None

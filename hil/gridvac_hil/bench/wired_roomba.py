@@ -1,0 +1,134 @@
+"""The board's own Roomba driver, on its own UART, against the emulated Roomba in real time."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from time import monotonic
+from typing import Any, cast
+
+from gridvac.agents import AgentSource
+from gridvac.boards import Board, load_board
+from gridvac.errors import InputError, TargetError
+from gridvac.physics.rig import Rig
+from gridvac.physics.settings import FIRMWARE_EVENTS
+from gridvac.result import Result
+from gridvac.robots.chip import RigChip
+from gridvac.robots.program import Program, Status
+from gridvac.robots.simulation import RobotSimulation
+from gridvac.settings import Settings
+from gridvac.targets import Crew, Session, Target
+from gridvac_fw.agent import ACTION_NAMES
+from gridvac_fw.devices.base import LEFT
+from gridvac_fw.robot.log import Log, record_of
+from gridvac_hil.bench.trial import Trial
+from gridvac_hil.board import BoardTarget
+from gridvac_hil.create2_emulator import Create2Emulator
+from gridvac_hil.device_lines import SerialLine
+from gridvac_hil.line_faults import link_faults
+from gridvac_hil.robot.client import Client
+from gridvac_hil.robot.log import fetch
+from gridvac_hil.robot.port import on_a_port
+from gridvac_hil.user_agents import name_on_a_board
+
+_TICK_S = 0.015
+_STATUS_S = 0.25
+_ECHO_S, _ECHO_POLL_S = 5, 0.05
+_AFTERWARDS_S = 1
+
+
+def check(board: Board, settings: Settings) -> None:
+    if board.settings.robot != "create2":
+        raise InputError(f"roomba_port needs a Roomba's board, not {board.name}; remove board")
+    if link_faults(settings):
+        raise InputError("roomba_port takes no link faults; use physics.lost_bytes")
+    for event in settings.physics.events:
+        if event.kind in FIRMWARE_EVENTS:
+            raise InputError(f"a {event.kind} event needs a simulated chip; remove roomba_port")
+
+
+def run(target: Target, trial: Trial, seed: int) -> Result:
+    assert isinstance(target, BoardTarget)
+    assert trial.board
+    assert trial.roomba_port
+    simulation = RobotSimulation(trial.scenario, load_board(trial.board), trial.agents, seed)
+    wired = _WiredTarget(target, trial.roomba_port, simulation.robot.rig)
+    return simulation.run(wired, afterwards_s=_AFTERWARDS_S)
+
+
+class _WiredTarget:
+    def __init__(self, target: BoardTarget, port: str, rig: Rig) -> None:
+        self.name, self._target, self._port, self._rig = target.name, target, port, rig
+
+    def open(self, crew: Crew, settings: Settings, seed: int) -> AbstractContextManager[Session]:
+        return self._target.open(crew, settings, seed)
+
+    @contextmanager
+    def open_robot(
+        self, chip: RigChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator[Program]:
+        with closing(SerialLine(self._port)) as line, on_a_port(self._target, settings) as client:
+            emulator = Create2Emulator(self._rig, line, board.settings.pins)
+            client.do("stop")
+            with emulator.serving(), client.in_hand():
+                yield _RealProgram(client, emulator, chip, agent)
+
+
+class _RealProgram:
+    """The board and the emulator keep their own time, so a tick only looks on."""
+
+    state = "idle"
+
+    def __init__(
+        self, client: Client, emulator: Create2Emulator, chip: RigChip, agent: AgentSource
+    ) -> None:
+        self._client, self._emulator, self._chip = client, emulator, chip
+        self._agent = agent.name if agent.built_in else name_on_a_board(agent)
+        self._status_due_s = 0.0
+        self._has_logged = False  # until then, the board's log is of an earlier run
+
+    def boot(self) -> None:
+        """A board that is still wired to a real Roomba must not be told to drive."""
+        for bumps in (0, LEFT, 0):
+            with self._emulator.paused() as rig:
+                rig.hands.press_bumper("left", bool(bumps))
+            if not self._board_feels(bumps):
+                raise TargetError(
+                    f"the board does not hear the emulated Roomba on {self._emulator.port}; "
+                    "wire uart_tx to the adapter's RX, uart_rx to its TX, and ground to ground"
+                )
+
+    def tick(self) -> int:
+        self._emulator.wait(_TICK_S)
+        if monotonic() >= self._status_due_s:
+            self._status_due_s = monotonic() + _STATUS_S
+            self.state = self._client.status().state
+            self._has_logged |= self.state in ("cleaning", "docking", "lost")
+        return 0
+
+    def command(self, request: dict[str, Any]) -> Status:
+        arguments = dict(request)
+        verb = arguments.pop("do")
+        if verb == "clean":
+            # The board's gyro lies still on the desk.
+            status = self._client.do(verb, **arguments, agent=self._agent, gyro=False)
+        else:
+            status = self._client.do(verb)
+            if self._has_logged:
+                self._report_steps()
+        self.state = status.state
+        return status.model_dump()
+
+    def report(self) -> dict[str, Any]:
+        return {}
+
+    def _board_feels(self, bumps: int) -> bool:
+        status = self._client.wait(
+            lambda status: status.base_answers and status.bumps == bumps, _ECHO_S, _ECHO_POLL_S
+        )
+        return status.base_answers and status.bumps == bumps
+
+    def _report_steps(self) -> None:
+        """From the board's log, which has no places."""
+        echo = Log(cast(Any, self._chip))
+        with suppress(InputError):  # it has no steps
+            for step in fetch(self._client, "")[0].steps:
+                echo.add(record_of(step.percept.percept()), ACTION_NAMES.index(step.action), 0, 0)
