@@ -29,7 +29,8 @@ class Base:
         self.bumps = self.cliffs = self.beacon = 0
         self.lifted = self.overloaded = self.button = self.on_dock = self.is_charged = False
         self.capacity_mah: float = board["battery"]["capacity_mah"]
-        self.charge_mah = self.battery_mv = 0.0
+        self.charge_mah = 0.0
+        self.battery_mv: float | None = None  # where a divider measures it
         self.silent_ms = 1 << 20  # since the readings were last fresh
 
     def read(self, elapsed_ms: int) -> None:

@@ -14,11 +14,14 @@ _BAUD = 115_200
 _PASSIVE, _SAFE, _FULL = b"\x80", b"\x83", b"\x84"
 _DRIVE_DIRECT, _MOTORS, _STREAM = 145, 138, 148
 _ALL_BRUSHES = 0x27  # bits 0 to 2 alone would be 7, the reset opcode; bit 5 means nothing
-# The zeros finish any command that was cut short, and are no opcode.
-_STOP = bytes(5) + bytes((_DRIVE_DIRECT, 0, 0, 0, 0, 0, _MOTORS, 0, 0))
+# It finishes a command that lost a byte. It is no opcode and starts no brush. Unlike 0 it is no
+# baud code either, so a stray Baud opcode cannot cut us off from a moving robot.
+_PAD = 16
+_STOP = bytes([_PAD] * 5 + [_DRIVE_DIRECT, 0, 0, 0, 0, _PAD, _MOTORS, 0, _PAD])
 _START_STREAM = bytes((_STREAM, len(PACKETS))) + bytes(PACKETS)
-# One a tick. Safe mode ends a cleaning cycle of the robot's own.
-_GREETING = (_PASSIVE, b"", _SAFE, b"", _STOP, _PASSIVE, b"", _START_STREAM)
+# One a tick. Safe mode ends a cleaning cycle of the robot's own, such as its button starts.
+_CALMING = (b"", _SAFE, b"", _STOP, _PASSIVE)
+_GREETING = (_PASSIVE,) + _CALMING + (b"", _START_STREAM)
 
 _MODE_CHANGE_MS = 20
 _MODE_SHOWS_MS = 100
@@ -38,12 +41,12 @@ class Create2(Base):
         super().__init__(board)
         pins = board["pins"]
         self._write = chip.uart_writer(pins["uart_tx"], pins["uart_rx"], _BAUD)
+        self._greeting = list(_GREETING)
         self.halt()
         self._receive = chip.uart_reader(pins["uart_rx"], _BAUD)
         self._set_brc = chip.output(pins["brc"], 1) if "brc" in pins else None
         self._stream = Stream()
         self._rated_mah = self.capacity_mah
-        self._greeting = list(_GREETING)
         self._brc_ms = self._greeted_ms = self._brush_ms = self._dirt = 0
         self._off_dock_ms = 0
         self._counts: tuple[int, int] | None = None
@@ -65,7 +68,7 @@ class Create2(Base):
         if right:
             self._right_sign = 1 if right > 0 else -1
         if self._mode is not _PASSIVE:
-            self._write(struct.pack(">BhhB", _DRIVE_DIRECT, right, left, 0))
+            self._write(struct.pack(">BhhB", _DRIVE_DIRECT, right, left, _PAD))
 
     def brushes(self, on: bool) -> None:
         self._brushing, self._brush_ms = on, _BRUSH_REPEAT_MS
@@ -73,6 +76,7 @@ class Create2(Base):
     def halt(self) -> None:
         self._write(_STOP + _STOP + _PASSIVE)  # twice, as nothing is acknowledged
         self._mode, self._mode_ms, self._brushing = _PASSIVE, 0, False
+        self._calm()
 
     def read(self, elapsed_ms: int) -> None:
         self.left_counts = self.right_counts = self.strikes = 0
@@ -83,9 +87,11 @@ class Create2(Base):
             self._ir_ms, self._ir_bits, self._earlier_ir_bits = 0, 0, self._ir_bits
         frames = self._stream.feed(self._receive() or b"")
         if frames:
-            self.button = False
+            was_pressed, self.button = self.button, False
             for frame in frames:
                 self._take(frame)
+            if self.button != was_pressed and self._mode is _PASSIVE:
+                self._calm()
             self.silent_ms = 0
             self._check_mode(frames[-1][13])
         self.beacon = self._ir_bits | self._earlier_ir_bits
@@ -93,6 +99,9 @@ class Create2(Base):
         self._keep_awake(elapsed_ms)
         self._keep_streaming(elapsed_ms)
         self._keep_brushing(elapsed_ms)
+
+    def _calm(self) -> None:
+        self._greeting = self._greeting[-len(_GREETING) :] + list(_CALMING)
 
     def _take(self, frame: tuple[int, ...]) -> None:
         (
@@ -168,7 +177,7 @@ class Create2(Base):
         if self._brush_ms < _BRUSH_REPEAT_MS or self.lifted or self.silent_ms > _MODE_SHOWS_MS:
             return
         if self._take_control() if self._brushing else self._mode is not _PASSIVE:
-            self._write(bytes((_MOTORS, _ALL_BRUSHES if self._brushing else 0, 0)))
+            self._write(bytes((_MOTORS, _ALL_BRUSHES if self._brushing else 0, _PAD)))
             self._brush_ms = 0
 
 

@@ -56,11 +56,9 @@ class Diy(Base):
     def _read_battery(self, elapsed_ms: int) -> None:
         battery = self._battery
         sample_mv = self._divided() * _ADC_MV / 65535 * battery["divider"]
-        weight = min(elapsed_ms / _BATTERY_AVERAGE_MS, 1) if self.battery_mv else 1
-        self.battery_mv += (sample_mv - self.battery_mv) * weight
-        share = (self.battery_mv - battery["empty_mv"]) / (
-            battery["full_mv"] - battery["empty_mv"]
-        )
+        mv = self.battery_mv or sample_mv
+        self.battery_mv = mv = mv + (sample_mv - mv) * min(elapsed_ms / _BATTERY_AVERAGE_MS, 1)
+        share = (mv - battery["empty_mv"]) / (battery["full_mv"] - battery["empty_mv"])
         self.charge_mah = min(max(share, 0), 1) * self.capacity_mah
         self.is_charged = share >= _CHARGED_SHARE
 

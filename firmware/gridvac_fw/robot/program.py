@@ -188,7 +188,7 @@ class Robot:
             "button": base.button,
             "on_dock": base.on_dock,
             "charge_mah": [base.charge_mah, base.capacity_mah],
-            "battery_mv": base.battery_mv or None,
+            "battery_mv": base.battery_mv,
             "flash_is_full": self._log.is_cut_short,
             "silent_ms": [base.silent_ms, platform.gyro.silent_ms],
         }

@@ -35,6 +35,9 @@ def _walk(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Findi
         return
     yield from check_analog(robot, operator, board)
     yield from check_inputs(robot, operator, board)
+    if {"left_cliff", "right_cliff"} <= robot.status().active:
+        yield Finding("motors", "skipped", advice="they stay off while the robot sees no floor")
+        return
     try:
         yield from check_motors(robot, operator, board)
     except Halted as error:

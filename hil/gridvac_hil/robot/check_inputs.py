@@ -1,10 +1,8 @@
 """Checks the on-off inputs: the operator works each in turn, and we see which pin changes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from gridvac.boards.file import BoardFile
-from gridvac.errors import GridvacError
 from gridvac_hil.robot.client import Client
 from gridvac_hil.robot.findings import Finding, Wires
 from gridvac_hil.robot.operator import Operator, Task
@@ -12,7 +10,6 @@ from gridvac_hil.robot.operator import Operator, Task
 _SWITCHES = ("left_bump", "right_bump", "left_cliff", "right_cliff")
 _BEACONS = ("left_beacon", "right_beacon")
 _SETTLE_S = 0.3
-_RELEASE_S = 5
 
 
 def check_inputs(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
@@ -36,19 +33,8 @@ def check_inputs(robot: Client, operator: Operator, board: BoardFile) -> Iterato
         changes[name] = changed(name)
     operator.do(Task.OPEN_FLOOR)
     changes["button"] = set()
-    try:
-        operator.do(Task.BUTTON, button_is_noticed)
-    finally:
-        if is_roomba:
-            _end_the_roombas_own_cycle(robot)
+    operator.do(Task.BUTTON, button_is_noticed)
     yield from _findings(changes, at_rest, board)
-
-
-def _end_the_roombas_own_cycle(robot: Client) -> None:
-    """Its button starts one. Any drive command ends it, even one too slow to turn a wheel."""
-    with suppress(GridvacError):  # the motors' check meets the same trouble, and reports it
-        robot.wait(lambda status: not status.button, _RELEASE_S)
-        robot.trial("pulse", left=1, right=1, ms=200, gyro=False)
 
 
 def _findings(
