@@ -10,7 +10,7 @@ from gridvac.errors import InputError, unknown
 from gridvac.files import naming
 from gridvac.robots.simulation import GRID_ONLY
 from gridvac.scenario import anchored, anchored_agent, dotted, load_scenario
-from gridvac.settings import Settings
+from gridvac.settings import Settings, validated
 from gridvac.simulation import check_agent_options
 from gridvac.targets import Target, find_target
 from gridvac_hil.bench import wired_roomba
@@ -98,6 +98,7 @@ def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
     given = dotted(choices.settings or {})
     if mixed:
+        validated(given)  # those that are left out too
         foreign = GRID_ONLY if board else "physics."
         given = {key: value for key, value in given.items() if not key.startswith(foreign)}
     scenario = load_scenario(source, own, given)
