@@ -75,3 +75,34 @@ def test_a_hung_agent_leaves_the_repl_and_a_reset_leaves_the_firmware_ready(cli,
         assert hung.status == 3
         with raw_repl(port) as repl:
             assert repl.eval("6 * 7") == 42
+
+
+DRIVERS = """
+import machine, time
+from gridvac_fw.devices.chip import Chip
+
+def force(gpio, level):
+    machine.mem32[0x40014004 + 8 * gpio] = (2 + level) << 16 | 5  # the input's override
+    for _ in range(2):
+        machine.mem32[0x4001C004 + 4 * gpio] ^= 64  # or the emulator's PIO would not look
+
+chip = Chip()
+count, watch = chip.encoder(10, 11), chip.watchdog()
+force(10, 0), force(11, 0)
+for leading, following in [(10, 11)] * 2 + [(11, 10)] * 3:
+    start = count()
+    force(leading, 1), force(following, 1), force(leading, 0), force(following, 0)
+    print(count() - start & 0xFFFF)
+watch(50), watch(0)
+time.sleep_ms(120)
+print("alive")
+"""
+
+
+@pytest.mark.slow
+def test_the_pio_counts_both_ways_and_the_watchdog_lets_go(uf2):
+    files = build(load_board("pico-diy"))
+    del files["main.py"]
+    with emulated_pico(uf2, files) as port, raw_repl(port) as repl:
+        printed, error = repl.exec_raw(DRIVERS, timeout=60)
+    assert (printed.split(), error) == ([b"4"] * 2 + [b"65532"] * 3 + [b"alive"], b"")
