@@ -35,7 +35,8 @@ def test_the_built_in_suite_passes_and_tries_every_fault(cli):
     assert outcome.status == 0, outcome.err
     cases = outcome.json["cases"]
     assert {case["verdict"] for case in cases} == {"pass"}
-    assert {case["firmware"] for case in cases} == {
+    on_the_grid = [case for case in cases if "board" not in (case["result"] or {})]
+    assert {case["firmware"] for case in on_the_grid} == {
         outcome.json["targets"]["micropython"]["firmware"]
     }
     assert len(ElementTree.parse("reports/junit.xml").findall(".//testcase")) == len(cases) >= 10

@@ -14,10 +14,10 @@ import pytest
 
 from gridvac import InputError, run
 from gridvac.boards import load_board
+from gridvac.physics.create2.machine import Machine
 from gridvac.replay import replay
 from gridvac.settings import Settings
 from gridvac.targets import find_target
-from gridvac_fw.devices.create2 import Create2
 from gridvac_fw.devices.diy import Diy
 from gridvac_hil.create2_emulator import Create2Emulator
 from gridvac_hil.robot.port import on_a_port
@@ -129,24 +129,17 @@ def test_each_expectation_of_a_robot_can_fail(cli):
         assert shown in outcome.out
 
 
-def halt_in_full_mode(roomba, halt=Create2.halt):
-    write = roomba._write
-    roomba._write = lambda data: write(data.replace(b"\x80", b""))
-    halt(roomba)
-    roomba._write = write
+def test_a_safety_case_fails_a_driver_that_does_not_halt(cli, monkeypatch):
+    monkeypatch.setattr(Diy, "halt", lambda self: None)
+    outcome = cli("bench", "--target", "host", "--case", "DIY robot stops on Ctrl-C")
+    assert (outcome.status, "a motor was left running" in outcome.out) == (1, True)
 
 
-@pytest.mark.parametrize(
-    ("driver", "halt", "case", "shown"),
-    [
-        (Diy, lambda self: None, "DIY robot stops on Ctrl-C", "a motor was left running"),
-        (Create2, halt_in_full_mode, "Roomba is left charging", "ended not charging"),
-    ],
-)
-def test_a_safety_case_catches_a_broken_driver(cli, monkeypatch, driver, halt, case, shown):
-    monkeypatch.setattr(driver, "halt", halt)
-    outcome = cli("bench", "--target", "host", "--case", case)
-    assert (outcome.status, shown in outcome.out) == (1, True)
+def test_the_charging_case_fails_a_roomba_that_is_left_in_full_mode(cli, monkeypatch):
+    enter = Machine.enter
+    monkeypatch.setattr(Machine, "enter", lambda self, mode: enter(self, max(mode, self.mode)))
+    outcome = cli("bench", "--target", "host", "--case", "Roomba is left charging")
+    assert (outcome.status, "ended not charging" in outcome.out) == (1, True)
 
 
 def test_the_cliff_case_fails_a_robot_that_cannot_see_the_cliff(cli):
