@@ -14,7 +14,7 @@ import pytest
 
 from gridvac import InputError, run
 from gridvac.boards import load_board
-from gridvac.physics.create2.machine import Machine
+from gridvac.physics.create2.machine import Machine, Mode
 from gridvac.replay import replay
 from gridvac.settings import Settings
 from gridvac.targets import find_target
@@ -136,8 +136,11 @@ def test_a_safety_case_fails_a_driver_that_does_not_halt(cli, monkeypatch):
 
 
 def test_the_charging_case_fails_a_roomba_that_is_left_in_full_mode(cli, monkeypatch):
-    enter = Machine.enter
-    monkeypatch.setattr(Machine, "enter", lambda self, mode: enter(self, max(mode, self.mode)))
+    def never_leave_full(machine, mode, enter=Machine.enter):
+        if machine.mode != Mode.FULL:
+            enter(machine, mode)
+
+    monkeypatch.setattr(Machine, "enter", never_leave_full)
     outcome = cli("bench", "--target", "host", "--case", "Roomba is left charging")
     assert (outcome.status, "ended not charging" in outcome.out) == (1, True)
 
