@@ -17,6 +17,7 @@ from gridvac_cli.commands.replay import replay_command
 from gridvac_cli.commands.robot import robot_command
 from gridvac_cli.commands.run import run_command
 from gridvac_cli.commands.study import study_command
+from gridvac_cli.commands.view import view_command
 
 _CLOSED_PIPE_STATUS = 141  # as a shell reports SIGPIPE
 
@@ -29,6 +30,7 @@ app = typer.Typer(
 )
 app.command("run")(run_command)
 app.command("study")(study_command)
+app.command("view")(view_command)
 app.command("map")(map_command)
 app.command("replay")(replay_command)
 app.command("build")(build_command)

@@ -67,6 +67,18 @@ class Percept:
         self.steps_left = 0  # this one included
 
 
+class Belief:
+    """What an agent takes to be so. A place is (x, y) from where it began its map."""
+
+    def __init__(self, mode: str, at: tuple[int, int] | None = None) -> None:
+        self.mode = mode
+        self.at = at
+        self.dock: tuple[int, int] | None = None
+        # Row by row: 0 unknown, 1 wall, 2 floor, 3 visited, and 8 more where dirt is left.
+        self.cells: bytes | bytearray = b""
+        self.width = self.left = self.top = 0  # `left` and `top` place the first cell
+
+
 class Unsuitable(Exception):
     """Raised by an agent's constructor to say why it cannot work in the world described."""
 
@@ -82,6 +94,10 @@ class Agent:
 
     def act(self, percept: Percept) -> int:
         raise NotImplementedError("an agent defines act(self, percept)")
+
+    def offer_belief(self) -> Belief | None:
+        """For a viewer, which may ask between any two steps. It must change nothing."""
+        return None
 
 
 def briefing_from(fields: dict[str, object]) -> Briefing:

@@ -49,7 +49,8 @@ def remote_session(
             except AgentFault as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
         feel = BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
-        yield Session(agents, partial(_report, link, firmware_hash), feel)
+        ask_belief = partial(_ask_belief, link, crew)
+        yield Session(agents, ask_belief, partial(_report, link, firmware_hash), feel)
     finally:
         say_goodbye(link)
 
@@ -88,6 +89,10 @@ def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
     if len(answer) != 1 or answer[0] > STOP:
         raise TargetError(f"the board answered {answer!r}, which is no action; run gridvac flash")
     return answer[0]
+
+
+def _ask_belief(link: Link, crew: Crew, robot: int, request: bytes) -> bytes:
+    return ask(link, crew[robot][0], messages.BELIEF, bytes((robot,)) + request)
 
 
 def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,7 @@ from gridvac_fw.agent import (
     checked_action,
 )
 from gridvac_fw.agents import agent_class
+from gridvac_fw.link import belief
 
 if TYPE_CHECKING:
     from gridvac.robots.chip import RigChip
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 
 _SIDES = ACTION_NAMES[:4]
 _BUMPERS = [{_SIDES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
-_OUR_FILES = (__file__, checked_action.__code__.co_filename, contextlib.__file__)
+_OUR_FILES = (__file__, checked_action.__code__.co_filename, belief.__file__, contextlib.__file__)
 
 
 class HostTarget:
@@ -47,7 +49,8 @@ class HostTarget:
         with ExitStack() as stack:
             if not all(source.built_in for source, _ in crew):
                 stack.enter_context(_seeded_globals(crew[0][1].seed))
-            yield Session([_start(source, briefing, stack).act for source, briefing in crew])
+            agents = [_start(source, briefing, stack) for source, briefing in crew]
+            yield Session([agent.act for agent in agents], partial(_ask_belief, agents))
 
     @contextmanager
     def open_robot(
@@ -76,6 +79,13 @@ class _Guarded(Agent):
         except (Exception, SystemExit) as error:
             raise AgentError(_blame(error, self._made, self._source)) from error
 
+    def answer(self, request: bytes) -> bytes:
+        try:
+            return belief.answer(self._agent, request)
+        except (Exception, SystemExit) as error:
+            blame = _blame(error, self._made, self._source)
+            raise AgentError(f"{self._source.name} failed in offer_belief: {blame}") from error
+
     @property
     def is_lost(self) -> bool:  # type: ignore[override]
         return bool(getattr(self._agent, "is_lost", False))
@@ -92,6 +102,11 @@ class _FunctionAgent:
         walls = 1 << self._action if percept.blocked else percept.walls
         self._action = _checked(self._function(_BUMPERS[walls].copy(), percept.dirt > 0))
         return self._action
+
+
+def _ask_belief(agents: list[Agent], robot: int, request: bytes) -> bytes:
+    agent = agents[robot]
+    return agent.answer(request) if isinstance(agent, _Guarded) else belief.answer(agent, request)
 
 
 def _checked(answer: object) -> int:

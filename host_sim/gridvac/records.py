@@ -9,6 +9,7 @@ from gridvac.maps.plan import Mask, Place, mask_of
 from gridvac_fw.agent import ABSENT, ACTION_NAMES, MOVES, Percept
 
 FORMAT = 1
+SCORE_DIGITS = 5
 
 _Coordinate = Annotated[int, Field(ge=0, lt=MAX_SIDE_CELLS)]
 _Place = tuple[_Coordinate, _Coordinate]
@@ -21,12 +22,14 @@ class Ground(BaseModel, allow_inf_nan=False):
     """The room of a run with a board. A pose is x and y in millimetres, and radians from east."""
 
     board: str
-    cell_mm: float = Field(gt=0)  # of the header's rows
+    cell_mm: float = Field(ge=1, le=100_000)  # of the header's rows
     pixel_mm: float = Field(gt=0)
     radius_mm: float = Field(gt=0, le=1000)
     pixels: list[str]  # "O" is solid, "-" floor that the body can reach, and "." other floor
     start: _Pose
     docked: _Pose
+    origin: _Pose  # of the agent's own grid
+    pitch_mm: float = Field(ge=1, le=100_000)  # of that grid
     cliffs: list[tuple[float, float, float, float]]
 
     def cell_of(self, x_mm: float, y_mm: float) -> Place:
@@ -44,6 +47,7 @@ class Motion(BaseModel, allow_inf_nan=False):
     path: list[Place]
     heading: float
     believed: Place
+    swept: float
     removed: list[tuple[_Coordinate, _Coordinate, _Count]]  # x, y, units
 
 
@@ -58,6 +62,7 @@ class Header(BaseModel):
     dock: _Place | None
     settings: dict[str, Any]
     briefings: list[dict[str, bool | int | str | dict[str, int]]]
+    score: float | None = None
     ground: Ground | None = None
 
 
@@ -137,6 +142,8 @@ class Step(BaseModel):
     at: _Place  # after the action
     removed: int  # units of dirt, from the cell `at`
     regrew: list[_Place]
+    score: float | None = None  # the run's, had it ended here
+    truth: Readings | None = None  # where noise or a fault changed the percept
     mishaps: list[Mishap] = []  # before the percept
     motion: Motion | None = None
 

@@ -11,7 +11,7 @@ from gridvac.records import Header, Step
 from gridvac.scenario import dotted
 from gridvac.settings import Settings, validated
 from gridvac.simulation import at_step
-from gridvac.targets import Target
+from gridvac.targets import Crew, Target
 from gridvac.trace import read_trace
 from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
 from gridvac_fw.agents import BUILT_IN
@@ -36,13 +36,9 @@ def replay(
             raise InputError(f"{key} has no effect on a replay; set agent.*, link.* or target.*")
     with naming(path):
         sources = _sources(header, agents)
-        stored = dotted(header.settings)
-        validated(stored)
-    settings = validated(stored | changes)
-    with naming(path):
-        briefings = [_briefing(fields, settings) for fields in header.briefings]
+        briefed(header, sources, {})  # so that the trace is not blamed for a bad override
     matched = 0
-    with target.open(list(zip(sources, briefings, strict=True)), settings, header.seed) as session:
+    with target.open(*briefed(header, sources, changes), header.seed) as session:
         for step in steps:
             percept = step.percept.percept()
             try:
@@ -53,6 +49,15 @@ def replay(
                 return Replay(matched, step, answered)
             matched += 1
     return Replay(matched)
+
+
+def briefed(
+    header: Header, agents: Sequence[AgentSource], changes: dict[str, object]
+) -> tuple[Crew, Settings]:
+    """The agents with the header's briefings, and its settings."""
+    settings = validated(dotted(header.settings) | changes)
+    briefings = [_briefing(fields, settings) for fields in header.briefings]
+    return list(zip(agents, briefings, strict=True)), settings
 
 
 def _sources(header: Header, agents: Sequence[AgentLike]) -> list[AgentSource]:

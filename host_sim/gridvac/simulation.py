@@ -9,7 +9,7 @@ from gridvac.agents import AgentSource, unsuitable
 from gridvac.errors import AgentError, InputError, TargetError, unknown
 from gridvac.limits import MAX_ROBOTS
 from gridvac.maps.plan import Mask, places_in
-from gridvac.records import Header, Observer, Readings, Step
+from gridvac.records import Header, Observer, Readings
 from gridvac.result import Result
 from gridvac.scenario import Scenario
 from gridvac.settings import MUST_BE
@@ -17,11 +17,12 @@ from gridvac.targets import Session, Target
 from gridvac.world.briefing import brief
 from gridvac.world.engine import World
 from gridvac.world.layout import lay_out
-from gridvac.world.measures import measure, measure_robot
+from gridvac.world.measures import measure, measure_robot, score
 from gridvac.world.mishaps import check_faults, schedule_mishaps
 from gridvac.world.real_inputs import RealInputs, check_real_inputs
+from gridvac.world.recorder import StepRecorder
 from gridvac.world.sensor_faults import sensors_of
-from gridvac_fw.agent import ACTION_NAMES, Percept
+from gridvac_fw.agent import Percept
 from gridvac_fw.agents import agent_class
 
 DIGEST_RECORD = struct.Struct("<BBBiiihhB")
@@ -30,6 +31,8 @@ DIGEST_CHARACTERS = 16
 
 class Simulation:
     """Making one checks all the input; `run` may then be called once."""
+
+    session: Session  # while it runs
 
     def __init__(self, scenario: Scenario, agents: Sequence[AgentSource], seed: int) -> None:
         if not 1 <= len(agents) <= MAX_ROBOTS:
@@ -54,12 +57,14 @@ class Simulation:
         world, settings = self.world, self._scenario.settings
         crew = list(zip(self._agents, self.briefings, strict=True))
         with target.open(crew, settings, self._seed) as session:
+            self.session = session
             real = (
                 RealInputs(world, settings, session.feel) if settings.target.real_inputs else None
             )
             for observer in observers:
                 observer.start(self._header())
-            digest = self._play(session, real, observers)
+            recorder = StepRecorder(world, settings, observers) if observers else None
+            digest = self._play(real, recorder)
             report = session.report() | (real.report() if real else {})
         return Result(
             scenario=self._scenario.name,
@@ -76,9 +81,7 @@ class Simulation:
             **report,
         )
 
-    def _play(
-        self, session: Session, real: RealInputs | None, observers: Sequence[Observer]
-    ) -> str:
+    def _play(self, real: RealInputs | None, recorder: StepRecorder | None) -> str:
         world, digest, pack = self.world, hashlib.sha256(), DIGEST_RECORD.pack
         while not world.ended:
             robot, t = world.robot, world.steps
@@ -86,32 +89,20 @@ class Simulation:
             if real:
                 real.merge(sensed)
             # Taken before the agent has the percept, which it might change.
-            readings = Readings.of(sensed) if observers else None
+            if recorder:
+                recorder.before(sensed)
             values = (
                 robot.number, sensed.walls | sensed.blocked << 4, sensed.dirt,
                 sensed.steps_left, sensed.battery, sensed.beacon, sensed.x, sensed.y,
             )  # fmt: skip
             try:
-                action = session.agents[robot.number](sensed)
+                action = self.session.agents[robot.number](sensed)
             except (AgentError, TargetError) as error:
                 raise at_step(error, self._agents[robot.number], t, sensed) from error.__cause__
             digest.update(pack(*values, action))
-            cleaned_before, mishaps = robot.cleaned, world.mishaps
             world.apply(action)
-            if readings:
-                record = {
-                    "t": t,
-                    "robot": robot.number,
-                    "percept": readings,
-                    "action": ACTION_NAMES[action],
-                    "at": world.place_of(world.acted_at),
-                    "removed": robot.cleaned - cleaned_before,
-                    "regrew": [world.place_of(cell) for cell in world.regrew],
-                    "mishaps": mishaps,
-                }
-                step = Step.model_validate(record)
-                for observer in observers:
-                    observer.step(step)
+            if recorder:
+                recorder.after(action)
         return digest.hexdigest()[:DIGEST_CHARACTERS]
 
     def _header(self) -> Header:
@@ -126,6 +117,7 @@ class Simulation:
             dock=layout.dock,
             settings=self._scenario.settings.model_dump(mode="json"),
             briefings=[vars(briefing) for briefing in self.briefings],
+            score=score(self.world, self._scenario.settings.run.score),
         )
 
 

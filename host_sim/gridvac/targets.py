@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 
 Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
 Feel = Callable[[], tuple[int, int]]  # a real robot's new bumper presses and dirt strikes
+AskBelief = Callable[[int, bytes], bytes]  # a robot, and a request of gridvac_fw.link.belief
 Crew = Sequence[tuple[AgentSource, Briefing]]
 
 
 @dataclass(frozen=True)
 class Session:
     agents: list[Act]  # one for each robot
+    ask_belief: AskBelief
     report: Callable[[], dict[str, Any]] = dict  # what the target adds to the result
     feel: Feel | None = None  # with target.real_inputs
 

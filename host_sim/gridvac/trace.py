@@ -45,8 +45,8 @@ class TraceWriter:
             self._file.write(line + "\n")
 
 
-def read_trace(path: Path) -> tuple[Header, Iterator[Step]]:
-    """The steps are read as they are asked for."""
+def read_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header, Iterator[Step]]:
+    """The steps are read as they are asked for. After the last, `result` gets the trace's."""
     lines = _json_lines(path)
     number, first = next(lines, (1, {}))
     with naming(path):
@@ -61,6 +61,8 @@ def read_trace(path: Path) -> tuple[Header, Iterator[Step]]:
     def steps() -> Iterator[Step]:
         for number, fields in lines:
             if "result" in fields:
+                if result is not None and isinstance(fields["result"], dict):
+                    result.update(fields["result"])
                 return
             with naming(path):
                 step = _record(Step, fields, number)

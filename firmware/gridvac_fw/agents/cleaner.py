@@ -1,4 +1,4 @@
-from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Belief, Briefing, Percept
 from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.choice import best_cell, best_cell_in_a_hurry
 from gridvac_fw.mapping.dirt import DirtBelief
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _CLEANING = 0
 _RETURNING = 1
 _CHARGING = 2
+_MODE_NAMES = ("cleaning", "returning", "charging")
 _HURRY_CHARGES = 4  # with fewer steps left than this many charges give moves
 _RECHECK_STEPS = 60  # among other robots, it believes its walls after this long with no news
 _SPARE_HEAP_BYTES = 2048  # given up to plan the way home when the heap is full
@@ -70,6 +71,16 @@ class Cleaner(Agent):
         except MemoryError:
             self._action = self._give_up_exploring()
         return self._action
+
+    def offer_belief(self) -> Belief:
+        tracker, docking, mode = self._tracker, self._docking, _MODE_NAMES[self._mode]
+        if self._action == STOP:
+            mode = "finished"
+        elif docking and docking.is_searching():
+            mode = "looking for the dock"
+        elif self._doubts.losses and not tracker.dock:
+            mode = "lost"
+        return tracker.belief(mode)
 
     def _start_afresh(self) -> None:
         self.is_lost = True

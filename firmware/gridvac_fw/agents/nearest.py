@@ -1,4 +1,4 @@
-from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Belief, Briefing, Percept
 from gridvac_fw.mapping.grid import OPEN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.search import Route, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
@@ -22,6 +22,9 @@ class Nearest(Agent):
             action = STOP
         self._action = action
         return action
+
+    def offer_belief(self) -> Belief:
+        return self._tracker.belief("finished" if self._action == STOP else "cleaning")
 
     def _next_move(self) -> int:
         tracker, route = self._tracker, self._route

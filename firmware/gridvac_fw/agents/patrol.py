@@ -1,4 +1,4 @@
-from gridvac_fw.agent import ABSENT, IDLE, SUCK, Agent, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, SUCK, Agent, Belief, Briefing, Percept
 from gridvac_fw.agents import agent_class
 from gridvac_fw.mapping.budget import Budget
 from gridvac_fw.mapping.rounds import Rounds
@@ -36,6 +36,11 @@ class Patrol(Agent):
         action = self._delegate(percept) if self._cleaner else self._go_round(percept)
         self._action = budget.pay_for(action) if budget else action
         return self._action
+
+    def offer_belief(self) -> Belief | None:
+        if self._cleaner:
+            return self._cleaner.offer_belief()
+        return self.rounds.belief() if self.rounds else None
 
     def _go_round(self, percept: Percept) -> int:
         """Starts a new map from here when the old one proves wrong or fills the heap."""

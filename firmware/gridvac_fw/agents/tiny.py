@@ -9,6 +9,7 @@ from gridvac_fw.agent import (
     STOP,
     SUCK,
     Agent,
+    Belief,
     Briefing,
     Percept,
     Unsuitable,
@@ -20,6 +21,7 @@ _ROAMING = 0
 _RETURNING = 1
 _CHARGING = 2
 _DOCKLESS = 3
+_MODE_NAMES = ("roaming", "returning", "charging", "roaming")
 
 # The briefing itself would take more heap than all the rest.
 _Rules = namedtuple(
@@ -62,6 +64,9 @@ class Tiny(Agent):
         self._sweep_moves = 1  # along it. As right turns, this many also face the wall
         self._moves_left = 0  # of that sweep, or else of a detour
         bearing.reset(self._bearing, briefing.starts_on_dock)
+
+    def offer_belief(self) -> Belief:
+        return Belief(_MODE_NAMES[self._mode])
 
     def act(self, percept: Percept) -> int:
         self._perceive(percept)

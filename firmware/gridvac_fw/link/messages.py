@@ -22,6 +22,7 @@ SIMULATE = 0x0A  # JSON [board, files]: boots a robot on a stand-in chip; answer
 # the milliseconds are 0, and the next fetch is answered with FAULT.
 TICK = 0x0B
 INPUTS = 0x0C  # the real robot's, with its motors off; the answer is INPUTS_FORMAT
+BELIEF = 0x0D  # the robot's number, then a request of belief.py
 ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
 
 # Answers.

@@ -67,6 +67,10 @@ class Session:
             return self._report()
         if kind in (messages.TICK, messages.ROBOT, messages.SIMULATE):
             return self._robots.answer(kind, payload)
+        if kind == messages.BELIEF:
+            from gridvac_fw.link import belief  # its code takes heap, so only when asked
+
+            return belief.answer(self._agents[payload[0]], payload[1:])
         if kind == messages.INPUTS:
             return self._robots.real_inputs()
         if kind == messages.DESCRIBE:

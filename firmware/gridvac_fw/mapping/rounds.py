@@ -1,6 +1,6 @@
 """One robot's rounds of a floor: plain passes at first, then the planner's walk if it is small."""
 
-from gridvac_fw.agent import ABSENT, SUCK, Briefing, Percept
+from gridvac_fw.agent import ABSENT, SUCK, Belief, Briefing, Percept
 from gridvac_fw.mapping.floor import Floor
 from gridvac_fw.mapping.passes import Passes
 from gridvac_fw.mapping.planner import Planner
@@ -36,6 +36,9 @@ class Rounds:
 
     def is_explored(self) -> bool:
         return self._passes.explored
+
+    def belief(self) -> Belief:
+        return self._tracker.belief("patrolling" if self._passes.explored else "mapping")
 
     def update(self, action: int, percept: Percept) -> None:
         """Take in the percept that followed `action`, and do a step's share of the planning."""

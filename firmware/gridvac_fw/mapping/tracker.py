@@ -1,6 +1,6 @@
 """Dead reckoning: follows the robot over its map, and writes down the walls that it meets."""
 
-from gridvac_fw.agent import ABSENT, DX, DY, MOVES, SUCK, Briefing, Percept, Unsuitable
+from gridvac_fw.agent import ABSENT, DX, DY, MOVES, SUCK, Belief, Briefing, Percept, Unsuitable
 from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.grid import DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
 
@@ -57,6 +57,12 @@ class Tracker:
                     cells[here + offsets[move]] = OPEN
         if self._knows_size:
             self.fill_in_known_walls()
+
+    def belief(self, mode: str) -> Belief:
+        belief, grid = Belief(mode, (self.x, self.y)), self.grid
+        belief.cells, belief.width, belief.dock = grid.cells, grid.width, self.dock
+        belief.left, belief.top = grid.left, grid.top
+        return belief
 
     def is_wall(self, move: int) -> bool:
         return self.grid.cells[self.here + self.grid.offsets[move]] & TERRAIN == WALL

@@ -14,29 +14,29 @@ from gridvac.settings import MapSettings
 __all__ = ["FloorPlan", "floor_plan"]
 
 ROS_SUFFIXES = (".yaml", ".yml")
-_IMAGE_SUFFIXES = (".pgm", ".png", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".gif", ".tif", ".tiff")
+IMAGE_SUFFIXES = (".pgm", ".png", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".gif", ".tif", ".tiff")
 _MAX_TEXT_BYTES = 16 << 20  # the largest map, quoted by a spreadsheet and saved as UTF-16
 
 
 def floor_plan(settings: MapSettings, chance: Random) -> FloorPlan:
     if settings.file is None and settings.rows is None:
-        return _with_floor(generate(settings, chance), "lower map.walls")
+        return with_floor(generate(settings, chance), "lower map.walls")
     if settings.size is not None or settings.walls:
         raise InputError("map.size and map.walls are for generated maps; set map.kind as well")
     with naming(settings.file or "map.rows"):
-        return _with_floor(_read(settings), "check its walls, thresholds and scale")
-
-
-def _read(settings: MapSettings) -> FloorPlan:
-    if settings.file is None:
+        if settings.file is not None:
+            return with_floor(read_map(Path(settings.file).expanduser(), settings))
         rows = settings.rows or []
-        return parse_text(rows.splitlines() if isinstance(rows, str) else rows)
-    path = Path(settings.file).expanduser()
+        return with_floor(parse_text(rows.splitlines() if isinstance(rows, str) else rows))
+
+
+def read_map(path: Path, settings: MapSettings, image: Path | None = None) -> FloorPlan:
+    """`image` stands in for the one that a ROS map names."""
     if path.suffix.lower() in ROS_SUFFIXES:
         from gridvac.maps.ros import read_ros
 
-        return read_ros(path, settings.cell_mm)
-    if path.suffix.lower() in _IMAGE_SUFFIXES:
+        return read_ros(path, settings.cell_mm, image)
+    if path.suffix.lower() in IMAGE_SUFFIXES:
         from gridvac.maps.image import read_bare_image
 
         return read_bare_image(path, settings.pixel_mm, settings.cell_mm)
@@ -44,7 +44,7 @@ def _read(settings: MapSettings) -> FloorPlan:
     return parse_movingai(lines) if is_movingai(lines) else parse_text(lines)
 
 
-def _with_floor(plan: FloorPlan, remedy: str) -> FloorPlan:
+def with_floor(plan: FloorPlan, remedy: str = "check its walls, thresholds and scale") -> FloorPlan:
     if not plan.floor.any():
         raise InputError(f"the map has no floor; {remedy}")
     return plan

@@ -24,17 +24,20 @@ class _Description(BaseModel):
     mode: Annotated[Literal["trinary", "scale", "raw"], _Lowered] = "trinary"
 
 
-def read_ros(path: Path, cell_mm: float) -> FloorPlan:
+def read_ros(path: Path, cell_mm: float, image: Path | None = None) -> FloorPlan:
     described = _read_description(path)
     thresholds = Thresholds(
         described.occupied_thresh, described.free_thresh, described.negate, described.mode == "raw"
     )
-    image = path.parent / described.image
     with naming(f"its image {described.image}"):
-        if not image.exists():  # published files often keep a path from their author's computer
-            image = path.parent / PureWindowsPath(described.image).name
+        image = image or _find_image(path.parent, described.image)
         free, occupied = read_pixels(image, thresholds)
     return scanned_plan(free, occupied, described.resolution * 1000, cell_mm, (str(image),))
+
+
+def _find_image(folder: Path, name: str) -> Path:
+    """Published files often keep a path from their author's computer."""
+    return folder / name if (folder / name).exists() else folder / PureWindowsPath(name).name
 
 
 def _read_description(path: Path) -> _Description:

@@ -7,16 +7,21 @@ from collections.abc import Sequence
 from math import cos, hypot, sin
 
 from gridvac.maps.plan import Place
-from gridvac.records import Header, Motion, Observer, Readings, Step
+from gridvac.physics.rig import Rig
+from gridvac.records import SCORE_DIGITS, Header, Motion, Observer, Readings, Step
 from gridvac.robots.log import decoded, head_of
 from gridvac.robots.simulated import SimulatedRobot
 from gridvac.simulation import DIGEST_CHARACTERS, DIGEST_RECORD
 from gridvac_fw.agent import ACTION_NAMES, SUCK, Percept
-from gridvac_fw.drive.dock import RUN_UP_MM
 from gridvac_fw.robot.log import LOG_FILE, REPORT_FORMAT
 
 _PATH_MM = 60  # between two points
 _PATH_MS = 120
+
+
+def score_of(rig: Rig) -> float:
+    initial = sum(rig.dirt.initial.values())
+    return ((1 - rig.dirt.left / initial if initial else 1) + rig.at_dock) / 2
 
 
 class Recorder:
@@ -34,8 +39,6 @@ class Recorder:
         self._action = -1
         self.path = [self._place()]
         self._path_recorded = self._path_due_ms = 0
-        self._origin = self._rig.chassis.pose
-        self._origin_ahead_mm = -RUN_UP_MM if self._rig.at_dock else 0
 
     @property
     def digest(self) -> str:
@@ -87,6 +90,7 @@ class Recorder:
             path=path,
             heading=round(rig.heading, 3),
             believed=self._on_the_map(*believed[:2]),
+            swept=round(rig.swept, 4),
             removed=[(x, y, units) for (x, y), units in rig.dirt.taken().items()],
         )
         record = {
@@ -97,14 +101,15 @@ class Recorder:
             "at": (int(rig.x_mm // rig.room.cell_mm), int(rig.y_mm // rig.room.cell_mm)),
             "removed": 0,
             "regrew": [],
+            "score": round(score_of(rig), SCORE_DIGITS),
             "motion": motion,
         }
         return Step.model_validate(record)
 
     def _on_the_map(self, east_mm: float, south_mm: float) -> Place:
         """The firmware's east is where the robot faced at the start."""
-        x_mm, y_mm, heading = self._origin
-        east_mm += self._origin_ahead_mm
+        assert self._header.ground is not None
+        x_mm, y_mm, heading = self._header.ground.origin
         c, s = cos(heading), sin(heading)
         return round(x_mm + east_mm * c + south_mm * s), round(y_mm - east_mm * s + south_mm * c)
 

@@ -1,6 +1,7 @@
 """One run of a board's robot: it is told to clean, and followed until it has finished."""
 
 from collections.abc import Sequence
+from math import cos, sin
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,14 @@ from gridvac.limits import MAX_COUNT
 from gridvac.maps.plan import FloorPlan, Mask
 from gridvac.records import Ground, Header, Observer
 from gridvac.result import Result
-from gridvac.robots.recorder import Recorder
+from gridvac.robots.recorder import Recorder, score_of
 from gridvac.robots.simulated import SimulatedRobot
 from gridvac.scenario import Scenario
 from gridvac.scene import Scene, Tracks
 from gridvac.targets import Target
 from gridvac.world.chance import stream
 from gridvac_fw.agent import Briefing
+from gridvac_fw.drive.dock import RUN_UP_MM
 from gridvac_fw.robot.log import LOG_FILE
 from gridvac_fw.robot.program import STEP_LIMIT
 
@@ -116,7 +118,7 @@ class RobotSimulation:
             "reachable": int(reachable.sum()),
             "visited": visited,
             "at_dock": rig.at_dock,
-            "score": ((1 - left / initial if initial else 1) + rig.at_dock) / 2,
+            "score": score_of(rig),
             "mean_clean": int(reachable.sum()) - len(rig.dirt.units),
             "dirt_sos": dirt_sos,
             "dirt_sos_mean": dirt_sos,
@@ -146,6 +148,9 @@ class RobotSimulation:
 
     def _header(self) -> Header:
         rig, room = self.robot.rig, self.robot.rig.room
+        body, heading = self._board.settings.body, rig.heading
+        assert body is not None
+        back_mm = RUN_UP_MM if rig.at_dock else 0
         kinds = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
         ground = Ground(
             board=self._board.name,
@@ -155,6 +160,8 @@ class RobotSimulation:
             pixels=[row.tobytes().decode() for row in kinds],
             start=(rig.x_mm, rig.y_mm, rig.heading),
             docked=tuple(room.docked),
+            origin=(rig.x_mm - back_mm * cos(heading), rig.y_mm + back_mm * sin(heading), heading),
+            pitch_mm=body.cell_mm,
             cliffs=room.cliffs,
         )
         return Header(
@@ -167,6 +174,7 @@ class RobotSimulation:
             dock=ground.cell_of(room.docked.x_mm, room.docked.y_mm),
             settings=self._scenario.settings.model_dump(mode="json"),
             briefings=[vars(Briefing())],
+            score=score_of(rig),
             ground=ground,
         )
 

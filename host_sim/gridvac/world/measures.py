@@ -23,16 +23,6 @@ def measure(world: World, settings: Settings) -> dict[str, Any]:
         touched |= binary_dilation(visited) & ~floor
 
     steps = world.steps
-    dirty_cells = world.dirty_cell_steps / steps if steps else world.dirty_cells
-    all_dirt = totals["cleaned"] + world.dirt_left
-    cleaned_share = totals["cleaned"] / all_dirt if all_dirt else 1.0
-    at_dock = any(robot.cell == world.dock for robot in robots)
-    scores = {
-        "cleaned": cleaned_share,
-        "cleaned_and_docked": (cleaned_share + at_dock) / 2,
-        "clean_share": 1 - dirty_cells / world.reachable,
-        "points": sum(_points(robot) for robot in robots),
-    }
     return totals | {
         "ended": world.ended,
         "steps": steps,
@@ -40,14 +30,32 @@ def measure(world: World, settings: Settings) -> dict[str, Any]:
         "dirt_left": world.dirt_left,
         "reachable": world.reachable,
         "visited": int(visited.sum()),
-        "at_dock": at_dock,
-        "score": scores[settings.run.score],
-        "mean_clean": world.reachable - dirty_cells,
+        "at_dock": _at_dock(world),
+        "score": score(world, settings.run.score),
+        "mean_clean": world.reachable - _mean_dirty_cells(world),
         "dirt_sos": world.dirt_squares,
         "dirt_sos_mean": world.dirt_square_steps / steps if steps else world.dirt_squares,
         "efficiency": totals["cleaned"] / totals["energy"] if totals["energy"] else 0.0,
         "mapped": float(np.mean(touched)),
     }
+
+
+def score(world: World, kind: str) -> float:
+    if kind == "points":
+        return sum(_points(robot) for robot in world.robots)
+    if kind == "clean_share":
+        return 1 - _mean_dirty_cells(world) / world.reachable
+    cleaned = sum(robot.cleaned for robot in world.robots)
+    share = cleaned / (cleaned + world.dirt_left) if cleaned + world.dirt_left else 1.0
+    return share if kind == "cleaned" else (share + _at_dock(world)) / 2
+
+
+def _at_dock(world: World) -> bool:
+    return any(robot.cell == world.dock for robot in world.robots)
+
+
+def _mean_dirty_cells(world: World) -> float:
+    return world.dirty_cell_steps / world.steps if world.steps else world.dirty_cells
 
 
 def measure_robot(world: World, robot: Robot) -> dict[str, Any]:

@@ -1,0 +1,149 @@
+"""Follows what each robot believes, and tells the page what has changed."""
+
+import struct
+from binascii import crc32
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import ceil, cos, hypot, sin
+from typing import Any
+
+import numpy as np
+
+from gridvac.errors import TargetError
+from gridvac.limits import MAX_SIDE_CELLS
+from gridvac.maps.plan import Place
+from gridvac.records import Header, Step
+from gridvac.targets import AskBelief
+from gridvac_fw.link.belief import NOWHERE, PIECE_FORMAT, SUMMARY_FORMAT, window
+from gridvac_fw.mapping.grid import DIRT_LEFT, TERRAIN, VISITED
+
+_SUMMARY = struct.Struct(SUMMARY_FORMAT)
+_MARGIN_CELLS = 6  # a map that has slipped reaches past the room
+_MAX_MAP_CELLS = 4 << 20
+_DIRTY = 4
+_SHOWN = bytes(cell & TERRAIN | (_DIRTY if cell & DIRT_LEFT else 0) for cell in range(256))
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The grid that the page draws a robot's own map on."""
+
+    width: int
+    height: int
+    transform: tuple[float, ...]  # from its cells to the room's, as a 2D canvas takes one
+
+
+def canvas_of(header: Header) -> Canvas:
+    width, height, ground = len(header.rows[0]), len(header.rows), header.ground
+    if ground is None:
+        shift = -_MARGIN_CELLS
+        return Canvas(width - 2 * shift, height - 2 * shift, (1, 0, 0, 1, shift, shift))
+    # A board's robot has a pitch of its own, and its east is where it faced at the start.
+    (x_mm, y_mm, heading), scale = ground.origin, ground.pitch_mm / ground.cell_mm
+    reach = ceil(min(hypot(width, height) / scale, MAX_SIDE_CELLS // 2))
+    c, s, middle = scale * cos(heading), scale * sin(heading), reach + 0.5
+    x, y = x_mm / ground.cell_mm - middle * (c + s), y_mm / ground.cell_mm - middle * (c - s)
+    return Canvas(2 * reach + 1, 2 * reach + 1, (c, -s, s, c, x, y))
+
+
+class Beliefs:
+    def __init__(self, header: Header, ask: AskBelief) -> None:
+        canvas, self._on_the_grid = canvas_of(header), header.ground is None
+        self._copies = [_Copy(partial(ask, robot), canvas) for robot in range(len(header.agents))]
+        self._places = list(header.starts)
+        self._middle = (canvas.width // 2, canvas.height // 2)
+
+    def after(self, step: Step) -> dict[str, Any] | None:
+        """Call it when the step's agent has acted, and before it acts again."""
+        for mishap in step.mishaps:
+            if mishap.robot is not None and mishap.cell and mishap.robot < len(self._places):
+                self._places[mishap.robot] = mishap.cell
+        (x, y), self._places[step.robot] = self._places[step.robot], step.at
+        place = (x + _MARGIN_CELLS, y + _MARGIN_CELLS) if self._on_the_grid else self._middle
+        return self._copies[step.robot].update(place)
+
+
+class _Copy:
+    """Of one robot's map, whose (0, 0) lies where the robot truly was when it began that map."""
+
+    def __init__(self, ask: Callable[[bytes], bytes], canvas: Canvas) -> None:
+        self._ask, self._canvas = ask, canvas
+        self._cells = bytearray()
+        self._left = self._top = self._width = self._height = 0
+        self._origin: Place | None = None
+        self._has_offered = True
+
+    def update(self, true_place: Place) -> dict[str, Any] | None:
+        summary = self._ask(b"") if self._has_offered else b""
+        if len(summary) < _SUMMARY.size:
+            self._has_offered = self._origin is not None  # one that starts with none has none
+            return None
+        x, y, dock_x, dock_y, left, top, width, height, crc = _SUMMARY.unpack_from(summary)
+        is_fresh = self._resize(left, top, width, height)
+        changed, mode = self._patch(window(x - left, y - top, width, height), summary)
+        if crc32(self._cells) != crc:
+            changed += self._fetch()
+        is_new_map = (x, y) == (0, 0) and true_place != self._origin and self._visited() <= 1
+        if is_new_map or self._origin is None:
+            self._origin, is_fresh = true_place, True
+        if is_fresh:
+            changed = np.flatnonzero(self._cells).tolist()
+        east, south = self._origin
+        return {
+            "mode": mode.decode(errors="replace"),
+            "at": None if x == NOWHERE else (x + east, y + south),
+            "dock": None if dock_x == NOWHERE else (dock_x + east, dock_y + south),
+            "fresh": is_fresh,
+            "cells": self._on_the_canvas(changed, left + east, top + south),
+        }
+
+    def _resize(self, left: int, top: int, width: int, height: int) -> bool:
+        """True if it had to start empty, as the map has not simply grown."""
+        old_width, old_height = self._width, self._height
+        column, row = self._left - left, self._top - top
+        if (column, row, width, height) == (0, 0, old_width, old_height):
+            return False
+        if width * height > _MAX_MAP_CELLS:
+            raise TargetError(f"the agent's map has more than {_MAX_MAP_CELLS:,} cells")
+        cells = np.zeros((height, width), np.uint8)
+        has_grown = 0 <= column <= width - old_width and 0 <= row <= height - old_height
+        if has_grown:
+            old = np.reshape(self._cells, (old_height, old_width))
+            cells[row : row + old_height, column : column + old_width] = old
+        self._cells = bytearray(cells.tobytes())
+        self._left, self._top, self._width, self._height = left, top, width, height
+        return not has_grown
+
+    def _patch(self, spans: list[tuple[int, int]], summary: bytes) -> tuple[list[int], bytes]:
+        """The indexes that the summary's window changed, and what follows the window."""
+        cells, changed, at = self._cells, [], _SUMMARY.size
+        for start, end in spans:
+            piece, at = summary[at : at + end - start], at + end - start
+            if piece != cells[start:end]:
+                changed += [i for i, cell in enumerate(piece, start) if cell != cells[i]]
+                cells[start : start + len(piece)] = piece
+        return changed, summary[at:]
+
+    def _fetch(self) -> list[int]:
+        old, cells = self._cells, bytearray()
+        while len(cells) < len(old):
+            if not (piece := self._ask(struct.pack(PIECE_FORMAT, len(cells)))):
+                raise TargetError("the agent's map changed while it was being read")
+            cells += piece
+        self._cells = cells[: len(old)]
+        changed: list[int] = np.flatnonzero(np.not_equal(self._cells, old)).tolist()
+        return changed
+
+    def _visited(self) -> int:
+        shown = self._cells.translate(_SHOWN)
+        return shown.count(VISITED) + shown.count(VISITED | _DIRTY)
+
+    def _on_the_canvas(self, indexes: list[int], left: int, top: int) -> list[int]:
+        """Each cell's index there, followed by its value."""
+        canvas, pairs = self._canvas, []
+        for index in indexes:
+            x, y = index % self._width + left, index // self._width + top
+            if 0 <= x < canvas.width and 0 <= y < canvas.height:
+                pairs += [y * canvas.width + x, _SHOWN[self._cells[index]]]
+        return pairs

@@ -1,0 +1,121 @@
+"""The page's routes, and the rules for who may use them."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+
+from flask import Flask, Response, abort, request
+from pydantic import BaseModel, Field, ValidationError
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from gridvac.errors import GridvacError, InputError
+from gridvac.scenario import parse_value
+from gridvac.settings import validated
+from gridvac.tables import first_problem
+from gridvac.viewer.uploads import read_upload
+from gridvac.viewer.viewer import Viewer
+from gridvac.viewer.worlds import WorldRequest
+
+HOST = "127.0.0.1"
+MAX_JSON_MB = 2  # the largest painted map is 1
+MAX_UPLOAD_MB = 80  # the largest image, as a PGM file, is 64
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+_Body = TypeVar("_Body", bound=BaseModel)
+
+
+class _Batch(BaseModel, extra="forbid"):
+    count: int = Field(ge=1, le=10_000)
+
+
+@contextmanager
+def listening(viewer: Viewer, port: int) -> Iterator[tuple[str, Callable[[], None]]]:
+    """The page's URL on loopback, and a function that serves it until Ctrl-C."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # the page's modules load at once
+    try:
+        server: Any = create_server(
+            make_app(viewer), host=HOST, port=port, max_request_body_size=(MAX_UPLOAD_MB + 1) << 20
+        )
+    except OSError as error:
+        raise InputError(f"port {port}: {error.strerror}; choose another with --listen") from None
+    with closing(server), closing(viewer):
+        yield f"http://{HOST}:{server.effective_port}/", server.run
+
+
+def make_app(viewer: Viewer) -> Flask:
+    app = Flask(__name__)
+    app.config.update(
+        TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_JSON_MB << 20, MAX_FORM_PARTS=8
+    )
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.before_request(_refuse_other_sites)
+    app.after_request(_harden)
+    app.register_error_handler(GridvacError, _explain)
+    app.register_error_handler(HTTPException, _explain)
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    app.get("/api/offer")(viewer.offer)
+
+    @app.post("/api/runs")
+    def start() -> dict[str, str]:
+        return {"id": viewer.start(_body(WorldRequest))}
+
+    @app.post("/api/trace")
+    def start_trace() -> dict[str, str]:
+        return {"id": viewer.start(None)}
+
+    @app.post("/api/runs/<run>")
+    def take(run: str) -> Response:
+        messages = viewer.take(run, _body(_Batch).count)
+        return Response(f"[{','.join(messages)}]", mimetype="application/json")
+
+    @app.post("/api/scenarios")
+    def download() -> dict[str, str]:
+        return viewer.download(_body(WorldRequest))
+
+    @app.post("/api/maps")
+    def open_map() -> dict[str, Any]:
+        request.max_content_length = MAX_UPLOAD_MB << 20
+        pixel_mm = parse_value(request.form.get("pixel_mm", "")[:40] or "none")
+        cell_mm = viewer.worlds.first.settings.map.cell_mm
+        scale = validated({"map.pixel_mm": pixel_mm, "map.cell_mm": cell_mm}).map
+        return read_upload(request.files.getlist("files"), scale)
+
+    return app
+
+
+def _body(model: type[_Body]) -> _Body:
+    if not request.is_json:
+        abort(415, "send JSON")
+    try:
+        return model.model_validate_json(request.get_data())
+    except ValidationError as error:
+        raise first_problem(error) from None
+
+
+def _refuse_other_sites() -> None:
+    if request.headers.get("Origin", own := f"http://{request.host}") != own:
+        abort(403, "requests from other sites are refused")
+
+
+def _harden(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _explain(error: Exception) -> Response:
+    text, status = str(error), 400
+    if isinstance(error, HTTPException):
+        text, status = error.description or error.name, error.code or status
+    if isinstance(error, RequestEntityTooLarge):
+        text = f"that is too much: a map may be two files of {MAX_UPLOAD_MB} MB in all"
+    return Response(text.encode(errors="replace"), status, mimetype="text/plain")

@@ -1,0 +1,141 @@
+"""Turns a live run or a trace into the page's messages: a header, the steps, and a result."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gridvac.agents import AgentSource
+from gridvac.errors import GridvacError, InputError
+from gridvac.files import naming
+from gridvac.host import HostTarget
+from gridvac.maps.plan import check_size
+from gridvac.records import Header, Step
+from gridvac.replay import briefed
+from gridvac.simulation import Simulation
+from gridvac.targets import Target
+from gridvac.trace import read_trace
+from gridvac.viewer.beliefs import Beliefs, canvas_of
+from gridvac.viewer.feed import Send
+from gridvac_fw.agent import ACTION_NAMES
+
+if TYPE_CHECKING:
+    from gridvac.robots.simulation import RobotSimulation
+
+MAX_ACTIONS = 1_000_000  # the page holds them all
+_Believe = Callable[[Step], dict[str, Any] | None]
+
+
+def show_run(
+    simulation: "Simulation | RobotSimulation",
+    agents: Sequence[AgentSource],
+    target: Target,
+    send: Send,
+) -> None:
+    with closing(_Replayer(agents, HostTarget(), send)) as replayer:
+
+        def believe(header: Header) -> _Believe:
+            # A board's agent is inside its robot's program, and may be a whole step ahead.
+            if not isinstance(simulation, Simulation):
+                return replayer.start(header)
+            return Beliefs(header, simulation.session.ask_belief).after
+
+        result = simulation.run(target, [_Announcer(send, believe)])
+    _send_result(send, result.to_dict())
+
+
+def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
+    result: dict[str, Any] = {}
+    header, steps = open_trace(path, result)
+    with closing(_Replayer(agents, target, send)) as replayer:
+        announcer = _Announcer(send, replayer.start)
+        announcer.start(header)
+        for step in steps:
+            announcer.step(step)
+    _send_result(send, result or {"message": "The trace ends here"})
+
+
+def open_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header, Any]:
+    """Refuses a header that cannot be drawn."""
+    header, steps = read_trace(path, result)
+    with naming(path):
+        for rows in (header.rows, *([header.ground.pixels] if header.ground else [])):
+            if len({len(row) for row in rows}) != 1 or not rows[0]:
+                raise InputError("the header's rows must be of one length")
+        width, height = len(header.rows[0]), len(header.rows)
+        check_size(width, height)
+        if len(header.starts) != len(header.agents):
+            raise InputError("each agent in the header needs one start")
+    return header, steps
+
+
+def _send_result(send: Send, result: Mapping[str, Any]) -> None:
+    send(json.dumps({"result": {key: str(result.get(key) or "") for key in ("ended", "message")}}))
+
+
+class _Announcer:
+    def __init__(self, send: Send, believe: Callable[[Header], _Believe]) -> None:
+        self._send, self._start_believing = send, believe
+        self._actions = 0
+
+    def start(self, header: Header) -> None:
+        shown = header.model_dump_json(exclude={"settings"})
+        self._send(f'{{"header":{shown},"canvas":{json.dumps(asdict(canvas_of(header)))}}}')
+        self._believe = self._start_believing(header)
+
+    def step(self, step: Step) -> None:
+        self._actions += 1
+        if self._actions > MAX_ACTIONS:
+            raise InputError(f"the page shows the first {MAX_ACTIONS:,} actions of a run")
+        record = step.model_dump_json(exclude_defaults=True)
+        if belief := self._believe(step):
+            record = f'{record[:-1]},"belief":{json.dumps(belief)}}}'
+        self._send(record)
+
+
+class _Replayer:
+    """Records hold no beliefs, so fresh agents get the percepts for as long as they act alike."""
+
+    def __init__(self, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
+        self._known, self._target, self._send = {each.name: each for each in agents}, target, send
+        self._stack = ExitStack()
+        self._beliefs: Beliefs | None = None
+
+    def start(self, header: Header) -> _Believe:
+        if missing := [name for name in header.agents if name not in self._known]:
+            self._give_up(f"To see what {missing[0]} believes, name its file with --agent.")
+            return self._after
+        agents = [self._known[name] for name in header.agents]
+        try:
+            if not all(agent.is_function for agent in agents):
+                opened = self._target.open(*briefed(header, agents, {}), header.seed)
+                self._session = self._stack.enter_context(opened)
+                self._beliefs = Beliefs(header, self._session.ask_belief)
+        except GridvacError as error:
+            self._give_up(f"No beliefs: {error}")
+        return self._after
+
+    def close(self) -> None:
+        self._beliefs = None
+        self._stack.close()
+
+    def _after(self, step: Step) -> dict[str, Any] | None:
+        if self._beliefs is None:
+            return None
+        try:
+            if (
+                ACTION_NAMES[self._session.agents[step.robot](step.percept.percept())]
+                == step.action
+            ):
+                return self._beliefs.after(step)
+            reason = "the agent now acts otherwise than in the record"
+        except GridvacError as error:
+            reason = str(error)
+        self._give_up(f"No beliefs from step {step.t:,} on: {reason}")
+        return None
+
+    def _give_up(self, note: str) -> None:
+        self.close()
+        self._send(json.dumps({"note": note}))

@@ -1,0 +1,75 @@
+// Shows the player's frame in every view.
+
+import { drawBelief } from "./belief.js";
+import { readColours } from "./canvas.js";
+import { drawCharts } from "./charts.js";
+import { byId, readable, setText } from "./dom.js";
+import { Ground } from "./ground.js";
+import { Leaderboard } from "./leaderboard.js";
+import { drawLegends } from "./legend.js";
+import { drawRoom, roomOf } from "./room.js";
+import { showSenses } from "./senses.js";
+
+export class Stage {
+  selected = 0;
+  painter = null;
+  leaderboard = new Leaderboard();
+  #ground = null;
+  #dressed = null; // the recording that the legends and the ground were made for
+
+  useTheme(theme) {
+    document.documentElement.dataset.theme = theme;
+    setText(byId("theme"), theme === "dark" ? "Light" : "Dark");
+    readColours();
+    this.#dressed = null;
+  }
+
+  draw(player) {
+    const { recording, frame } = player;
+    showTransport(player);
+    if (!recording?.frames) return;
+    const { header } = recording;
+    const robot = (this.selected = Math.min(this.selected, header.agents.length - 1));
+    if (this.#dressed !== recording) {
+      this.#dressed = recording;
+      this.#ground = header.ground ? new Ground(recording) : null;
+      drawLegends(Boolean(header.ground));
+    }
+    if (this.painter) this.painter.draw();
+    else if (this.#ground) this.#ground.draw(byId("room"), player);
+    else drawRoom(byId("room"), roomOf(recording, player, robot));
+    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
+    showBelief(recording, robot, frame);
+    showSenses(recording, robot, frame);
+    drawCharts(recording.series, robot, frame);
+    this.leaderboard.show(recording, robot);
+  }
+}
+
+function showTransport({ recording, frame, lastFrame, playing, speed }) {
+  const timeline = byId("timeline");
+  Object.assign(timeline, { max: lastFrame, value: frame });
+  setText(byId("position"), `Step ${readable(frame)} of ${readable(lastFrame)}${recording?.isOver ? "" : "…"}`);
+  setText(byId("play"), playing ? "Pause" : "Play");
+  if (Number(byId("speed").value) !== speed) byId("speed").value = speed;
+}
+
+function factsOf({ width, height, motions }, frame) {
+  const motion = motions[frame];
+  if (!motion) return `${width} × ${height} cells`;
+  const seconds = Math.floor(motion.seconds);
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return [`${(100 * motion.swept).toFixed(1)}% swept`, clock, motion.state].filter(Boolean).join(" · ");
+}
+
+function showBelief(recording, robot, frame) {
+  const { agents } = recording.header;
+  const belief = recording.turnOf(robot)?.belief;
+  drawBelief(byId("belief"), recording, robot, frame);
+  setText(byId("belief-heading"), `What ${agents.length > 1 ? `robot ${robot}` : "the robot"} believes`);
+  byId("mode").hidden = !belief?.mode;
+  setText(byId("mode"), belief?.mode ?? "");
+  byId("no-map").hidden = Boolean(belief?.at);
+  byId("belief-legend").style.visibility = belief?.at ? "" : "hidden";
+  setText(byId("no-map"), recording.note || `${agents[robot]} offers no map.`);
+}

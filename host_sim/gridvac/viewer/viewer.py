@@ -1,0 +1,85 @@
+"""What the page can ask for. There is one run at a time, as a board can serve only one."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from gridvac.api import simulation_of
+from gridvac.errors import InputError
+from gridvac.limits import MAX_ROBOTS
+from gridvac.scenario import built_in_scenarios
+from gridvac.simulation import check_agent_options
+from gridvac.targets import find_target
+from gridvac.viewer.feed import Feed
+from gridvac.viewer.shows import open_trace, show_run, show_trace
+from gridvac.viewer.worlds import WorldRequest, Worlds, as_file
+
+
+class Viewer:
+    """Making one checks the input. `source` is a trace, a scenario's file or its name."""
+
+    def __init__(
+        self,
+        source: str,
+        settings: Mapping[str, object],
+        agents: Sequence[str],
+        target: str,
+        board: str | None,
+        seed: int,
+    ) -> None:
+        is_scenario = source.lower() in built_in_scenarios() or source.lower().endswith(".toml")
+        self._trace = None if is_scenario else Path(source).expanduser()
+        self.worlds = Worlds(source if is_scenario else "home", settings, agents)
+        self._target, self._board, self._seed = find_target(target), board, seed
+        self._lock = Lock()
+        self._runs: dict[str, Feed] = {}
+        if self._trace:
+            open_trace(self._trace)
+        else:
+            first = [self.worlds.agents[name] for name in self.offer()["agents_at_start"]]
+            check_agent_options(self.worlds.first, first)
+            simulation_of(self.worlds.first, first, seed, board)
+
+    def offer(self) -> dict[str, Any]:
+        return self.worlds.offer() | {
+            "seed": self._seed,
+            "trace": self._trace and self._trace.name,
+            "target": self._target.name,
+            "live": self._target.name != "host",
+            "board": self._board,
+            "most_robots": 1 if self._board else MAX_ROBOTS,
+        }
+
+    def start(self, request: WorldRequest | None) -> str:
+        """The id of a new run, or with no request of the trace. A refusal ends no run."""
+        if request:
+            scenario, agents = self.worlds.resolve(request)
+            simulation = simulation_of(scenario, agents, request.seed, self._board)
+            job = partial(show_run, simulation, agents, self._target)
+        elif self._trace:
+            job = partial(show_trace, self._trace, list(self.worlds.agents.values()), self._target)
+        else:
+            raise InputError("no trace was given at start-up")
+        with self._lock:
+            self.close()
+            run = secrets.token_hex(8)
+            self._runs = {run: Feed(job)}
+        return run
+
+    def take(self, run: str, count: int) -> list[str]:
+        if (feed := self._runs.get(run)) is None:
+            raise InputError("a newer run has ended this one; press Restart to go on")
+        return feed.take(count)
+
+    def download(self, request: WorldRequest) -> dict[str, str]:
+        scenario, agents = self.worlds.resolve(request)
+        simulation_of(scenario, agents, request.seed, self._board)
+        return as_file(scenario, agents, request.seed, self._board)
+
+    def close(self) -> None:
+        runs, self._runs = self._runs, {}
+        for feed in runs.values():
+            feed.cancel()
