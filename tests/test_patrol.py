@@ -20,7 +20,8 @@ from helpers import maps, seeds
 
 def percept_from(fields):
     percept = Percept()
-    vars(percept).update(fields)
+    for name, value in fields.items():
+        setattr(percept, name, value)
     return percept
 
 

@@ -18,6 +18,7 @@ from gridvac_cli.commands.robot import robot_command
 from gridvac_cli.commands.run import run_command
 from gridvac_cli.commands.study import study_command
 from gridvac_cli.commands.view import view_command
+from gridvac_compiled import IN_USE
 
 _CLOSED_PIPE_STATUS = 141  # as a shell reports SIGPIPE
 
@@ -45,14 +46,15 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print("gridvac", version("gridvac"))
+        print(f"gridvac {version('gridvac')} ({IN_USE})")
         raise typer.Exit
 
 
 @app.callback()
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version."),
     ] = False,
 ) -> None:
     """Vacuum robot firmware for MicroPython, with its simulator and test bench."""

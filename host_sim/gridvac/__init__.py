@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import gridvac_compiled  # noqa: F401 (before any module that it may swap)
 from gridvac.errors import AgentError, GridvacError, InputError, TargetError
 
 if TYPE_CHECKING:

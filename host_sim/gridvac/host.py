@@ -1,12 +1,10 @@
 """The `host` target: agents that run in the simulator's own process."""
 
-import contextlib
 import random
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from enum import Enum
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -17,17 +15,13 @@ import numpy as np
 from gridvac.agents import AgentSource, unsuitable
 from gridvac.boards import Board
 from gridvac.errors import AgentError, unknown
+from gridvac.guarded import GuardedClass, GuardedFunction
 from gridvac.settings import Settings
 from gridvac.targets import Crew, Session
 from gridvac_fw.agent import (
-    ACTION_NAMES,
-    IDLE,
-    MOVES,
     Agent,
     Briefing,
-    Percept,
     Unsuitable,
-    checked_action,
 )
 from gridvac_fw.agents import agent_class
 from gridvac_fw.link import belief
@@ -36,9 +30,7 @@ if TYPE_CHECKING:
     from gridvac.robots.chip import RigChip
     from gridvac.robots.program import Program
 
-_SIDES = ACTION_NAMES[:4]
-_BUMPERS = [{_SIDES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
-_OUR_FILES = (__file__, checked_action.__code__.co_filename, belief.__file__, contextlib.__file__)
+_OUR_MODULES = (__name__, "gridvac.guarded", Agent.__module__, belief.__name__, "contextlib")
 
 
 class HostTarget:
@@ -67,52 +59,11 @@ class HostTarget:
             yield InProcess(chip, board, new_agent)
 
 
-class _Guarded(Agent):
-    """A user's agent, whose faults become errors that name the user's line."""
-
-    def __init__(self, agent: Any, made: object, source: AgentSource) -> None:
-        self._agent, self._act, self._made, self._source = agent, agent.act, made, source
-
-    def act(self, percept: Percept) -> int:
-        try:
-            return _checked(self._act(percept))
-        except (Exception, SystemExit) as error:
-            raise AgentError(_blame(error, self._made, self._source)) from error
-
-    def answer(self, request: bytes) -> bytes:
-        try:
-            return belief.answer(self._agent, request)
-        except (Exception, SystemExit) as error:
-            blame = _blame(error, self._made, self._source)
-            raise AgentError(f"{self._source.name} failed in offer_belief: {blame}") from error
-
-    @property
-    def is_lost(self) -> bool:  # type: ignore[override]
-        return bool(getattr(self._agent, "is_lost", False))
-
-
-class _FunctionAgent:
-    """Adapts a plain `f(bumpers, dirty)`."""
-
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._function = function
-        self._action = IDLE
-
-    def act(self, percept: Percept) -> int:
-        walls = 1 << self._action if percept.blocked else percept.walls
-        self._action = _checked(self._function(_BUMPERS[walls].copy(), percept.dirt > 0))
-        return self._action
-
-
 def _ask_belief(agents: list[Agent], robot: int, request: bytes) -> bytes:
     agent = agents[robot]
-    return agent.answer(request) if isinstance(agent, _Guarded) else belief.answer(agent, request)
-
-
-def _checked(answer: object) -> int:
-    if isinstance(answer, Enum):
-        answer = answer.value
-    return checked_action(answer.item() if isinstance(answer, np.generic) else answer)
+    return (
+        agent.answer(request) if isinstance(agent, GuardedClass) else belief.answer(agent, request)
+    )
 
 
 def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Agent:
@@ -122,8 +73,10 @@ def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Agent:
             return agent_class(source.name)(briefing)
         if source.file:
             made = _attribute(stack.enter_context(_fresh_module(source.file)), source.attribute)
-        agent = made(briefing) if isinstance(made, type) else _FunctionAgent(made)
-        return _Guarded(agent, made, source)
+        blame = partial(_blame, made=made, source=source)
+        if isinstance(made, type):
+            return GuardedClass(made(briefing), blame)
+        return GuardedFunction(made, blame)
     except Unsuitable as reason:
         raise unsuitable(source, str(reason)) from None
     except (Exception, SystemExit) as error:
@@ -142,7 +95,10 @@ def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
     """The error, and the last line of the user's own that it passed through."""
     what = f"{type(error).__name__}: {error}"
     code = getattr(getattr(made, "act", made), "__code__", None)
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename not in _OUR_FILES]
+    entered = traceback.walk_tb(error.__traceback__)
+    frames = traceback.StackSummary.extract(
+        each for each in entered if each[0].f_globals.get("__name__") not in _OUR_MODULES
+    )
     if frames:
         # An agent may be a partial or a callable object, so its file is the first one entered.
         own_file = str(source.file) if source.file else frames[0].filename

@@ -1,11 +1,10 @@
 """One run: the loop between a world and the agents that a target hands out."""
 
-import hashlib
-import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 from gridvac.agents import AgentSource, unsuitable
+from gridvac.digest import Digest
 from gridvac.errors import AgentError, InputError, TargetError, unknown
 from gridvac.limits import MAX_ROBOTS
 from gridvac.maps.plan import Mask, places_in
@@ -17,6 +16,7 @@ from gridvac.targets import Session, Target
 from gridvac.world.briefing import brief
 from gridvac.world.engine import World
 from gridvac.world.layout import lay_out
+from gridvac.world.loop import play_some
 from gridvac.world.measures import measure, measure_robot, score
 from gridvac.world.mishaps import check_faults, schedule_mishaps
 from gridvac.world.real_inputs import RealInputs, check_real_inputs
@@ -24,9 +24,6 @@ from gridvac.world.recorder import StepRecorder
 from gridvac.world.sensor_faults import sensors_of
 from gridvac_fw.agent import Percept
 from gridvac_fw.agents import agent_class
-
-DIGEST_RECORD = struct.Struct("<BBBiiihhB")
-DIGEST_CHARACTERS = 16
 
 
 class Simulation:
@@ -82,28 +79,15 @@ class Simulation:
         )
 
     def _play(self, real: RealInputs | None, recorder: StepRecorder | None) -> str:
-        world, digest, pack = self.world, hashlib.sha256(), DIGEST_RECORD.pack
-        while not world.ended:
-            robot, t = world.robot, world.steps
-            sensed = self.sensors[robot.number].read()
-            if real:
-                real.merge(sensed)
-            # Taken before the agent has the percept, which it might change.
-            if recorder:
-                recorder.before(sensed)
-            values = (
-                robot.number, sensed.walls | sensed.blocked << 4, sensed.dirt,
-                sensed.steps_left, sensed.battery, sensed.beacon, sensed.x, sensed.y,
-            )  # fmt: skip
-            try:
-                action = self.session.agents[robot.number](sensed)
-            except (AgentError, TargetError) as error:
-                raise at_step(error, self._agents[robot.number], t, sensed) from error.__cause__
-            digest.update(pack(*values, action))
-            world.apply(action)
-            if recorder:
-                recorder.after(action)
-        return digest.hexdigest()[:DIGEST_CHARACTERS]
+        world, digest = self.world, Digest()
+        try:
+            while not world.ended:
+                play_some(world, self.sensors, self.session.agents, digest, real, recorder)
+        except (AgentError, TargetError) as error:
+            robot = world.robot.number
+            agent, sensed = self._agents[robot], self.sensors[robot].percept
+            raise at_step(error, agent, world.steps, sensed) from error.__cause__
+        return digest.text()
 
     def _header(self) -> Header:
         layout = self.world.layout

@@ -4,8 +4,8 @@ It is always one of the closest. Among those, the aim is to leave nothing behind
 trip back. The weights were fitted together on generated flats, halls and cluttered rooms.
 """
 
-from gridvac_fw.mapping.grid import Grid
-from gridvac_fw.mapping.search import WORK, work_beside
+from gridvac_fw.mapping.grid import WORK, Grid
+from gridvac_fw.mapping.search import work_beside
 
 _PER_OPEN_SIDE = 4  # hug walls and finished floor
 _PER_CELL_AHEAD = 8  # cross a room the short way, so that the rows end near its exit

@@ -18,7 +18,8 @@ class DirtBelief:
             briefing.dirt_rate_permille, _REGROWN_PERMILLE if briefing.dirt_regrows else 1
         )
         self._price = briefing.options.get("dirt_price", _DEFAULT_DIRT_PRICE)
-        self._weights = [0] * (briefing.dirt_cap + 1)
+        self._cap = briefing.dirt_cap
+        self._weights = [0] * 10  # a cell holds up to nine units
         self._first_visit = True
         self._sensor_works = briefing.dirt_sensor != "none"
         self._removed_units = 0  # from this cell, on this visit
@@ -26,7 +27,7 @@ class DirtBelief:
 
     def enter(self, first_visit: bool, content: int) -> None:
         """Start on a new cell, from what the map holds about it."""
-        self._first_visit, cap = first_visit, self._briefing.dirt_cap
+        self._first_visit, cap = first_visit, self._cap
         self._removed_units = 0
         if first_visit:
             self._assume(self._fresh_permille, cap)
@@ -39,7 +40,7 @@ class DirtBelief:
 
     def doubt(self) -> None:
         """Start afresh on this cell. If dirt was missed, accept less risk of missing it again."""
-        self._assume(self._fresh_permille, self._briefing.dirt_cap)
+        self._assume(self._fresh_permille, self._cap)
         briefing = self._briefing
         if not briefing.dirt_regrows:
             excused = briefing.wrong_dirt_permille or briefing.missed_wall_permille
@@ -49,8 +50,10 @@ class DirtBelief:
 
     def remove_unit(self) -> None:
         weights = self._weights
-        weights[0] += weights.pop(1)
-        weights.append(0)
+        weights[0] += weights[1]
+        for units in range(1, self._cap):
+            weights[units] = weights[units + 1]
+        weights[self._cap] = 0
         self._removed_units += 1
 
     def observe(self, reading: int) -> None:
@@ -59,36 +62,41 @@ class DirtBelief:
         wrong = self._briefing.wrong_dirt_permille
         if_dirty = 1000 - wrong if reading else wrong
         weights = self._weights
-        total = weights[0] * (1000 - if_dirty) + (sum(weights) - weights[0]) * if_dirty
+        total = weights[0] * (1000 - if_dirty) + self._dirty_weight() * if_dirty
         if total == 0:  # a sure sensor contradicts a sure belief: the sensor wins
-            if reading and self._removed_units > self._briefing.dirt_cap:  # unless it is stuck
+            if reading and self._removed_units > self._cap:  # unless it is stuck
                 self._sensor_works = False
                 return
-            self._assume(if_dirty, self._briefing.dirt_cap)
+            self._assume(if_dirty, self._cap)
             return
         divisor = total // _TOTAL + 1
         weights[0] = weights[0] * (1000 - if_dirty) // divisor
-        for units in range(1, len(weights)):
+        for units in range(1, self._cap + 1):
             weights[units] = weights[units] * if_dirty // divisor
 
     def worth(self, energy: int) -> bool:
         """Whether the unit that a suck may remove is worth that much energy."""
-        total = sum(self._weights)
-        dirty = total - self._weights[0]
-        return dirty > 0 and dirty * self._price >= energy * total
+        dirty = self._dirty_weight()
+        return dirty > 0 and dirty * self._price >= energy * (dirty + self._weights[0])
 
     def summary(self) -> int:
         """The dirt bits for the map. Each visit lowers them, so noise cannot make endless work."""
-        units = len(self._weights) - 1
+        units = self._cap
         while units and not self._weights[units]:
             units -= 1
         if units and self.worth(self._briefing.suck_cost):
             return min(units, _MAX_NOTED_UNITS) + 1 << DIRT_SHIFT
         return DIRT_DOUBTED if units and self._first_visit else 0
 
+    def _dirty_weight(self) -> int:
+        total = 0
+        for units in range(1, self._cap + 1):
+            total += self._weights[units]
+        return total
+
     def _assume(self, dirty_permille: int, most_units: int) -> None:
         weights = self._weights
         each = _TOTAL * dirty_permille // 1000 // most_units
         weights[0] = _TOTAL * (1000 - dirty_permille) // 1000
-        for units in range(1, len(weights)):
+        for units in range(1, self._cap + 1):
             weights[units] = each if units <= most_units else 0

@@ -24,6 +24,12 @@ SEARCHED = 0x80
 ENTRY_SHIFT = 5
 CONTENT = 0x1F
 
+# Whether a cell needs a visit, indexed by its byte.
+WORK = bytes(
+    1 if c & TERRAIN != WALL and (c & TERRAIN != VISITED or c & DIRT_LEFT) else 0
+    for c in range(256)
+)
+
 MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
 _GROWTH_CELLS = 8
 _MAX_SIDE_CELLS = 1200

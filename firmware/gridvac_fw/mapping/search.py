@@ -13,6 +13,7 @@ from gridvac_fw.mapping.grid import (
     TERRAIN,
     VISITED,
     WALL,
+    WORK,
     Grid,
 )
 
@@ -20,11 +21,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# Whether a cell needs a visit, indexed by its byte.
-WORK = bytes(
-    1 if c & TERRAIN != WALL and (c & TERRAIN != VISITED or c & DIRT_LEFT) else 0
-    for c in range(256)
-)
 NO_WAY = -1
 _MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
 
@@ -61,7 +57,12 @@ def work_beside(grid: Grid, cell: int) -> int:
 
 
 def most_enclosed(grid: Grid, entries: list[int], heading: int) -> int:
-    return min(entries, key=lambda entry: work_beside(grid, entry >> 2))
+    best, least = 0, 5
+    for entry in entries:
+        work = work_beside(grid, entry >> 2)
+        if work < least:
+            best, least = entry, work
+    return best
 
 
 def route_to_work(
@@ -72,7 +73,10 @@ def route_to_work(
 ) -> Route | None:
     """To the closest cell that needs a visit. `choose` picks among several entries."""
     cells, offsets = grid.cells, grid.offsets
-    found = [start + offsets[m] << 2 | m for m in MOVES if WORK[cells[start + offsets[m]]]]
+    found = []
+    for move in MOVES:
+        if WORK[cells[start + offsets[move]]]:
+            found.append(start + offsets[move] << 2 | move)
     marked: list[int] = []
     if not found:
         _flood(grid, start, -1, found, marked)

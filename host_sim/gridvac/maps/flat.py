@@ -2,8 +2,7 @@
 
 from random import Random
 
-from scipy.ndimage import label
-
+from gridvac.maps.parts import connected_part
 from gridvac.maps.plan import Mask
 
 _MIN_ROOM_CELLS = 5
@@ -55,4 +54,5 @@ def _is_passable(furnished: Mask, before: Mask) -> bool:
         for wall, inside in ((0, 1), (-1, -2)):
             if (now[wall] & then[inside] & ~now[inside]).any():
                 return False
-    return bool(label(furnished[1:-1, 1:-1])[1] == 1)
+    inside = furnished[1:-1, 1:-1]
+    return bool((connected_part(inside, None) == inside).all())

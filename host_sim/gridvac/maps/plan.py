@@ -2,10 +2,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import label
 
 from gridvac.errors import InputError
 from gridvac.limits import MAX_SIDE_CELLS
+from gridvac.maps.parts import connected_part
 
 Mask = NDArray[np.bool_]  # indexed [y, x]
 Place = tuple[int, int]  # (x, y)
@@ -42,10 +42,7 @@ class FloorPlan:
 
     def connected_part(self, place: Place | None = None) -> Mask:
         """The floor that can be reached from `place`, or else the largest part."""
-        parts, _ = label(self.floor)
-        wanted = parts[place[1], place[0]] if place else np.bincount(parts.ravel())[1:].argmax() + 1
-        part: Mask = parts == wanted
-        return part
+        return connected_part(self.floor, place)
 
 
 def mask_of(rows: list[str], letters: str) -> Mask:

@@ -1,17 +1,16 @@
 """Joins what the firmware reports with what truly happened, into the records of a run."""
 
-import hashlib
 import struct
 from collections import Counter
 from collections.abc import Sequence
 from math import cos, hypot, sin
 
+from gridvac.digest import Digest
 from gridvac.maps.plan import Place
 from gridvac.physics.rig import Rig
 from gridvac.records import SCORE_DIGITS, Header, Motion, Observer, Readings, Step
 from gridvac.robots.log import decoded, head_of
 from gridvac.robots.simulated import SimulatedRobot
-from gridvac.simulation import DIGEST_CHARACTERS, DIGEST_RECORD
 from gridvac_fw.agent import ACTION_NAMES, SUCK, Percept
 from gridvac_fw.robot.log import LOG_FILE, REPORT_FORMAT
 
@@ -32,7 +31,7 @@ class Recorder:
     ) -> None:
         self._robot, self._rig, self._header = robot, robot.rig, header
         self._limit, self._observers = steps, observers
-        self._digest = hashlib.sha256()
+        self._digest = Digest()
         self.steps = 0
         self.tally: Counter[str] = Counter()
         self.percept = Percept()  # the latest
@@ -42,7 +41,7 @@ class Recorder:
 
     @property
     def digest(self) -> str:
-        return self._digest.hexdigest()[:DIGEST_CHARACTERS]
+        return self._digest.text()
 
     def follow(self) -> None:
         """After each tick."""
@@ -55,12 +54,8 @@ class Recorder:
             percept, action = decoded(flags, battery, beacon, self._limit - self.steps)
             self._end_step(percept.blocked, believed)
             self.percept, self._action, self.steps = percept, action, self.steps + 1
-            self._digest.update(
-                DIGEST_RECORD.pack(
-                    0, percept.blocked << 4, percept.dirt, percept.steps_left, battery, beacon,
-                    percept.x, percept.y, action,
-                )
-            )  # fmt: skip
+            self._digest.add_percept(0, percept)
+            self._digest.add_action(action)
 
     def finish(self, believed: Sequence[float]) -> None:
         self._end_step(False, believed)

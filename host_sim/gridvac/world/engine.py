@@ -13,9 +13,8 @@ from gridvac.settings import Settings
 from gridvac.world.chance import stream
 from gridvac.world.layout import Layout
 from gridvac.world.regrowth import Calendar, regrowth_chances
+from gridvac.world.solids import FREE, OBSTACLE, ROBOT
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK
-
-FREE, WALL, ROBOT, OBSTACLE = 0, 1, 2, 3  # in World.solid
 
 _STEPS_PER_CELL = 20
 _STEPS_PER_CELL_UNTIL_CLEAN = 500
@@ -48,9 +47,10 @@ class World:
         self.reachable = int(layout.reachable.sum())
 
         self.capacity = settings.robot.battery or ABSENT
-        self.costs = (*[settings.costs.move] * 4, settings.costs.suck, settings.costs.idle)
+        move, suck, idle = settings.costs.move, settings.costs.suck, settings.costs.idle
+        self.costs = (move, move, move, move, suck, idle)
         self.drive_pickup = settings.dirt.pickup == "drive"
-        self.dirt_cap = max([settings.dirt.cap, *layout.dirt.values()])
+        self.dirt_cap = max(settings.dirt.cap, max(layout.dirt.values(), default=0))
         self.until_clean = settings.run.until == "clean"
         per_cell = _STEPS_PER_CELL_UNTIL_CLEAN if self.until_clean else _STEPS_PER_CELL
         steps = settings.run.steps

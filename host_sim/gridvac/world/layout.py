@@ -48,16 +48,15 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     starts = [*starts, *spare][:robots]
     if isinstance(dock, str):
         dock = starts[0]
-    dirt = place_dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
+    dirt = place_dirt(settings.dirt, plan, reachable, places, stream(seed, "dirt"))
     return Layout(plan, reachable, starts, dock, dirt)
 
 
 def place_dirt(
-    settings: DirtSettings, plan: FloorPlan, reachable: Mask, chance: Random
+    settings: DirtSettings, plan: FloorPlan, reachable: Mask, places: list[Place], chance: Random
 ) -> dict[Place, int]:
     if plan.dirt:
         return {(x, y): units for (x, y), units in plan.dirt.items() if reachable[y, x]}
-    places = places_in(reachable)
     if settings.cells is not None:
         dirty = settings.cells
         for place in dirty:
@@ -67,6 +66,8 @@ def place_dirt(
     else:
         whole = reachable.size if settings.placement == "grid_share" else len(places)
         dirty = chance.sample(places, min(exact_share(settings.rate, whole), len(places)))
+    if settings.cap == 1:
+        return dict.fromkeys(sorted(dirty), 1)
     return {place: chance.randint(1, settings.cap) for place in sorted(dirty)}
 
 

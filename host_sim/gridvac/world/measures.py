@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import binary_dilation
 
 from gridvac.settings import Settings
 from gridvac.world.engine import Robot, World
@@ -20,7 +19,9 @@ def measure(world: World, settings: Settings) -> dict[str, Any]:
     touched = world.as_array(world.trail) > 0
     visited = touched & floor
     if settings.sensors.walls == "around":
-        touched |= binary_dilation(visited) & ~floor
+        ringed = np.pad(visited, 1)
+        beside = ringed[:-2, 1:-1] | ringed[2:, 1:-1] | ringed[1:-1, :-2] | ringed[1:-1, 2:]
+        touched |= beside & ~floor
 
     steps = world.steps
     return totals | {

@@ -6,8 +6,9 @@ from gridvac.maps.plan import places_in
 from gridvac.records import Mishap
 from gridvac.settings import Settings
 from gridvac.world.chance import stream
-from gridvac.world.engine import FREE, OBSTACLE, World
+from gridvac.world.engine import World
 from gridvac.world.layout import require_floor
+from gridvac.world.solids import FREE, OBSTACLE
 from gridvac_fw.agent import ABSENT
 
 

@@ -8,10 +8,9 @@ from gridvac.limits import MAX_SIDE_CELLS
 from gridvac.settings import Settings
 from gridvac.world.chance import stream
 from gridvac.world.engine import Robot, World
-from gridvac.world.sensors import MAX_BEACON_TENTHS, Sensors
+from gridvac.world.sensors import MAX_BEACON_TENTHS, MAX_DIRT_UNITS, Sensors
 from gridvac_fw.agent import ABSENT, Percept
 
-_MAX_DIRT_UNITS = 9
 _ALL_WALLS = 0b1111
 
 
@@ -34,7 +33,7 @@ class _Failure:
         around = settings.sensors.walls == "around"
         self._fields, self._dead, self._highest = {
             "walls": (("walls",), 0, _ALL_WALLS) if around else (("blocked",), 0, 1),
-            "dirt": (("dirt",), 0, _MAX_DIRT_UNITS),
+            "dirt": (("dirt",), 0, MAX_DIRT_UNITS),
             "battery": (("battery",), ABSENT, settings.robot.battery or 0),
             "beacon": (("beacon",), ABSENT, MAX_BEACON_TENTHS),
             "position": (("x", "y"), ABSENT, MAX_SIDE_CELLS - 1),

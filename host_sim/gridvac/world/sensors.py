@@ -8,6 +8,7 @@ from gridvac.world.engine import Robot, World
 from gridvac_fw.agent import ABSENT, MOVES, Percept
 
 MAX_BEACON_TENTHS = 32_767
+MAX_DIRT_UNITS = 9
 
 
 class Sensors:
@@ -16,7 +17,11 @@ class Sensors:
     def __init__(self, world: World, robot: Robot, settings: SensorSettings, seed: int) -> None:
         self._world = world
         self._robot = robot
-        self._walls, self._dirt, self._position = settings.walls, settings.dirt, settings.position
+        self.percept = Percept()  # the latest; each reading reuses it
+        self._senses_around = settings.walls == "around"
+        self._senses_contact = settings.walls == "contact"
+        self._most_dirt = {"none": 0, "bit": 1, "level": MAX_DIRT_UNITS}[settings.dirt]
+        self._has_position = settings.position
         self._missed_wall, self._wrong_dirt = settings.missed_wall, settings.wrong_dirt
         self._has_beacon = world.dock != ABSENT and settings.beacon_sigma is not None
         self._beacon_sigma = settings.beacon_sigma or 0.0
@@ -26,21 +31,22 @@ class Sensors:
         self._beacon_noise = stream(seed, f"beacon {robot.number}")
 
     def read(self) -> Percept:
-        world, robot, percept = self._world, self._robot, Percept()
-        if self._walls == "around":
+        world, robot, percept = self._world, self._robot, self.percept
+        percept.walls = percept.dirt = 0
+        percept.beacon = percept.x = percept.y = ABSENT
+        if self._senses_around:
             for move in MOVES:
                 if world.solid[robot.cell + world.offsets[move]] and self._notices_wall():
                     percept.walls |= 1 << move
-        elif self._walls == "contact":
-            percept.blocked = robot.blocked and self._notices_wall()
-        if self._dirt != "none":
+        percept.blocked = self._senses_contact and robot.blocked and self._notices_wall()
+        if self._most_dirt:
             units = world.dirt[robot.cell]
             if self._wrong_dirt and self._dirt_noise.random() < self._wrong_dirt:
                 units = 0 if units else 1
-            percept.dirt = units if self._dirt == "level" or not units else 1
+            percept.dirt = min(units, self._most_dirt)
         if self._has_beacon and world.dock_powered:
             percept.beacon = self._beacon_tenths()
-        if self._position:
+        if self._has_position:
             percept.x, percept.y = world.place_of(robot.cell)
         percept.battery = robot.battery
         percept.steps_left = world.step_limit - world.steps

@@ -1,0 +1,10 @@
+ctypedef long long num
+
+
+cdef class Percept:
+    cdef public num walls, dirt, battery, beacon, x, y, steps_left
+    cdef public bint blocked
+
+
+cdef class Agent:
+    cdef public object briefing

@@ -1,0 +1,38 @@
+import cython
+
+from gridvac_fw.agent cimport Agent, Percept, num
+from gridvac_fw.dice cimport Dice
+from gridvac_fw.mapping.choice cimport best_cell
+from gridvac_fw.mapping.dirt cimport DirtBelief
+from gridvac_fw.mapping.doubts cimport Doubts
+from gridvac_fw.mapping.grid cimport Grid
+from gridvac_fw.mapping.homing cimport Homing
+from gridvac_fw.mapping.search cimport Route, most_enclosed, route_to_work
+from gridvac_fw.mapping.tracker cimport Tracker
+
+cdef num ABSENT, IDLE, STOP, SUCK, CARRY_ON, GIVE_UP, HEAD_HOME, START_AFRESH, DIRT_LEFT
+cdef num _CLEANING, _RETURNING, _CHARGING
+
+
+cdef class Cleaner(Agent):
+    cdef public bint out_of_memory, is_lost
+    cdef Tracker _tracker
+    cdef DirtBelief _dirt
+    cdef Homing _homing
+    cdef Doubts _doubts
+    cdef Dice _dice
+    cdef Route _route
+    cdef object _tracks, _docking, _spare_heap
+    cdef bint _exact, _finished, _rechecked
+    cdef num _memory_errors, _mode, _reopened, _held_up_steps, _last_progress
+    cdef num _action, _heading, _battery, _steps_left
+    cpdef num act(self, Percept percept)
+    cdef _perceive(self, Percept percept)
+    cdef num _decide(self, Percept percept)
+    cdef num _clean(self, Percept percept)
+    cdef Route _route_to_work(self)
+    cpdef num _choose(self, Grid grid, list entries, num heading)
+    @cython.locals(sucks=num)
+    cdef Route _affordable(self, Percept percept, Route route)
+    cdef bint _affords(self, Percept percept, Route trip, num sucks)
+    cdef bint _in_a_hurry(self)

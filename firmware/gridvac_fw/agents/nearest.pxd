@@ -1,0 +1,14 @@
+from gridvac_fw.agent cimport Agent, Percept, num
+from gridvac_fw.mapping.search cimport Route, route_to_work
+from gridvac_fw.mapping.tracker cimport Tracker
+
+cdef num ABSENT, IDLE, STOP, SUCK
+
+
+cdef class Nearest(Agent):
+    cdef public bint out_of_memory
+    cdef Tracker _tracker
+    cdef Route _route
+    cdef num _action
+    cpdef num act(self, Percept percept)
+    cdef num _next_move(self)

@@ -1,0 +1,18 @@
+import cython
+
+from gridvac_fw.agent cimport num
+from gridvac_fw.mapping.grid cimport Grid
+from gridvac_fw.mapping.search cimport work_beside
+
+cdef bytes WORK
+cdef num[4] _BY_TURN
+cdef num _PER_OPEN_SIDE, _PER_CELL_AHEAD, _WORK_ON_THE_RIGHT, _POCKET, _POCKET_CELLS
+
+@cython.locals(entry=num)
+cpdef num best_cell(Grid grid, list entries, num heading)
+
+@cython.locals(entry=num, centre=num)
+cdef bint _joined(Grid grid, list entries)
+
+@cython.locals(cell=num, beside=num)
+cdef bint _in_pocket(Grid grid, num start)

@@ -1,0 +1,20 @@
+import cython
+
+from gridvac_fw.agent cimport num
+
+cdef num DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT, _TOTAL, _MAX_NOTED_UNITS, _DOUBTED_PERMILLE
+
+
+cdef class DirtBelief:
+    cdef object _briefing
+    cdef num _cap, _fresh_permille, _price, _removed_units
+    cdef num[10] _weights
+    cdef bint _first_visit, _sensor_works
+    cpdef enter(self, bint first_visit, num content)
+    cpdef remove_unit(self)
+    @cython.locals(wrong=num)
+    cpdef observe(self, num reading)
+    cpdef bint worth(self, num energy)
+    cpdef num summary(self)
+    cdef num _dirty_weight(self)
+    cdef _assume(self, num dirty_permille, num most_units)

@@ -1,0 +1,35 @@
+import cython
+
+from gridvac_fw.agent cimport num
+from gridvac_fw.mapping.grid cimport Grid
+
+cdef tuple DX, DY, MOVES
+cdef bytes WORK
+cdef num CONTENT, DIRT_LEFT, ENTRY_SHIFT, FLOOR, SEARCHED, TERRAIN, VISITED, WALL
+cdef num _MAX_LISTED_MARKS
+
+
+cdef class Route:
+    cdef bytearray _moves
+    cdef public num length, x, y
+    cpdef num peek(self)
+    cpdef num pop(self)
+    cpdef num last(self)
+
+
+cpdef num work_beside(Grid grid, num cell)
+
+@cython.locals(entry=num)
+cpdef num most_enclosed(Grid grid, list entries, num heading)
+
+@cython.locals(entry=num, goal=num, move=num)
+cpdef Route route_to_work(Grid grid, num start, choose=*, num heading=*)
+
+@cython.locals(cell=num, offset=num, mark=num)
+cdef _flood(Grid grid, num start, num goal, list found, list marked)
+
+@cython.locals(entry=num, move=num)
+cpdef Route route_to(Grid grid, num start, num goal)
+
+@cython.locals(cell=num)
+cdef Route _finish(Grid grid, num start, num goal, list marked)

@@ -1,0 +1,27 @@
+import cython
+
+from gridvac_fw.agent cimport Percept, num
+from gridvac_fw.mapping.grid cimport Grid
+
+cdef tuple DX, DY, MOVES
+cdef num ABSENT, SUCK, DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL
+
+
+cdef class Tracker:
+    cdef public object _briefing, _dice, dock
+    cdef public tuple _wall_columns, _wall_rows, obstacles
+    cdef public list in_the_way
+    cdef public bint _senses_around, _reads_position, _knows_size, moved, first_visit, out_of_room
+    cdef public num _sensed_x, _sensed_y, _walls, x, y, here
+    cdef public Grid grid
+    @cython.locals(move=num)
+    cpdef update(self, num action, Percept percept)
+    cpdef bint is_wall(self, num move)
+    @cython.locals(x=num, y=num)
+    cpdef advance(self, num move)
+    @cython.locals(x=num, y=num)
+    cpdef note_wall(self, num move)
+    cpdef note_dirt(self, num bits)
+    @cython.locals(x=num, y=num)
+    cpdef fill_in_known_walls(self)
+    cdef bint _went_through(self, num move, Percept percept)

@@ -1,0 +1,11 @@
+from gridvac_fw.agent cimport Percept, num
+
+cdef num _BUFFER_WORDS
+
+
+cdef class Digest:
+    cdef object _hash, _buffer
+    cdef long long[::1] _words
+    cdef num _count
+    cpdef add_percept(self, num robot, Percept percept)
+    cpdef add_action(self, num action)

@@ -1,0 +1,39 @@
+"""The hash of a run's percepts and actions."""
+
+import hashlib
+from array import array
+
+from gridvac_fw.agent import Percept
+
+_CHARACTERS = 16
+_BUFFER_WORDS = 2048
+
+
+class Digest:
+    """Each step is packed into two 64-bit words."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256()
+        self._words = self._buffer = array("q", [0]) * _BUFFER_WORDS  # a C array when compiled
+        self._count = 0
+
+    def add_percept(self, robot: int, percept: Percept) -> None:
+        if self._count == _BUFFER_WORDS:
+            self._flush()
+        self._words[self._count] = percept.steps_left << 32 | percept.battery + 1
+        self._words[self._count + 1] = (
+            percept.x + 1 << 48 | percept.y + 1 << 32 | percept.beacon + 1 << 16
+            | robot << 12 | percept.dirt << 8 | percept.walls << 4 | percept.blocked << 3
+        )  # fmt: skip
+        self._count += 2
+
+    def add_action(self, action: int) -> None:
+        self._words[self._count - 1] |= action
+
+    def text(self) -> str:
+        self._flush()
+        return self._hash.hexdigest()[:_CHARACTERS]
+
+    def _flush(self) -> None:
+        self._hash.update(self._buffer[: self._count])
+        self._count = 0

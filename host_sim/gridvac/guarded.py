@@ -1,0 +1,77 @@
+"""Users' agents as the host runs them: any fault becomes an error that names their line."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from gridvac.errors import AgentError
+from gridvac_fw.agent import ACTION_NAMES, IDLE, MOVES, Agent, Percept, checked_action
+from gridvac_fw.link import belief
+
+Blame = Callable[[BaseException], str]
+
+_BUMPERS = [{ACTION_NAMES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
+_BY_NAME = {name: action for action, name in enumerate(ACTION_NAMES)}
+_READINGS = ("walls", "blocked", "dirt", "battery", "beacon", "x", "y", "steps_left")
+
+
+class GuardedFunction(Agent):
+    """A plain `f(bumpers, dirty)`."""
+
+    def __init__(self, function: Callable[..., object], blame: Blame) -> None:
+        self._function, self._blame = function, blame
+        self._action = IDLE
+
+    def act(self, percept: Percept) -> int:
+        walls = 1 << self._action if percept.blocked else percept.walls
+        bumpers = _BUMPERS[walls]
+        try:
+            self._action = _checked(self._function(bumpers.copy(), percept.dirt > 0))
+        except (Exception, SystemExit) as error:
+            raise AgentError(self._blame(error)) from error
+        return self._action
+
+
+class _OpenPercept(Percept):
+    """Unlike a compiled one, it takes any attribute and shows in `vars`, as on a board."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return {name: getattr(self, name) for name in _READINGS}
+
+
+class GuardedClass(Agent):
+    """One with the firmware's interface."""
+
+    def __init__(self, agent: Any, blame: Blame) -> None:
+        self._agent, self._act, self._blame = agent, agent.act, blame
+
+    def act(self, percept: Percept) -> int:
+        own = _OpenPercept()
+        own.walls, own.blocked, own.dirt = percept.walls, percept.blocked, percept.dirt
+        own.battery, own.beacon = percept.battery, percept.beacon
+        own.x, own.y, own.steps_left = percept.x, percept.y, percept.steps_left
+        try:
+            return _checked(self._act(own))
+        except (Exception, SystemExit) as error:
+            raise AgentError(self._blame(error)) from error
+
+    def answer(self, request: bytes) -> bytes:
+        try:
+            return belief.answer(self._agent, request)
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"offer_belief failed: {self._blame(error)}") from error
+
+    @property
+    def is_lost(self) -> bool:  # type: ignore[override]
+        return bool(getattr(self._agent, "is_lost", False))
+
+
+def _checked(answer: object) -> int:
+    if isinstance(answer, str) and answer in _BY_NAME:
+        return _BY_NAME[answer]
+    if isinstance(answer, Enum):
+        answer = answer.value
+    return checked_action(answer.item() if isinstance(answer, np.generic) else answer)

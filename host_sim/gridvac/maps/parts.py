@@ -1,0 +1,38 @@
+"""The connected parts of a floor. SciPy's `label` takes longer to import than a run takes."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+_RUN = re.compile(b"\x01+")
+
+
+def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> NDArray[np.bool_]:
+    """What can be reached from `place`, or else the largest part."""
+    padded, stride = np.pad(floor, 1).tobytes(), floor.shape[1] + 2
+    start = (place[1] + 1) * stride + place[0] + 1 if place else _in_largest(padded, stride)
+    rest = bytearray(padded)
+    _drain(rest, stride, start)
+    return floor & ~np.frombuffer(rest, bool).reshape(-1, stride)[1:-1, 1:-1]
+
+
+def _in_largest(padded: bytes, stride: int) -> int:
+    cells, start, best, most = bytearray(padded), 0, 0, 0
+    while (start := cells.find(1, start)) >= 0:
+        if (count := _drain(cells, stride, start)) > most:
+            best, most = start, count
+    return best
+
+
+def _drain(cells: bytearray, stride: int, start: int) -> int:
+    """Clears a part, a row's run of cells at a time, and counts it."""
+    count, seeds = 0, [start]
+    while seeds:
+        if cells[seed := seeds.pop()]:
+            first, end = cells.rfind(0, 0, seed) + 1, cells.find(0, seed)
+            cells[first:end] = bytes(end - first)
+            count += end - first
+            for shift in (-stride, stride):
+                seeds += [run.start() for run in _RUN.finditer(cells, first + shift, end + shift)]
+    return count

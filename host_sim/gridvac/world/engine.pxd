@@ -1,0 +1,37 @@
+import cython
+
+from gridvac_fw.agent cimport num
+
+cdef num ABSENT, IDLE, STOP, SUCK, VISITED, FREE, ROBOT, OBSTACLE
+
+
+cdef class Robot:
+    cdef public num number, cell, battery, actions, energy, moves, bumps
+    cdef public num sucks, useful_sucks, cleaned
+    cdef public bint blocked, pressed, stopped
+
+
+cdef class World:
+    cdef public object layout, calendar, on_new_step
+    cdef public num[4] offsets
+    cdef public num[6] costs
+    cdef public bytearray solid, dirt, trail
+    cdef public num stride, dock, reachable, capacity, dirt_cap, step_limit, steps, acted_at
+    cdef public num dirt_initial, dirt_left, dirty_cells, dirt_squares
+    cdef public num dirty_cell_steps, dirt_square_steps
+    cdef public bint dock_powered, drive_pickup, until_clean
+    cdef public list robots, regrew, mishaps
+    cdef public Robot robot
+    cdef public str ended
+    cdef list _active
+    cdef num _turn
+    cdef bint _step_begun
+    cpdef apply(self, num action)
+    cdef void _act(self, Robot robot, num action)
+    cdef void _move(self, Robot robot, num move)
+    cdef void _remove_unit(self, Robot robot)
+    @cython.locals(before=num)
+    cdef void _change_dirt(self, num cell, num change)
+    @cython.locals(cell=num)
+    cdef void _end_step(self)
+    cdef void _check_end(self)
