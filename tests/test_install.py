@@ -15,8 +15,16 @@ def call(*command, cwd):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_on_both_targets(tmp_path, source, micropython):
+def with_a_compiler(source):
+    return pytest.param(source, "compiled", marks=[pytest.mark.slow, pytest.mark.timeout(900)])
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"), [("wheel", "pure Python"), with_a_compiler("wheel"), with_a_compiler("git")]
+)
+def test_an_installed_copy_runs_on_both_targets(tmp_path, monkeypatch, source, kind, micropython):
+    if kind != "compiled":
+        monkeypatch.setenv("CC", "no-such-compiler")
     if not (shutil.which("uv") and shutil.which("git") and (ROOT / ".git").exists()):
         missing("this needs uv and a git checkout")
     if source == "wheel":
@@ -28,7 +36,8 @@ def test_an_installed_copy_runs_on_both_targets(tmp_path, source, micropython):
     call("uv", "pip", "install", "--quiet", "--python", "env", requirement, cwd=tmp_path)
     command = (Path(tmp_path, "env/bin/gridvac"), "run", "--json", "--target")
     host, board = (json.loads(call(*command, t, cwd=tmp_path)) for t in ("host", "micropython"))
-    assert host["digest"] == board["digest"]
-    assert host["visited"] == gridvac.run().reachable
+    assert host["digest"] == board["digest"] == gridvac.run().digest
+    assert f"({kind}" in call(command[0], "--version", cwd=tmp_path)
+    assert list(tmp_path.glob("env/**/gridvac/viewer/static/main.js"))
     call(command[0], "build", "bare", cwd=tmp_path)
     assert Path(tmp_path, "build/bare/package.json").is_file()

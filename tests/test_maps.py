@@ -1,6 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
+from scipy.ndimage import label
+
+from gridvac.maps.parts import connected_part
 
 ROWS = ["OOOOO", "O---O", "O-O-O", "OOOOO"]
 SPACED = "\n".join(" ".join(row) for row in ROWS)
@@ -142,3 +147,13 @@ def test_every_real_map_loads(cli, shared_maps):
 def test_most_of_a_real_scan_is_reachable(cli, shared_maps, file, free_pixels):
     cells = cli("map", shared_maps / "ros" / file, "--json").json["reachable"]
     assert 0.6 <= cells * 36 / free_pixels <= 0.9
+
+
+@given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9)).filter(np.any))
+def test_connected_parts_are_scipys(floor):
+    parts, _ = label(floor)
+    assert (
+        connected_part(floor, None) == (parts == np.bincount(parts.flat)[1:].argmax() + 1)
+    ).all()
+    y, x = np.argwhere(floor)[-1].tolist()
+    assert (connected_part(floor, (x, y)) == (parts == parts[y, x])).all()

@@ -1,8 +1,11 @@
+import cython
+
 from gridvac_fw.agent cimport Percept, num
 
 cdef num _BUFFER_WORDS
 
 
+@cython.final
 cdef class Digest:
     cdef object _hash, _buffer
     cdef long long[::1] _words

@@ -2,8 +2,9 @@ import cython
 
 from gridvac_fw.agent cimport Agent, Percept, num
 from gridvac_fw.dice cimport Dice
-from gridvac_fw.mapping.choice cimport best_cell
+from gridvac_fw.mapping.choice cimport best_cell, best_cell_in_a_hurry
 from gridvac_fw.mapping.dirt cimport DirtBelief
+from gridvac_fw.mapping.docking cimport Docking
 from gridvac_fw.mapping.doubts cimport Doubts
 from gridvac_fw.mapping.grid cimport Grid
 from gridvac_fw.mapping.homing cimport Homing
@@ -19,17 +20,19 @@ cdef class Cleaner(Agent):
     cdef Tracker _tracker
     cdef DirtBelief _dirt
     cdef Homing _homing
+    cdef Docking _docking
     cdef Doubts _doubts
     cdef Dice _dice
     cdef Route _route
-    cdef object _tracks, _docking, _spare_heap
+    cdef object _tracks, _spare_heap
     cdef bint _exact, _finished, _rechecked
     cdef num _memory_errors, _mode, _reopened, _held_up_steps, _last_progress
-    cdef num _action, _heading, _battery, _steps_left
+    cdef num _action, _heading, _battery, _steps_left, _hurry_steps
     cpdef num act(self, Percept percept)
     cdef _perceive(self, Percept percept)
     cdef num _decide(self, Percept percept)
     cdef num _clean(self, Percept percept)
+    @cython.locals(tracker=Tracker)
     cdef Route _route_to_work(self)
     cpdef num _choose(self, Grid grid, list entries, num heading)
     @cython.locals(sucks=num)

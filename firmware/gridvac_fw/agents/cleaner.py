@@ -43,6 +43,8 @@ class Cleaner(Agent):
         self._dice = Dice(briefing.seed)
         self._spare_heap: bytearray | None = bytearray(_SPARE_HEAP_BYTES)
         self._memory_errors = 0
+        charge_moves = briefing.battery_capacity // max(briefing.move_cost, 1)
+        self._hurry_steps = _HURRY_CHARGES * charge_moves
         self._mode = _CLEANING
         self._finished = False
         self._rechecked = False
@@ -108,7 +110,10 @@ class Cleaner(Agent):
     def _perceive(self, percept: Percept) -> None:
         action, tracks, dirt, docking = self._action, self._tracks, self._dirt, self._docking
         self._battery, self._steps_left = percept.battery, percept.steps_left
-        (tracks or self._tracker).update(action, percept)
+        if tracks:
+            tracks.update(action, percept)
+        else:
+            self._tracker.update(action, percept)
         if docking and docking.update(self._tracker, action, percept):
             (tracks or self._tracker).note_dock()
         revised = False
@@ -122,7 +127,10 @@ class Cleaner(Agent):
         elif action == SUCK:
             dirt.remove_unit()
         dirt.observe(percept.dirt)
-        (tracks or tracker).note_dirt(dirt.summary())
+        if tracks:
+            tracks.note_dirt(dirt.summary())
+        else:
+            tracker.note_dirt(dirt.summary())
         if tracker.moved:
             self._heading = action
         if tracker.moved and tracker.first_visit:
@@ -183,8 +191,7 @@ class Cleaner(Agent):
         return free and not (docking.docked or self._in_a_hurry())
 
     def _in_a_hurry(self) -> bool:
-        charge_moves = self.briefing.battery_capacity // max(self.briefing.move_cost, 1)
-        return bool(self._tracker.dock) and self._steps_left < _HURRY_CHARGES * charge_moves
+        return bool(self._tracker.dock) and self._steps_left < self._hurry_steps
 
     def _set_mode(self, mode: int) -> None:
         self._mode, self._route = mode, None

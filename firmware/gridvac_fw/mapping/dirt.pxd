@@ -5,14 +5,14 @@ from gridvac_fw.agent cimport num
 cdef num DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT, _TOTAL, _MAX_NOTED_UNITS, _DOUBTED_PERMILLE
 
 
+@cython.final
 cdef class DirtBelief:
     cdef object _briefing
-    cdef num _cap, _fresh_permille, _price, _removed_units
+    cdef num _cap, _wrong_permille, _fresh_permille, _price, _removed_units
     cdef num[10] _weights
-    cdef bint _first_visit, _sensor_works
+    cdef bint _drive_pickup, _first_visit, _sensor_works
     cpdef enter(self, bint first_visit, num content)
     cpdef remove_unit(self)
-    @cython.locals(wrong=num)
     cpdef observe(self, num reading)
     cpdef bint worth(self, num energy)
     cpdef num summary(self)

@@ -18,7 +18,8 @@ class DirtBelief:
             briefing.dirt_rate_permille, _REGROWN_PERMILLE if briefing.dirt_regrows else 1
         )
         self._price = briefing.options.get("dirt_price", _DEFAULT_DIRT_PRICE)
-        self._cap = briefing.dirt_cap
+        self._cap, self._wrong_permille = briefing.dirt_cap, briefing.wrong_dirt_permille
+        self._drive_pickup = briefing.drive_pickup
         self._weights = [0] * 10  # a cell holds up to nine units
         self._first_visit = True
         self._sensor_works = briefing.dirt_sensor != "none"
@@ -35,7 +36,7 @@ class DirtBelief:
             self._assume(max(self._fresh_permille, 500), ((content & DIRT) >> DIRT_SHIFT) - 1)
         else:
             self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0, cap)
-        if self._briefing.drive_pickup:
+        if self._drive_pickup:
             self.remove_unit()
 
     def doubt(self) -> None:
@@ -59,7 +60,7 @@ class DirtBelief:
     def observe(self, reading: int) -> None:
         if not self._sensor_works:
             return
-        wrong = self._briefing.wrong_dirt_permille
+        wrong = self._wrong_permille
         if_dirty = 1000 - wrong if reading else wrong
         weights = self._weights
         total = weights[0] * (1000 - if_dirty) + self._dirty_weight() * if_dirty

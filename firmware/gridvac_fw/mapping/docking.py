@@ -29,6 +29,7 @@ class Docking:
         self._felt_walls: list[tuple[int, int]] = []
         self._tried_here = True  # this cell is known not to be the dock
         self._readings = self._reading_sum = self._agreeing = 0
+        self._enough_agreeing = _MIN_AGREEING + briefing.beacon_sigma_tenths**2 // 4
         self.docked = briefing.starts_on_dock
         self.failed_plans = 0  # in a row
 
@@ -41,11 +42,11 @@ class Docking:
                 self._x, self._y = self._x + DX[action], self._y + DY[action]
             self._tried_here = False
             self._readings = self._reading_sum = self._agreeing = 0
-            self.docked = self._exact and tracker.dock == (tracker.x, tracker.y)
+            self.docked = self._exact and tracker.is_on_dock()
         elif action == IDLE and not was_docked:
             self.docked = ABSENT < battery < percept.battery
             self._tried_here = ABSENT < percept.battery < self._briefing.battery_capacity
-        if self._agreeing >= _MIN_AGREEING + self._briefing.beacon_sigma_tenths**2 // 4:
+        if self._agreeing >= self._enough_agreeing:
             self.docked, self._agreeing = True, 0
         if self.docked:
             self._belief = self._route = None

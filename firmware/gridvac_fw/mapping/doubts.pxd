@@ -1,4 +1,7 @@
+import cython
+
 from gridvac_fw.agent cimport Percept, num
+from gridvac_fw.mapping.docking cimport Docking
 from gridvac_fw.mapping.gauge cimport Gauge
 from gridvac_fw.mapping.odds cimport beacon_surprise, distance_tenths
 from gridvac_fw.mapping.tracker cimport Tracker
@@ -7,6 +10,7 @@ cdef num ABSENT, IDLE, SUCK, MAX_OBSTACLES, _USUAL_SURPRISE, _BEACON_ALARM, _CEL
 cdef num _SILENT_MOVES, _MAX_STILL_STEPS
 
 
+@cython.final
 cdef class Doubts:
     cdef object _briefing
     cdef public Gauge gauge
@@ -16,7 +20,7 @@ cdef class Doubts:
     cdef num _all_losses, _heard, _beacon_surprise, _explained, _unpowered_steps, _beacon_sum
     cdef num _tries, _aimless_moves, _silent_moves, _still_steps, _nearest_tenths
     cpdef screen(self, num action, Percept percept)
-    cpdef num judge(self, Tracker tracker, docking, num action, Percept percept)
+    cpdef num judge(self, Tracker tracker, Docking docking, num action, Percept percept)
     cdef bint _beacon_disagrees(self, Tracker tracker, num reading)
-    cdef bint _stands_on_a_dead_dock(self, Tracker tracker, docking, num action, num reading)
-    cdef num _on_the_way(self, Tracker tracker, docking, num action, Percept percept)
+    cdef bint _stands_on_a_dead_dock(self, Tracker tracker, Docking docking, num action, num reading)
+    cdef num _on_the_way(self, Tracker tracker, Docking docking, num action, Percept percept)

@@ -146,7 +146,7 @@ class Doubts:
             self._silent_moves += action < SUCK
             if self._silent_moves >= _SILENT_MOVES:
                 docking.end_search()
-        return self._silent_moves >= _SILENT_MOVES and tracker.dock == (tracker.x, tracker.y)
+        return self._silent_moves >= _SILENT_MOVES and tracker.is_on_dock()
 
     def _on_the_way(self, tracker: Tracker, docking: Docking, action: int, percept: Percept) -> int:
         # Where no charge can show the dock, it takes long listening to be sure of it.

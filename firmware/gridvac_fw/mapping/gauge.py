@@ -8,6 +8,7 @@ _READINGS_TO_CONFIRM = 2  # after a drop; a garbled reading is seldom followed b
 class Gauge:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
+        self._capacity = briefing.battery_capacity
         self.level = ABSENT
         self.believed = False  # the last reading
         self.rose = self.sagged = False  # in the last step
@@ -19,12 +20,11 @@ class Gauge:
 
     def is_full(self) -> bool:
         """As a robot without a battery always is."""
-        return self.level >= self._briefing.battery_capacity
+        return self.level >= self._capacity
 
     def update(self, action: int, reading: int) -> int:
         """Take in the reading that followed `action`, and give the level to plan with."""
-        briefing, before = self._briefing, self.level
-        capacity = briefing.battery_capacity
+        briefing, before, capacity = self._briefing, self.level, self._capacity
         if capacity == ABSENT:
             return ABSENT
         if before == ABSENT:

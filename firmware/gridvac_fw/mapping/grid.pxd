@@ -1,6 +1,11 @@
+import cython
+
 from gridvac_fw.agent cimport num
 
+cdef num _ALL_BUT_TERRAIN
 
+
+@cython.final
 cdef class Grid:
     cdef public num width, height, left, top
     cdef public bytearray cells
@@ -9,6 +14,7 @@ cdef class Grid:
     cpdef num x_of(self, num cell)
     cpdef num y_of(self, num cell)
     cpdef bint holds(self, num x, num y, num margin_cells=*)
+    @cython.locals(content=num)
     cpdef wipe_marks(self)
     cpdef set_terrain(self, num cell, num terrain)
     cpdef bint make_room(self, num x, num y)

@@ -31,6 +31,7 @@ WORK = bytes(
 )
 
 MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
+_ALL_BUT_TERRAIN = ~TERRAIN
 _GROWTH_CELLS = 8
 _MAX_SIDE_CELLS = 1200
 
@@ -67,12 +68,12 @@ class Grid:
         )
 
     def wipe_marks(self) -> None:
-        cells = self.cells
+        cells, content = self.cells, CONTENT
         for cell in range(len(cells)):
-            cells[cell] &= CONTENT
+            cells[cell] &= content
 
     def set_terrain(self, cell: int, terrain: int) -> None:
-        self.cells[cell] = self.cells[cell] & ~TERRAIN | terrain
+        self.cells[cell] = self.cells[cell] & _ALL_BUT_TERRAIN | terrain
 
     def make_room(self, x: int, y: int) -> bool:
         """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""

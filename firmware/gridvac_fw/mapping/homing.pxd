@@ -7,10 +7,11 @@ from gridvac_fw.mapping.tracker cimport Tracker
 cdef num ABSENT
 
 
+@cython.final
 cdef class Homing:
     cdef object _briefing
     cdef bint _exact, _daring
-    cdef num _reserve_moves, _obstacles, _spare_energy, _moves_bound
+    cdef num _move_cost, _suck_cost, _reserve_moves, _obstacles, _spare_energy, _moves_bound
     cpdef update(self, Tracker tracker, bint revised)
     cpdef bint allows(self, Tracker tracker, Percept percept, Route trip, num sucks)
     @cython.locals(energy=num)

@@ -16,6 +16,7 @@ class Homing:
     def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
         self._exact = exact
+        self._move_cost, self._suck_cost = briefing.move_cost, briefing.suck_cost
         # With exact senses and the room to itself, the way home is known to the move.
         self._keep(_LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0)
         self._obstacles = 0
@@ -39,14 +40,14 @@ class Homing:
             self._obstacles = len(tracker.obstacles)
             self._keep(_GIVE_WAY_MOVES)
             self._moves_bound = _moves_home(tracker, tracker.here)
-        if tracker.dock == (tracker.x, tracker.y):
+        if tracker.is_on_dock():
             self._moves_bound = 0
         elif tracker.moved or revised:
             self._moves_bound += 1
 
     def allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
         """Whether it can follow `trip`, suck there and still get home."""
-        if tracker.dock == (tracker.x, tracker.y) and self._spare_energy:
+        if tracker.is_on_dock() and self._spare_energy:
             self._daring = False
             if self._allows(tracker, percept, trip, sucks):
                 return True
@@ -54,9 +55,9 @@ class Homing:
         return self._allows(tracker, percept, trip, sucks)
 
     def _allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
-        moves, briefing = trip.length if trip else 0, self._briefing
+        moves = trip.length if trip else 0
         if tracker.dock is None:
-            energy = moves * briefing.move_cost + sucks * briefing.suck_cost
+            energy = moves * self._move_cost + sucks * self._suck_cost
             return not ABSENT < percept.battery < energy
         if self._covers(percept, self._moves_bound + 2 * moves, sucks):
             return True
@@ -85,13 +86,14 @@ class Homing:
         return self._covers(percept, self._moves_bound, 0, idles=1)
 
     def _covers(self, percept: Percept, moves: int, sucks: int, idles: int = 0) -> bool:
-        briefing = self._briefing
         moves += self._reserve_moves if self._exact else self._reserve_moves + moves // 2
         spare_steps = self._reserve_moves  # to wait, or to stand and listen for the dock
         if moves + sucks + idles + spare_steps > percept.steps_left:
             return False
-        energy = moves * briefing.move_cost + sucks * briefing.suck_cost
-        energy += idles * briefing.idle_cost + (0 if self._daring else self._spare_energy)
+        energy = moves * self._move_cost + sucks * self._suck_cost
+        energy += 0 if self._daring else self._spare_energy
+        if idles:
+            energy += idles * self._briefing.idle_cost
         return percept.battery == ABSENT or energy <= percept.battery
 
 

@@ -5,10 +5,14 @@ from gridvac_fw.mapping.grid cimport Grid
 
 cdef tuple DX, DY, MOVES
 cdef bytes WORK
+cdef list _ONE_MOVE
 cdef num CONTENT, DIRT_LEFT, ENTRY_SHIFT, FLOOR, SEARCHED, TERRAIN, VISITED, WALL
 cdef num _MAX_LISTED_MARKS
 
 
+@cython.final
+@cython.freelist(4)
+@cython.no_gc
 cdef class Route:
     cdef bytearray _moves
     cdef public num length, x, y

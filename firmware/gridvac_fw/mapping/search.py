@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 NO_WAY = -1
+_ONE_MOVE = [bytearray((move,)) for move in MOVES]
 _MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
 
 
@@ -74,12 +75,15 @@ def route_to_work(
     """To the closest cell that needs a visit. `choose` picks among several entries."""
     cells, offsets = grid.cells, grid.offsets
     found = []
-    for move in MOVES:
+    for move in range(4):
         if WORK[cells[start + offsets[move]]]:
             found.append(start + offsets[move] << 2 | move)
+    if found:  # by far the commonest case, which needs no marks
+        entry = found[0] if len(found) == 1 else choose(grid, found, heading)
+        goal = entry >> 2
+        return Route(_ONE_MOVE[entry & 3], grid.x_of(goal), grid.y_of(goal))
     marked: list[int] = []
-    if not found:
-        _flood(grid, start, -1, found, marked)
+    _flood(grid, start, -1, found, marked)
     goal = -1
     if found:
         entry = found[0] if len(found) == 1 else choose(grid, found, heading)

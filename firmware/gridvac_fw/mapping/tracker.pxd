@@ -3,7 +3,7 @@ import cython
 from gridvac_fw.agent cimport Percept, num
 from gridvac_fw.mapping.grid cimport Grid
 
-cdef tuple DX, DY, MOVES
+cdef tuple DX, DY
 cdef num ABSENT, SUCK, DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL
 
 
@@ -16,8 +16,9 @@ cdef class Tracker:
     cdef public Grid grid
     @cython.locals(move=num)
     cpdef update(self, num action, Percept percept)
+    cpdef bint is_on_dock(self)
     cpdef bint is_wall(self, num move)
-    @cython.locals(x=num, y=num)
+    @cython.locals(east=num, south=num)
     cpdef advance(self, num move)
     @cython.locals(x=num, y=num)
     cpdef note_wall(self, num move)

@@ -1,6 +1,6 @@
 """Dead reckoning: follows the robot over its map, and writes down the walls that it meets."""
 
-from gridvac_fw.agent import ABSENT, DX, DY, MOVES, SUCK, Belief, Briefing, Percept, Unsuitable
+from gridvac_fw.agent import ABSENT, DX, DY, SUCK, Belief, Briefing, Percept, Unsuitable
 from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.grid import DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
 
@@ -50,7 +50,7 @@ class Tracker:
         self._sensed_x, self._sensed_y, self._walls = percept.x, percept.y, percept.walls
         if self._senses_around:
             cells, here, offsets = grid.cells, self.here, grid.offsets
-            for move in MOVES:
+            for move in range(4):
                 if percept.walls >> move & 1:
                     self.note_wall(move)
                 elif not cells[here + offsets[move]] & FLOOR:
@@ -64,11 +64,16 @@ class Tracker:
         belief.left, belief.top = grid.left, grid.top
         return belief
 
+    def is_on_dock(self) -> bool:
+        dock = self.dock
+        return dock is not None and dock[0] == self.x and dock[1] == self.y
+
     def is_wall(self, move: int) -> bool:
         return self.grid.cells[self.here + self.grid.offsets[move]] & TERRAIN == WALL
 
     def advance(self, move: int) -> None:
-        x, y = self.x + DX[move], self.y + DY[move]
+        east, south = DX[move], DY[move]
+        x, y = self.x + east, self.y + south
         if not self.grid.make_room(x, y):
             self.out_of_room = True
             if not self.grid.holds(x, y, 2):

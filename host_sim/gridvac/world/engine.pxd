@@ -5,12 +5,14 @@ from gridvac_fw.agent cimport num
 cdef num ABSENT, IDLE, STOP, SUCK, VISITED, FREE, ROBOT, OBSTACLE
 
 
+@cython.final
 cdef class Robot:
     cdef public num number, cell, battery, actions, energy, moves, bumps
     cdef public num sucks, useful_sucks, cleaned
     cdef public bint blocked, pressed, stopped
 
 
+@cython.final
 cdef class World:
     cdef public object layout, calendar, on_new_step
     cdef public num[4] offsets
@@ -27,11 +29,11 @@ cdef class World:
     cdef num _turn
     cdef bint _step_begun
     cpdef apply(self, num action)
-    cdef void _act(self, Robot robot, num action)
-    cdef void _move(self, Robot robot, num move)
-    cdef void _remove_unit(self, Robot robot)
+    cdef _act(self, Robot robot, num action)
+    cdef _move(self, Robot robot, num move)
+    cdef _remove_unit(self, Robot robot)
     @cython.locals(before=num)
-    cdef void _change_dirt(self, num cell, num change)
+    cdef _change_dirt(self, num cell, num change)
     @cython.locals(cell=num)
-    cdef void _end_step(self)
-    cdef void _check_end(self)
+    cdef _end_step(self)
+    cdef _check_end(self)

@@ -38,36 +38,39 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     for place in given:
         require_floor("the start or dock", place, reachable, "cut off from the first robot")
 
-    places, chance = places_in(reachable), stream(seed, "places")
-    if len(places) < robots:
-        raise InputError(f"{robots} robots do not fit on {len(places)} cells; raise map.size")
-    shuffled = chance.sample(places, min(len(places), 2 * robots + 1))
+    cells, chance = int(reachable.sum()), stream(seed, "places")
+    if cells < robots:
+        raise InputError(f"{robots} robots do not fit on {cells} cells; raise map.size")
+    shuffled = places_in(reachable, chance.sample(range(cells), min(cells, 2 * robots + 1)))
     if dock == "random" and start != "dock":
         dock = next((place for place in shuffled if place not in starts), shuffled[0])
     spare = sorted((place for place in shuffled if place not in starts), key=lambda p: p == dock)
     starts = [*starts, *spare][:robots]
     if isinstance(dock, str):
         dock = starts[0]
-    dirt = place_dirt(settings.dirt, plan, reachable, places, stream(seed, "dirt"))
+    dirt = place_dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
     return Layout(plan, reachable, starts, dock, dirt)
 
 
 def place_dirt(
-    settings: DirtSettings, plan: FloorPlan, reachable: Mask, places: list[Place], chance: Random
+    settings: DirtSettings, plan: FloorPlan, reachable: Mask, chance: Random
 ) -> dict[Place, int]:
     if plan.dirt:
         return {(x, y): units for (x, y), units in plan.dirt.items() if reachable[y, x]}
+    cells, draw, rate = int(reachable.sum()), chance.random, settings.rate
     if settings.cells is not None:
         dirty = settings.cells
         for place in dirty:
             require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
     elif settings.placement == "chance":
-        dirty = [place for place in places if chance.random() < settings.rate]
+        dirty = places_in(reachable, [number for number in range(cells) if draw() < rate])
     else:
-        whole = reachable.size if settings.placement == "grid_share" else len(places)
-        dirty = chance.sample(places, min(exact_share(settings.rate, whole), len(places)))
+        whole = reachable.size if settings.placement == "grid_share" else cells
+        dirty = places_in(
+            reachable, chance.sample(range(cells), min(exact_share(rate, whole), cells))
+        )
     if settings.cap == 1:
-        return dict.fromkeys(sorted(dirty), 1)
+        return dict.fromkeys(dirty, 1)
     return {place: chance.randint(1, settings.cap) for place in sorted(dirty)}
 
 

@@ -3,8 +3,7 @@ import cython
 from gridvac.world.engine cimport Robot, World
 from gridvac_fw.agent cimport Percept, num
 
-cdef tuple MOVES
-cdef num ABSENT
+cdef num ABSENT, SUCK
 
 
 cdef class Sensors:
@@ -18,4 +17,5 @@ cdef class Sensors:
     @cython.locals(move=num)
     cpdef Percept read(self)
     cdef bint _notices_wall(self)
+    @cython.locals(east=num, south=num, distance=double)
     cdef num _beacon_tenths(self)

@@ -5,7 +5,7 @@ import math
 from gridvac.settings import SensorSettings
 from gridvac.world.chance import stream
 from gridvac.world.engine import Robot, World
-from gridvac_fw.agent import ABSENT, MOVES, Percept
+from gridvac_fw.agent import ABSENT, SUCK, Percept
 
 MAX_BEACON_TENTHS = 32_767
 MAX_DIRT_UNITS = 9
@@ -35,7 +35,7 @@ class Sensors:
         percept.walls = percept.dirt = 0
         percept.beacon = percept.x = percept.y = ABSENT
         if self._senses_around:
-            for move in MOVES:
+            for move in range(SUCK):  # the moves; a tuple would not become a C loop
                 if world.solid[robot.cell + world.offsets[move]] and self._notices_wall():
                     percept.walls |= 1 << move
         percept.blocked = self._senses_contact and robot.blocked and self._notices_wall()
@@ -56,8 +56,9 @@ class Sensors:
         return not self._missed_wall or self._wall_noise.random() >= self._missed_wall
 
     def _beacon_tenths(self) -> int:
-        world = self._world
-        distance = math.dist(world.place_of(self._robot.cell), world.place_of(world.dock))
+        cell, dock, stride = self._robot.cell, self._world.dock, self._world.stride
+        east, south = cell % stride - dock % stride, cell // stride - dock // stride
+        distance = math.hypot(east, south)
         if distance > self._beacon_range:
             return ABSENT
         heard = self._beacon_noise.gauss(distance, self._beacon_sigma)
