@@ -60,7 +60,7 @@ def _compile(root: Path, work: Path) -> Path:
         Extension(name, [os.path.relpath(source)], extra_compile_args=_FLAGS)
         for name, source in sources.items()
     ]
-    translated = cythonize(
+    translated = cythonize(  # type: ignore[no-untyped-call]
         modules, build_dir=str(work / "c"), compiler_directives=_DIRECTIVES, quiet=True
     )
     (built := work / "built").mkdir()

@@ -54,5 +54,5 @@ def _is_passable(furnished: Mask, before: Mask) -> bool:
         for wall, inside in ((0, 1), (-1, -2)):
             if (now[wall] & then[inside] & ~now[inside]).any():
                 return False
-    inside = furnished[1:-1, 1:-1]
-    return bool((connected_part(inside, None) == inside).all())
+    floor = furnished[1:-1, 1:-1]
+    return bool((connected_part(floor, None) == floor).all())

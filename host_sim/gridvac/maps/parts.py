@@ -14,7 +14,8 @@ def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> N
     start = (place[1] + 1) * stride + place[0] + 1 if place else _in_largest(padded, stride)
     rest = bytearray(padded)
     _drain(rest, stride, start)
-    return floor & ~np.frombuffer(rest, bool).reshape(-1, stride)[1:-1, 1:-1]
+    elsewhere: NDArray[np.bool_] = np.frombuffer(rest, bool).reshape(-1, stride)
+    return floor & ~elsewhere[1:-1, 1:-1]
 
 
 def _in_largest(padded: bytes, stride: int) -> int:
