@@ -47,6 +47,10 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def click_quickly(button, times):
+    button.evaluate("(button, times) => { while (times--) button.click(); }", times)
+
+
 def go_to_the_end(page):
     expect(page.locator("body")).to_have_attribute("aria-busy", "false")
     expect(page.locator("#position")).to_have_text(WHOLE)
@@ -83,11 +87,18 @@ def test_playing_stepping_and_scrubbing(view):
     expect(position).to_contain_text("Step 0 of")
     assert [picture(page, name) for name in ("#room", "#belief")] == at_the_start
 
+    page.click("#speed")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowRight")
+    expect(position).to_contain_text("Step 1 of")
+
     page.fill("[name=wrong_dirt]", "1")
     page.fill("[name=steps]", "7")
-    press(page, "New world")
+    page.keyboard.press("Enter")
     expect(page.locator("#percept mark").first).to_have_text(re.compile("truly (clean|dirty)"))
     expect(position).to_have_text(re.compile("of [0-7]$"))
+    page.keyboard.press("ArrowRight")
+    expect(position).to_contain_text("Step 1 of")
 
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
@@ -104,18 +115,50 @@ def test_robots_come_and_go_and_are_ranked(view, tmp_path):
     press(page, "Add robot")
     expect(page.locator("#alert")).to_contain_text("two-cell cannot work in this world")
     page.select_option("#agent", "nearest")
-    for count in range(2, 11):
-        press(page, "Add robot")
-        expect(rows).to_have_count(count)
+    click_quickly(page.locator("#add-robot"), 12)
+    expect(rows).to_have_count(10)
     expect(page.locator("#add-robot")).to_be_disabled()
-    press(page, "Remove robot 9")
+    expect(page.locator("#alert")).to_be_hidden()
+    click_quickly(page.get_by_label("Remove robot 5"), 2)
     expect(rows).to_have_count(9)
     go_to_the_end(page)
+    expect(rows).to_have_count(9)
     expect(rows.last).to_contain_text(f"{name}:still")
     expect(page.locator("#no-map")).to_have_text(f"{name}:still offers no map.")
     rows.first.get_by_role("button").first.click()
     expect(page.locator("#no-map")).to_be_hidden()
     assert page.locator("main img").count() == 0
+
+    (tmp_path / name).write_text("def still(bumpers, dirty):\n    raise ValueError('edited')\n")
+    press(page, "Restart")
+    expect(page.locator("#alert")).to_contain_text("ValueError: edited")
+    expect(page.locator("#happened")).to_have_text("The run was cut short")
+
+
+def test_a_scenario_starts_when_chosen_and_a_reload_keeps_the_world(view, tmp_path):
+    page = view("room")
+    facts, rows = page.locator("#room-facts"), page.locator("#leaderboard tbody tr")
+    expect(facts).to_have_text("7 × 7 cells")
+    (tmp_path / "bad.png").write_text("no image")
+    page.set_input_files("#map-files", tmp_path / "bad.png")
+    expect(page.locator("#scale")).to_be_visible()
+    page.evaluate("""() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["OOOOO\\nO--1O\\nO---O\\nOOOOO"], "den.txt"));
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }""")
+    expect(facts).to_have_text("5 × 4 cells")
+    press(page, "Add robot")
+    expect(rows).to_have_count(2)
+    press(page, "Dark")
+    page.reload()
+    expect(facts).to_have_text("5 × 4 cells")
+    expect(rows).to_have_count(2)
+    expect(page.locator("[name=kind] :checked")).to_have_text("den.txt")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.select_option("[name=scenario]", "two-cell")
+    expect(facts).to_have_text("4 × 3 cells")
+    expect(rows).to_contain_text(["two-cell"])
 
 
 def test_a_map_is_opened_painted_and_downloaded(view, cli, tmp_path):
@@ -131,6 +174,7 @@ def test_a_map_is_opened_painted_and_downloaded(view, cli, tmp_path):
 
     press(page, "Paint")
     expect(page.locator("#room-facts")).to_contain_text("paint")
+    expect(page.locator("#robots")).to_have_attribute("inert", "")
     box = page.locator("#room").bounding_box()
     cell_px = min(box["width"] / 7, box["height"] / 5)
 
@@ -183,6 +227,7 @@ def test_a_board_is_stepped_live_and_its_loss_leaves_the_page_usable(view, micro
     press(page, "Restart")
     expect(page.locator("#position")).to_have_text(re.compile(r"Step 0 of [0-3]…"))
     expect(page.locator("#alert")).to_be_hidden()
+    page.server.send_signal(signal.SIGPIPE)  # as when a tab is closed during an answer
     page.server.send_signal(signal.SIGINT)
     assert (page.server.wait(), page.server.stderr.read()) == (0, "")
     press(page, "Restart")

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 import gridvac
+from gridvac.errors import InputError
 from gridvac.maps import floor_plan
 from gridvac.maps.write import write_map
 from gridvac.scenario import built_in_scenarios
@@ -143,6 +144,11 @@ def test_a_trace_never_chooses_code_and_survives_damage(serve, tmp_path):
     trace.write_text("\n".join([*lines[:3], "garbage", *lines[3:]]))
     messages = messages_of(serve(trace))
     assert (len(steps_in(messages)), "line 4" in messages[-1]["error"]) == (2, True)
+    trace.write_text("\n".join([*lines[:3], json.dumps(json.loads(lines[3]) | {"at": [30, 0]})]))
+    assert "step 2 has the cell [30, 0]" in messages_of(serve(trace))[-1]["error"]
+    trace.write_text(json.dumps(json.loads(lines[0]) | {"dirt": [[-1, 2, 1]]}))
+    with pytest.raises(InputError, match="off the map"):
+        serve(trace)
 
 
 @pytest.mark.parametrize("scenario", built_in_scenarios())

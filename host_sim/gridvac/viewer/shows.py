@@ -11,7 +11,7 @@ from gridvac.agents import AgentSource
 from gridvac.errors import GridvacError, InputError
 from gridvac.files import naming
 from gridvac.host import HostTarget
-from gridvac.maps.plan import check_size
+from gridvac.maps.plan import Place, check_size
 from gridvac.records import Header, Step
 from gridvac.replay import briefed
 from gridvac.simulation import Simulation
@@ -53,6 +53,8 @@ def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: 
         announcer = _Announcer(send, replayer.start)
         announcer.start(header)
         for step in steps:
+            with naming(path):
+                _check_places(header, _places_of(step), f"step {step.t}")
             announcer.step(step)
     _send_result(send, result or {"message": "The trace ends here"})
 
@@ -68,7 +70,20 @@ def open_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header
         check_size(width, height)
         if len(header.starts) != len(header.agents):
             raise InputError("each agent in the header needs one start")
+        places = [*header.starts, header.dock, *((x, y) for x, y, _ in header.dirt)]
+        _check_places(header, places, "the header")
     return header, steps
+
+
+def _places_of(step: Step) -> list[Place | None]:
+    return [step.at, *step.regrew, *(mishap.cell for mishap in step.mishaps)]
+
+
+def _check_places(header: Header, places: Sequence[Place | None], where: str) -> None:
+    width, height = len(header.rows[0]), len(header.rows)
+    for x, y in filter(None, places):
+        if not (0 <= x < width and 0 <= y < height):
+            raise InputError(f"{where} has the cell [{x}, {y}], which is off the map")
 
 
 def _send_result(send: Send, result: Mapping[str, Any]) -> None:

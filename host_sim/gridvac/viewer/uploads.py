@@ -32,7 +32,7 @@ def read_upload(files: Sequence[FileStorage], scale: MapSettings) -> dict[str, A
             file.save(copy)
         plan = with_floor(read_map(copies[0], scale, *copies[1:]))
     rows = format_text(plan).replace(" ", "").splitlines()
-    return {"rows": rows, "name": name, "used_scale": suffixes[0] in IMAGE_SUFFIXES}
+    return {"rows": rows, "name": name}
 
 
 def _suffix(file: FileStorage) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from gridvac.api import simulation_of
 from gridvac.errors import InputError
 from gridvac.limits import MAX_ROBOTS
+from gridvac.maps import IMAGE_SUFFIXES
 from gridvac.scenario import built_in_scenarios
 from gridvac.simulation import check_agent_options
 from gridvac.targets import find_target
@@ -34,6 +35,7 @@ class Viewer:
         self._trace = None if is_scenario else Path(source).expanduser()
         self.worlds = Worlds(source if is_scenario else "home", settings, agents)
         self._target, self._board, self._seed = find_target(target), board, seed
+        self._launch = secrets.token_hex(8)  # tells a reload from a new server on the same port
         self._lock = Lock()
         self._runs: dict[str, Feed] = {}
         if self._trace:
@@ -45,6 +47,8 @@ class Viewer:
 
     def offer(self) -> dict[str, Any]:
         return self.worlds.offer() | {
+            "launch": self._launch,
+            "image_suffixes": list(IMAGE_SUFFIXES),
             "seed": self._seed,
             "trace": self._trace and self._trace.name,
             "target": self._target.name,

@@ -74,6 +74,7 @@ class Worlds:
             "scenarios": self._scenarios,
             "kinds": get_args(MapKind),
             "agents": list(self.agents),
+            "users_agents": [name for name, agent in self.agents.items() if agent.file],
             "agents_at_start": self._first_agents or [own_agent],
             "is_crew_given": bool(self._first_agents),
         }

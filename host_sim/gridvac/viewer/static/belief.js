@@ -1,6 +1,6 @@
 // The selected robot's own map, laid over the place of the true room.
 
-import { beginRoom, drawBelievedPlace, drawDock, drawTruePlace, fillCells, hatch } from "./canvas.js";
+import { beginRoom, drawBelievedPlace, drawDock, drawTruePlace, fillCells, fit, hatch } from "./canvas.js";
 import { drawDirt, markSize } from "./room.js";
 
 const TERRAIN = 0x03; // unknown, wall, floor that it has seen, floor that it has been on
@@ -26,10 +26,17 @@ export function drawBelief(canvas, recording, robot, frame) {
   };
   const [believed, truly] = [inRoom(belief.at), truePlace(recording, robot, frame)];
   if (belief.dock) drawDock(pen, ...inRoom(belief.dock), markSize(cellPx, 0.96));
-  drawBelievedPlace(pen, ...believed, markSize(cellPx));
+  drawBelievedPlace(pen, ...inSight(canvas, recording, believed), markSize(cellPx));
   const isStale = recording.turnOf(robot).frame !== frame;
   const isAstray = Math.hypot(believed[0] - truly[0], believed[1] - truly[1]) > 0.7;
   if (isAstray && !isStale) drawTruePlace(pen, ...truly, markSize(cellPx));
+}
+
+/** A robot that is badly lost thinks that it is far outside the room. */
+function inSight(canvas, { width, height }, [x, y]) {
+  const { cellPx, left, top } = fit(canvas, width, height);
+  const clamp = (at, cells, marginPx) => Math.max(0.5 - marginPx / cellPx, Math.min(at, cells - 0.5 + marginPx / cellPx));
+  return [clamp(x, width, left), clamp(y, height, top)];
 }
 
 function truePlace(recording, robot, frame) {

@@ -128,8 +128,9 @@ export function drawDock(pen, x, y, size) {
 }
 
 /** `angle` is clockwise from east. */
-export function drawRobot(pen, x, y, size, { angle = null, label = "", name = "robot" }) {
+export function drawRobot(pen, x, y, size, { angle = null, label = "", name = "robot", isRinged = false }) {
   mark(pen, x, y, size, () => {
+    if (isRinged) stroke(pen, "text", 0.12, () => circle(pen, 0, 0, 0.64));
     fill(pen, name, () => circle(pen, 0, 0, 0.5));
     pen.strokeStyle = colour.card;
     pen.lineWidth = 0.05;

@@ -3,7 +3,6 @@
 import { begin, circle, colour, fill, line, stroke } from "./canvas.js";
 import { byId, readable, setText } from "./dom.js";
 
-const AXIS_PX = 16;
 const COLUMNS = 400;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const summaries = new WeakMap();
@@ -40,16 +39,18 @@ function drawChart(canvas, values, frame) {
   const { pen, width, height } = begin(canvas);
   setText(figure.querySelector("b"), Number.isFinite(now) ? readable(now) : "–");
 
-  pen.font = "11px sans-serif";
+  const { fontSize, fontFamily } = getComputedStyle(canvas);
+  const textPx = 0.8 * parseFloat(fontSize);
+  pen.font = `${textPx}px ${fontFamily}`;
   const labels = [high, low].map((value) => compact.format(value));
   const left = 6 + Math.max(...labels.map((label) => pen.measureText(label).width));
-  const [right, top, bottom] = [width - 4, 5, height - AXIS_PX];
+  const [right, top, bottom] = [width - 4, textPx / 2, height - 1.5 * textPx];
   const xOf = (share) => left + share * (right - left);
   const yOf = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
   stroke(pen, "line", 1, () => [top, bottom].forEach((y) => line(pen, left, y, right, y)));
   Object.assign(pen, { fillStyle: colour.quiet, textAlign: "right" });
-  pen.fillText(labels[0], left - 5, top + 4);
-  pen.fillText(labels[1], left - 5, bottom + 4);
+  pen.fillText(labels[0], left - 5, top + textPx / 3);
+  pen.fillText(labels[1], left - 5, bottom + textPx / 3);
   pen.fillText(`${readable(values.length - 1)} steps`, right, height - 2);
 
   const played = frame / Math.max(values.length - 1, 1);

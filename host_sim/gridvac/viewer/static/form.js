@@ -10,12 +10,15 @@ export class WorldForm {
   #drawing = null;
   #drawnOption = make("option", { value: DRAWN });
 
-  constructor(offer) {
+  constructor(offer, onScenario) {
     this.offer = offer;
     const { scenario, kind } = this.#fields;
     scenario.append(...Object.keys(offer.scenarios).map((name) => new Option(name, name)));
     kind.append(new Option("the scenario's", ""), ...offer.kinds.map((name) => new Option(name)));
-    scenario.onchange = () => this.showScenario(scenario.value);
+    scenario.onchange = () => {
+      this.showScenario(scenario.value);
+      onScenario();
+    };
     kind.onchange = () => this.#enableSize();
     this.#fields.seed.value = offer.seed;
     byId("noise").hidden = Boolean(offer.board);
@@ -25,8 +28,7 @@ export class WorldForm {
   showScenario(name) {
     const [fields, defaults] = [this.#fields, this.offer.scenarios[name]];
     fields.scenario.value = name;
-    if (fields.kind.value !== DRAWN) fields.kind.value = "";
-    fields.width.value = fields.height.value = "";
+    fields.kind.value = fields.width.value = fields.height.value = "";
     for (const key of NUMBERS) fields[key].value = defaults[key] ?? "";
     setText(byId("description"), defaults.description);
     this.#enableSize();
@@ -38,6 +40,20 @@ export class WorldForm {
     this.#drawnOption.textContent = name;
     this.#fields.kind.append(this.#drawnOption);
     this.#fields.kind.value = DRAWN;
+    this.#enableSize();
+  }
+
+  get drawingName() {
+    return this.#drawnOption.textContent;
+  }
+
+  /** The reverse of `read`. */
+  write(world, drawingName) {
+    const fields = this.#fields;
+    this.showScenario(world.scenario);
+    for (const key of ["seed", "kind", ...NUMBERS]) if (key in world) fields[key].value = world[key];
+    if (world.size) [fields.width.value, fields.height.value] = world.size;
+    if (world.drawing) this.useDrawing(world.drawing, drawingName);
     this.#enableSize();
   }
 

@@ -2,6 +2,7 @@
 
 import { byId, make, setText, showMessage } from "./dom.js";
 import { WorldForm } from "./form.js";
+import { recall, remember } from "./memory.js";
 import { Painter } from "./painter.js";
 import { Player } from "./player.js";
 import { get, post, upload } from "./server.js";
@@ -14,13 +15,19 @@ byId("dismiss").onclick = () => showMessage("");
 
 const offer = await get("offer");
 const stage = new Stage();
-const form = new WorldForm(offer);
+const form = new WorldForm(offer, () => stage.painter || byId("world").requestSubmit());
 const player = new Player(offer.live, () => stage.draw(player), fail);
 
 // The request for the run on the page. Until a run has begun, it is the first one tried.
 let shown = offer.trace ? { trace: true } : { ...form.read(), agents: offer.agents_at_start };
-let isCrewChosen = offer.is_crew_given; // if not, each scenario brings its own agent
 let queue = Promise.resolve();
+
+const kept = recall("world");
+if (kept?.launch === offer.launch && !offer.trace) {
+  shown = kept.shown;
+  form.write(shown, kept.drawingName);
+}
+addEventListener("pagehide", () => remember("world", { launch: offer.launch, shown, drawingName: form.drawingName }));
 
 /** Jobs that start runs take turns, and each one's failure is shown. */
 function inTurn(job) {
@@ -52,25 +59,30 @@ function select(robot) {
 
 function changeCrew(change) {
   inTurn(async () => {
-    await start({ ...shown, agents: change(shown.agents) });
-    isCrewChosen = true;
+    const agents = change(shown.agents);
+    if (agents && agents.length <= offer.most_robots) await start({ ...shown, agents });
   });
 }
 
 function removeRobot(robot) {
-  changeCrew((agents) => agents.filter((_, number) => number !== robot));
+  const clicked = shown.agents; // once a robot has gone, the numbers mean others
+  changeCrew((agents) => agents === clicked && agents.toSpliced(robot, 1));
 }
 
 function restart() {
-  // A board starts afresh, as does a run that failed. Any other would only repeat itself.
+  // A board starts afresh, as do a run that failed and an agent that may have been edited.
+  // Any other would only repeat itself.
   const { recording } = player;
-  if (player.live || !recording || (recording.isOver && !recording.result)) inTurn(() => start(shown));
+  const hasFailed = !recording || (recording.isOver && !recording.result);
+  const mayDiffer = shown.agents?.some((agent) => offer.users_agents.includes(agent));
+  if (player.live || hasFailed || mayDiffer) inTurn(() => start(shown));
   else player.seek(0);
 }
 
 function worldInTheForm() {
   const world = form.read();
-  const agents = isCrewChosen && shown.agents ? shown.agents : [offer.scenarios[world.scenario].agent];
+  const keepsItsCrew = offer.is_crew_given || world.scenario === shown.scenario;
+  const agents = keepsItsCrew && shown.agents ? shown.agents : [offer.scenarios[world.scenario].agent];
   return { ...world, agents };
 }
 
@@ -84,25 +96,39 @@ function startPainting() {
   if (!player.recording || stage.painter) return;
   player.play(false);
   stage.painter = new Painter(byId("room"), player.recording, player.recording.header.agents.length, () => player.refresh());
-  byId("tools").hidden = false;
+  showPainting(true);
   byId("room").scrollIntoView({ block: "nearest" });
 }
 
 function stopPainting() {
   stage.painter?.close();
   stage.painter = null;
-  byId("tools").hidden = true;
+  showPainting(false);
+}
+
+function showPainting(isPainting) {
+  byId("tools").hidden = !isPainting;
+  byId("stage").classList.toggle("painting", isPainting);
+  // They belong to the old run, and a change of robots would lose the painting.
+  for (const id of ["robots", "transport", "details"]) byId(id).inert = isPainting;
   player.refresh();
 }
 
 let chosenFiles = [];
 
+function choose(files) {
+  if (!files.length) return;
+  chosenFiles = [...files];
+  const isImage = offer.image_suffixes.some((suffix) => files[0].name.toLowerCase().endsWith(suffix));
+  byId("scale").hidden = !(isImage && files.length === 1); // even if it is refused: the scale may be why
+  inTurn(openMap);
+}
+
 async function openMap() {
   const body = new FormData();
   for (const file of chosenFiles) body.append("files", file);
   body.append("pixel_mm", byId("pixel-mm").value);
-  const { rows, name, used_scale } = await upload("maps", body);
-  byId("scale").hidden = !used_scale;
+  const { rows, name } = await upload("maps", body);
   await startWith({ rows }, name);
 }
 
@@ -121,16 +147,21 @@ byId("add-robot").onclick = () => changeCrew((agents) => [...agents, byId("agent
 byId("swap-robot").onclick = () => changeCrew((agents) => agents.with(stage.selected, byId("agent").value));
 byId("world").onsubmit = (event) => {
   event.preventDefault();
-  inTurn(stage.painter ? () => startWith(stage.painter.drawing(), "painted") : () => start(worldInTheForm()));
+  if (document.activeElement.matches("input")) document.activeElement.blur(); // so the keys play
+  inTurn(() => (stage.painter ? startWith(stage.painter.drawing(), "painted") : start(worldInTheForm())));
 };
 byId("paint").onclick = startPainting;
 byId("paint-cancel").onclick = stopPainting;
 byId("paint-done").onclick = () => byId("world").requestSubmit();
 byId("open-map").onclick = () => byId("map-files").click();
 byId("map-files").onchange = (event) => {
-  chosenFiles = [...event.target.files];
+  choose(event.target.files);
   event.target.value = ""; // so that the same file can be chosen again
-  if (chosenFiles.length) inTurn(openMap);
+};
+document.ondragover = (event) => event.preventDefault();
+document.ondrop = (event) => {
+  event.preventDefault(); // the browser would leave the page for the file
+  choose(event.dataTransfer.files);
 };
 byId("pixel-mm").onchange = () => inTurn(openMap);
 byId("download").onclick = () => inTurn(download);
@@ -141,8 +172,12 @@ function useTheme(isDark) {
   player.refresh();
 }
 prefersDark.onchange = () => useTheme(prefersDark.matches);
-byId("theme").onclick = () => useTheme(document.documentElement.dataset.theme !== "dark");
-useTheme(prefersDark.matches);
+byId("theme").onclick = () => {
+  const isDark = document.documentElement.dataset.theme !== "dark";
+  remember("isDark", isDark);
+  useTheme(isDark);
+};
+useTheme(recall("isDark") ?? prefersDark.matches);
 
 const resized = new ResizeObserver(() => player.refresh());
 for (const frame of document.querySelectorAll(".frame")) resized.observe(frame);

@@ -124,8 +124,9 @@ export class Recording {
   }
 
   #suffer({ kind, robot, cell }) {
+    if (!cell) return;
     if (kind === "carried") this.#place(robot, cell);
-    else if (cell) this.walls.set(this.indexOf(cell), kind === "obstacle" ? 1 : 0);
+    else this.walls.set(this.indexOf(cell), kind === "obstacle" ? 1 : 0);
   }
 
   #believe(map, belief) {

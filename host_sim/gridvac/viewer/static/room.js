@@ -1,6 +1,6 @@
 // The true room on the grid.
 
-import { beginRoom, colour, drawDock, drawRobot, fill, fillCells, line, stroke, traceDirt, TURN } from "./canvas.js";
+import { beginRoom, circle, colour, drawDock, drawRobot, fill, fillCells, line, stroke, traceDirt, TURN } from "./canvas.js";
 import { VISITED } from "./recording.js";
 
 const DETAIL_PX = 9; // in a smaller cell, pips and trails would be a blur
@@ -23,6 +23,17 @@ export function drawRoom(canvas, room) {
   drawDirt(pen, width, (index) => (walls[index] ? 0 : dirt[index]), dirt.length, detailed);
   if (room.dock) drawDock(pen, room.dock[0] + 0.5, room.dock[1] + 0.5, markSize(cellPx, 0.96));
   for (const robot of room.robots) drawRobot(pen, robot.x + 0.5, robot.y + 0.5, markSize(cellPx, cellPx < 24 ? 1.1 : 0.86), robot);
+  if (cellPx >= 2 * DETAIL_PX) for (const { x, y } of room.robots) drawCoveredDirt(pen, x, y, dirt[y * width + x]);
+}
+
+/** In a corner of the cell, as a robot that stands on dirt hides it. */
+function drawCoveredDirt(pen, x, y, units) {
+  if (!units || !Number.isInteger(x) || !Number.isInteger(y)) return;
+  pen.save();
+  pen.transform(0.4, 0, 0, 0.4, x, y + 0.6);
+  fill(pen, "floor", () => circle(pen, 0.5, 0.5, 0.5));
+  fill(pen, "dirt", () => (units === 1 ? circle(pen, 0.5, 0.5, 0.3) : traceDirt(pen, 0, 0, units)));
+  pen.restore();
 }
 
 function drawGrid(pen, width, height, cellPx) {
@@ -67,6 +78,7 @@ export function roomOf(recording, { frame, fraction }, selected) {
       y: y + fraction * (nextY - y),
       angle: (((heading >= 0 ? heading : recording.heading.shown[robot]) - 1) * TURN) / 4,
       label: header.agents.length > 1 ? String(robot) : "",
+      isRinged: robot === selected && header.agents.length > 1,
       name: robot === selected ? "robot" : "other",
     };
   });

@@ -43,6 +43,7 @@ export function showSenses(recording, robot, frame) {
 function news(recording, frame) {
   const { result, header } = recording;
   if (result && frame === recording.frames - 1) return String(result.message || (ENDINGS[result.ended] ?? ""));
+  if (recording.isOver && frame === recording.frames - 1) return "The run was cut short";
   const turns = header.agents.map((_, robot) => recording.turnOf(robot)).filter((turn) => turn?.frame === frame);
   return turns.flatMap((turn) => turn.mishaps ?? []).map(({ kind }) => MISHAPS[kind]).join(". ");
 }

@@ -49,7 +49,7 @@ export class Stage {
 function showTransport({ recording, frame, lastFrame, playing, speed }) {
   const timeline = byId("timeline");
   Object.assign(timeline, { max: lastFrame, value: frame });
-  setText(byId("position"), `Step ${readable(frame)} of ${readable(lastFrame)}${recording?.isOver ? "" : "…"}`);
+  setText(byId("position"), recording ? `Step ${readable(frame)} of ${readable(lastFrame)}${recording.isOver ? "" : "…"}` : "");
   setText(byId("play"), playing ? "Pause" : "Play");
   if (Number(byId("speed").value) !== speed) byId("speed").value = speed;
 }
@@ -71,5 +71,5 @@ function showBelief(recording, robot, frame) {
   setText(byId("mode"), belief?.mode ?? "");
   byId("no-map").hidden = Boolean(belief?.at);
   byId("belief-legend").style.visibility = belief?.at ? "" : "hidden";
-  setText(byId("no-map"), recording.note || `${agents[robot]} offers no map.`);
+  setText(byId("no-map"), recording.note || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
 }

@@ -31,14 +31,19 @@ export function wireTransport(player, restart) {
     r: restart,
     ...Object.fromEntries(SPEEDS.map((speed, index) => [index + 1, () => setSpeed(speed)])),
   };
-  // After a click, Space should play, and not press that button again.
-  document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+  // A control that was clicked keeps the focus, but only one reached by Tab keeps its keys.
+  let isTabbing = true;
+  document.addEventListener("pointerdown", () => (isTabbing = false));
   document.addEventListener("keydown", (event) => {
-    const action = keys[event.key.toLowerCase()];
-    const isTyping = event.target.matches("select, input:not([type=range])");
-    const pressesAButton = event.key === " " && event.target.matches("button");
-    if (!action || isTyping || pressesAButton || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = keys[event.key?.toLowerCase()];
+    const { key, target } = event;
+    if (key === "Tab") isTabbing = true;
+    const isTyping = key !== " " && target.matches("[type=number]");
+    const worksAControl = isTabbing && target.matches(key === " " ? "select, [type=radio], button" : "select, [type=radio]");
+    if (!action || isTyping || worksAControl || byId("transport").inert) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
+    if (!isTabbing) target.blur();
     action(event);
   });
 }
