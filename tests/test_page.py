@@ -27,7 +27,7 @@ def browser():
 @pytest.fixture
 def view(browser, spawn):
     """Also checks that the page raises nothing, and asks no other site for anything."""
-    page, troubles = browser.new_page(viewport={"width": 1400, "height": 850}), []
+    page, troubles = browser.new_page(viewport={"width": 1024, "height": 700}), []
     page.on("pageerror", lambda error: troubles.append(error))
 
     def start(*arguments):
@@ -109,13 +109,13 @@ def test_playing_stepping_and_scrubbing(view):
 def test_robots_come_and_go_and_are_ranked(view, tmp_path):
     name = "<img src=x>.py"
     (tmp_path / name).write_text("def still(bumpers, dirty):\n    return 'idle'\n")
-    page = view("arena", "--agent", name, "--set", "run.steps=30")
+    page = view("arena", "--agent", name, *["--agent", "nearest"] * 7, "--set", "run.steps=30")
     rows = page.locator("#leaderboard tbody tr")
     page.select_option("#agent", "two-cell")
     press(page, "Add robot")
     expect(page.locator("#alert")).to_contain_text("two-cell cannot work in this world")
     page.select_option("#agent", "nearest")
-    click_quickly(page.locator("#add-robot"), 12)
+    click_quickly(page.locator("#add-robot"), 4)
     expect(rows).to_have_count(10)
     expect(page.locator("#add-robot")).to_be_disabled()
     expect(page.locator("#alert")).to_be_hidden()

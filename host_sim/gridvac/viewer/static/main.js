@@ -97,7 +97,7 @@ function startPainting() {
   player.play(false);
   stage.painter = new Painter(byId("room"), player.recording, player.recording.header.agents.length, () => player.refresh());
   showPainting(true);
-  byId("room").scrollIntoView({ block: "nearest" });
+  byId("room").closest(".card").scrollIntoView({ block: "nearest" });
 }
 
 function stopPainting() {
@@ -109,8 +109,7 @@ function stopPainting() {
 function showPainting(isPainting) {
   byId("tools").hidden = !isPainting;
   byId("stage").classList.toggle("painting", isPainting);
-  // They belong to the old run, and a change of robots would lose the painting.
-  for (const id of ["robots", "transport", "details"]) byId(id).inert = isPainting;
+  byId("robots").inert = isPainting; // a change of robots would lose the painting
   player.refresh();
 }
 
@@ -150,6 +149,7 @@ byId("world").onsubmit = (event) => {
   if (document.activeElement.matches("input")) document.activeElement.blur(); // so the keys play
   inTurn(() => (stage.painter ? startWith(stage.painter.drawing(), "painted") : start(worldInTheForm())));
 };
+byId("start-tool").hidden = Boolean(offer.board); // its robot starts on the dock
 byId("paint").onclick = startPainting;
 byId("paint-cancel").onclick = stopPainting;
 byId("paint-done").onclick = () => byId("world").requestSubmit();

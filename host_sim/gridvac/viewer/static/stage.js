@@ -28,6 +28,8 @@ export class Stage {
     const { recording, frame } = player;
     showTransport(player);
     if (!recording?.frames) return;
+    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
+    if (this.painter) return this.painter.draw(); // the other views are hidden, and have no size
     const { header } = recording;
     const robot = (this.selected = Math.min(this.selected, header.agents.length - 1));
     if (this.#dressed !== recording) {
@@ -35,10 +37,8 @@ export class Stage {
       this.#ground = header.ground ? new Ground(recording) : null;
       drawLegends(Boolean(header.ground));
     }
-    if (this.painter) this.painter.draw();
-    else if (this.#ground) this.#ground.draw(byId("room"), player);
+    if (this.#ground) this.#ground.draw(byId("room"), player);
     else drawRoom(byId("room"), roomOf(recording, player, robot));
-    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
     showBelief(recording, robot, frame);
     showSenses(recording, robot, frame);
     drawCharts(recording.series, robot, frame);
@@ -50,6 +50,8 @@ function showTransport({ recording, frame, lastFrame, playing, speed }) {
   const timeline = byId("timeline");
   Object.assign(timeline, { max: lastFrame, value: frame });
   setText(byId("position"), recording ? `Step ${readable(frame)} of ${readable(lastFrame)}${recording.isOver ? "" : "…"}` : "");
+  // As wide as it will get, or the timeline would shrink under the pointer.
+  byId("position").style.setProperty("--digits", 2 * readable(lastFrame).length);
   setText(byId("play"), playing ? "Pause" : "Play");
   if (Number(byId("speed").value) !== speed) byId("speed").value = speed;
 }

@@ -40,7 +40,7 @@ export function wireTransport(player, restart) {
     if (key === "Tab") isTabbing = true;
     const isTyping = key !== " " && target.matches("[type=number]");
     const worksAControl = isTabbing && target.matches(key === " " ? "select, [type=radio], button" : "select, [type=radio]");
-    if (!action || isTyping || worksAControl || byId("transport").inert) return;
+    if (!action || isTyping || worksAControl || !byId("transport").checkVisibility()) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (!isTabbing) target.blur();
