@@ -28,6 +28,8 @@ export class Stage {
     const { recording, frame } = player;
     showTransport(player);
     if (!recording?.frames) return;
+    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
+    if (this.painter) return this.painter.draw(); // the other views are hidden, and have no size
     const { header } = recording;
     const robot = (this.selected = Math.min(this.selected, header.agents.length - 1));
     if (this.#dressed !== recording) {
@@ -35,10 +37,8 @@ export class Stage {
       this.#ground = header.ground ? new Ground(recording) : null;
       drawLegends(Boolean(header.ground));
     }
-    if (this.painter) this.painter.draw();
-    else if (this.#ground) this.#ground.draw(byId("room"), player);
+    if (this.#ground) this.#ground.draw(byId("room"), player);
     else drawRoom(byId("room"), roomOf(recording, player, robot));
-    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
     showBelief(recording, robot, frame);
     showSenses(recording, robot, frame);
     drawCharts(recording.series, robot, frame);
@@ -49,7 +49,9 @@ export class Stage {
 function showTransport({ recording, frame, lastFrame, playing, speed }) {
   const timeline = byId("timeline");
   Object.assign(timeline, { max: lastFrame, value: frame });
-  setText(byId("position"), `Step ${readable(frame)} of ${readable(lastFrame)}${recording?.isOver ? "" : "…"}`);
+  setText(byId("position"), recording ? `Step ${readable(frame)} of ${readable(lastFrame)}${recording.isOver ? "" : "…"}` : "");
+  // As wide as it will get, or the timeline would shrink under the pointer.
+  byId("position").style.setProperty("--digits", 2 * readable(lastFrame).length);
   setText(byId("play"), playing ? "Pause" : "Play");
   if (Number(byId("speed").value) !== speed) byId("speed").value = speed;
 }
@@ -71,5 +73,5 @@ function showBelief(recording, robot, frame) {
   setText(byId("mode"), belief?.mode ?? "");
   byId("no-map").hidden = Boolean(belief?.at);
   byId("belief-legend").style.visibility = belief?.at ? "" : "hidden";
-  setText(byId("no-map"), recording.note || `${agents[robot]} offers no map.`);
+  setText(byId("no-map"), recording.note || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
 }
