@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import marshal
 import random
 import site
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -28,6 +29,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         for module, name in _GLOBAL_GENERATORS:
             if obj is getattr(module, name):
                 return getattr, (module, name)
+        if isinstance(obj, CodeType):  # cloudpickle drops the file's name, which errors show
+            return marshal.loads, (marshal.dumps(obj),)
         if isinstance(obj, _CACHED):  # otherwise pickled by name
             return _cached, (obj.__wrapped__, obj.cache_parameters())
         reduced = super().reducer_override(obj)
