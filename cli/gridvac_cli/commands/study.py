@@ -33,6 +33,9 @@ def study_command(
     jobs: Annotated[
         int | None, Option(metavar="N", help="Processes to use; by default, one a core.")
     ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at HOST:PORT.")
+    ] = None,
     target: options.Target = "host",
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write CSV files, charts and an HTML report.")
@@ -55,7 +58,7 @@ def study_command(
     try:
         result = study(
             name, agent or None, vary=varied, settings=settings,
-            runs=runs, seed=seed, jobs=jobs, target=target, out=out,
+            runs=runs, seed=seed, jobs=jobs, cluster=cluster, target=target, out=out,
         )  # fmt: skip
     except Interrupted as interruption:
         _show(interruption.result, out, as_json)

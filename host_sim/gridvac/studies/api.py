@@ -35,6 +35,7 @@ def study(
     runs: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    cluster: str | None = None,
     target: str | Target = "host",
     out: StrPath | None = None,
     progress: bool = True,
@@ -48,19 +49,21 @@ def study(
     runs, seed: how many runs for each agent and case, and the first seed. Unless the study
         says otherwise, 100 and 0.
     jobs: processes to use; by default, one for each core. Results do not depend on it.
+    cluster: the address of a Dask scheduler, whose workers then take the place of `jobs`.
     out: a folder for the CSV files, the charts and the report.
     progress: whether to show a progress bar on standard error.
 
     Raises as `gridvac.run` does. After an error or Ctrl-C, `out` holds the runs that finished.
     """
     plan = make_plan(name, agents, vary, settings, runs, seed)
-    return _carry_out(plan, find_target(target), jobs, out, progress)
+    found = find_target(target)
+    with closing(Runner(plan, found, jobs, cluster)) as runner:
+        return _carry_out(plan, found, runner, out, progress)
 
 
 def _carry_out(
-    plan: Plan, target: Target, jobs: int | None, out: StrPath | None, progress: bool
+    plan: Plan, target: Target, runner: Runner, out: StrPath | None, progress: bool
 ) -> StudyResult:
-    runner = Runner(plan, target, jobs)
     folder = None if out is None else Folder(Path(out).expanduser(), plan, runner.input_files)
     tallies = [Tally(agent, case) for agent, case in plan.pairs]
 

@@ -1,0 +1,128 @@
+"""A Dask task, which hands its batch to a child process.
+
+Runs seed the global generators and change the folder, `sys.path` and `sys.modules`, so they cannot
+share a process with Dask's threads. A child can also be stopped in mid-run, and can crash alone.
+"""
+
+import hashlib
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, Any, cast
+
+import gridvac
+import gridvac_fw
+
+BATCH_S = 0.25  # a task costs Dask some milliseconds
+_IDLE_S = 5  # a worker is not told that a study is over
+_POLL_S = 0.2
+
+_idle: dict[tuple[str, int], tuple["_Child", threading.Timer]] = {}  # by study and thread
+
+
+@cache
+def release() -> str:
+    """The version and a digest of the source, as installs from git share a version."""
+    digest = hashlib.sha256()
+    for package in (gridvac, gridvac_fw):
+        for file in sorted(Path(package.__path__[0]).rglob("*.py"), key=Path.as_posix):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('gridvac')} (source {digest.hexdigest()[:8]})"
+
+
+def run_batch(study: str, parcel: bytes, batch: range) -> tuple[list[bytes], float] | str:
+    """The pickled outcomes of the batch's first runs and their seconds, or else what failed."""
+    from distributed import get_worker
+
+    dask_worker: Any = get_worker()
+    task = dask_worker.state.tasks[dask_worker.get_current_task()]
+    key = study, threading.get_ident()
+    child = _take_idle(key) or _Child(parcel, dask_worker.local_directory)
+    child.send(batch)
+    outcomes: list[bytes] = []
+    crashes, last_words = 0, b""
+    while task.state != "cancelled":
+        match child.receive():
+            case "starting", if_it_crashes:
+                last_words = if_it_crashes
+            case "finished", outcome:
+                outcomes.append(outcome)
+                crashes, last_words = 0, b""
+            case "rested", took_s:
+                _leave_idle(key, child)
+                return outcomes, took_s
+            case "died", _:
+                child.close()
+                crashes += 1
+                if crashes > 1 and last_words:  # once may have been no fault of the run's
+                    return [*outcomes, last_words], BATCH_S
+                if crashes > 1:
+                    return f"the worker {dask_worker.address} cannot start a run; see its log"
+                child = _Child(parcel, dask_worker.local_directory)
+                child.send(batch[len(outcomes) :])
+    child.close()
+    return outcomes, BATCH_S
+
+
+def _take_idle(key: tuple[str, int]) -> "_Child | None":
+    child, timer = _idle.pop(key, (None, None))
+    if timer:
+        timer.cancel()
+    return child
+
+
+def _leave_idle(key: tuple[str, int], child: "_Child") -> None:
+    def close() -> None:
+        if unwanted := _take_idle(key):
+            unwanted.close()
+
+    timer = threading.Timer(_IDLE_S, close)
+    timer.daemon = True
+    _idle[key] = child, timer
+    timer.start()
+
+
+class _Child:
+    """Not from multiprocessing, which refuses children to Dask's daemonic workers."""
+
+    def __init__(self, parcel: bytes, worker_folder: str) -> None:
+        self._folder = tempfile.mkdtemp(prefix="gridvac-", dir=worker_folder)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "gridvac.studies.cluster.child", self._folder],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True,
+        )  # fmt: skip
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.send(parcel)
+
+    def send(self, request: object) -> None:
+        with suppress(OSError):  # `receive` tells of a death
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def receive(self) -> tuple[str, Any] | None:
+        with suppress(Empty):
+            return self._messages.get(timeout=_POLL_S)
+        return None
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._requests.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self._process.stdout) as pipe, suppress(Exception):
+            while True:
+                self._messages.put(pickle.load(pipe))
+        self._messages.put(("died", None))

@@ -1,0 +1,111 @@
+"""One run of a study: what a worker needs for it, and what comes back."""
+
+import inspect
+import pickle
+import sys
+from collections.abc import Sequence
+from contextlib import chdir, redirect_stdout, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gridvac.agents import AgentSource
+from gridvac.errors import GridvacError
+from gridvac.host import HostTarget
+from gridvac.scenario import Scenario
+from gridvac.simulation import Simulation
+from gridvac.studies.measures import measures_of
+from gridvac.studies.plan import Case, Plan
+from gridvac.studies.snapshot import snapshot
+from gridvac.targets import Target
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that a study keeps of a run, and only until it is counted."""
+
+    row: int  # an index into Plan.pairs
+    seed: int
+    ended: str
+    hit_step_limit: bool
+    digest: str
+    measures: dict[str, float]
+
+
+# A run's number and how it went. An error is returned, so that the one reported is the first in
+# order and not in time.
+Finished = tuple[int, Run | GridvacError]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a worker needs for any run of one row."""
+
+    scenario: Scenario
+    where: str
+    source: AgentSource
+    pickled_agent: bytes | None
+    target: Target
+    folder: Path  # workers are reused, and may have been started in another
+
+    def fresh_source(self) -> AgentSource:
+        if self.pickled_agent is None:
+            return self.source
+        return replace(self.source, given=pickle.loads(self.pickled_agent))
+
+    def placed(self, error: GridvacError, seed: int) -> GridvacError:
+        return type(error)(f"{self.where}seed {seed}: {error}")
+
+
+def recipes_of(plan: Plan, target: Target) -> list[Recipe]:
+    """One for each row."""
+    packed = {name: _packed(source, target) for name, source in plan.agents.items()}
+    return [
+        Recipe(case.scenario, _where(plan, case), *packed[name], target, Path.cwd())
+        for name, case in plan.pairs
+    ]
+
+
+def row_and_seed(number: int, recipes: Sequence[Recipe], seeds: range) -> tuple[int, int]:
+    """Every row for a seed, then the next seed.
+
+    So a study that is cut short has compared its rows on the same rooms.
+    """
+    return number % len(recipes), seeds[number // len(recipes)]
+
+
+def try_start(recipe: Recipe, seed: int) -> list[Path]:
+    """Start a row's first run, and take no step. Gives the files that it reads."""
+    source = recipe.fresh_source()
+    target: Target = HostTarget() if source.built_in else recipe.target
+    try:
+        simulation = Simulation(recipe.scenario, [source], seed)
+        crew = [(source, simulation.briefings[0])]
+        with redirect_stdout(sys.stderr), target.open(crew, recipe.scenario.settings, seed):
+            return simulation.input_files()
+    except GridvacError as error:
+        raise recipe.placed(error, seed) from error.__cause__
+
+
+def carry_out(number: int, recipe: Recipe, row: int, seed: int) -> Finished:
+    try:
+        with chdir(recipe.folder), redirect_stdout(sys.stderr):  # a user's agent may print
+            result = Simulation(recipe.scenario, [recipe.fresh_source()], seed).run(recipe.target)
+    except GridvacError as error:
+        return number, recipe.placed(error, seed)
+    hit_limit = result.ended == "steps" and recipe.scenario.settings.run.until != "steps"
+    return number, Run(row, seed, result.ended, hit_limit, result.digest, measures_of(result))
+
+
+def _where(plan: Plan, case: Case) -> str:
+    return f"{plan.case_heading} {case.label}, " if plan.case_heading else ""
+
+
+def _packed(source: AgentSource, target: Target) -> tuple[AgentSource, bytes | None]:
+    if source.given is None:
+        return source, None
+    if isinstance(target, HostTarget):
+        return replace(source, given=None), snapshot(source.name, source.given)
+    # Other targets load the class's file, which a worker could not tell from a copy.
+    with suppress(OSError, TypeError):
+        source = replace(source, given=None, file=Path(inspect.getfile(source.given)).absolute())
+    return source, None
