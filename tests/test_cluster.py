@@ -112,7 +112,7 @@ def own_files(cli, monkeypatch):
 
 @pytest.fixture
 def impatient():
-    with dask.config.set({"distributed.comm.timeouts.connect": "0.3s"}):
+    with dask.config.set({"distributed.comm.timeouts.connect": "0.1s"}):
         yield
 
 
@@ -155,10 +155,13 @@ def test_without_dask_the_extra_is_named(cli, monkeypatch):
     assert (outcome.status, "gridvac[cluster]" in outcome.err) == (2, True)
 
 
-def test_an_unreachable_scheduler_is_named(cli, impatient):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        outcome = cli("study", "room", "--cluster", f"127.0.0.1:{closed.getsockname()[1]}")
+@pytest.mark.parametrize("accepts", [False, True])
+def test_an_unreachable_scheduler_is_named(cli, impatient, accepts):
+    with socket.socket() as mute:
+        mute.bind(("127.0.0.1", 0))
+        if accepts:
+            mute.listen()
+        outcome = cli("study", "room", "--cluster", f"127.0.0.1:{mute.getsockname()[1]}")
     assert (outcome.status, "cannot reach a Dask scheduler" in outcome.err) == (3, True)
 
 

@@ -22,6 +22,24 @@ _LOGGERS = ("distributed", "distributed.client", "tornado.application")
 _SILENT_WAIT_S = 3
 _POLL_S = 0.2
 _CLOSE_S = 2
+_GRACE_S = 0.5  # lets Dask's own error, which says more, come first
+
+
+class _Client(Client):  # type: ignore[misc]
+    def start(self, timeout: float) -> None:
+        """Dask's own timeout misses a port that accepts and then says nothing."""
+        try:
+            super().start(timeout=timeout, callback_timeout=timeout + _GRACE_S)
+        except BaseException:
+            self.leave()
+            raise
+
+    def leave(self) -> None:
+        with suppress(Exception):  # the scheduler may be gone
+            self.close(timeout=_CLOSE_S)
+
+    def __del__(self) -> None:
+        """Dask's would try to close again as Python exits, and hang."""
 
 
 class Scheduler:
@@ -77,8 +95,7 @@ def connect(address: str) -> Iterator[Scheduler]:
             scheduler.check_python()
             yield scheduler
         finally:
-            with suppress(Exception):  # the scheduler may be gone
-                client.close(timeout=_CLOSE_S)
+            client.leave()
 
 
 def _check_address(address: object) -> None:
@@ -97,10 +114,12 @@ def _client(address: str, patience_s: float) -> Any:
     note = Timer(_SILENT_WAIT_S, _say_waiting, (f"the scheduler at {address}", patience_s))
     note.start()
     try:
-        return Client(address, timeout=patience_s, set_as_default=False, name="gridvac")
+        return _Client(address, timeout=patience_s, set_as_default=False, name="gridvac")
     except Exception as error:  # what answers may not be a scheduler
+        reason = str(error).rstrip(".") or "no answer"
         raise TargetError(
-            f"cannot reach a Dask scheduler at {address}: {str(error) or 'it gave no answer'}"
+            f"cannot reach a Dask scheduler at {address}: {reason}; "
+            "check that it runs, and that the port is not its dashboard's"
         ) from error
     finally:
         note.cancel()
