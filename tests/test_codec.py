@@ -80,7 +80,9 @@ percepts = st.fixed_dictionaries(
 def test_a_percept_crosses_whole_and_a_step_takes_at_most_56_bytes(robot, fields, place):
     fields = fields | {"x": place[0], "y": place[1]}
     sent, received = Percept(), Percept()
-    vars(sent).update(fields)
+    for name, value in fields.items():
+        setattr(sent, name, value)
     payload = messages.pack_percept(robot, sent)
-    assert (messages.unpack_percept(payload, received), vars(received)) == (robot, fields)
+    assert messages.unpack_percept(payload, received) == robot
+    assert {name: getattr(received, name) for name in fields} == fields
     assert len(encode(0, messages.STEP, payload) + encode(0, messages.OK, b"\0")) <= 56

@@ -88,6 +88,8 @@ def test_users_may_extend_a_compiled_agent_and_treat_a_percept_as_any_object(mic
     digest = gridvac.run("room", "cleaner").digest
     assert gridvac.run("room", Noting).digest == digest
     assert seen[0]["steps_left"] == seen[1]["steps_left"] + 1
+    rows = gridvac.study("room", [Cleaner, "cleaner"], runs=2, jobs=1).rows
+    assert rows[0].mean == rows[1].mean
     assert gridvac.run("room", Cleaner, target="micropython").digest == digest
 
 

@@ -107,6 +107,7 @@ def test_numpy_strings_are_actions_and_numpys_generator_is_seeded():
 @pytest.mark.parametrize("given_as", ["file", "object"])
 def test_each_run_of_a_study_starts_the_agent_fresh(counters, given_as, jobs):
     if given_as == "file":
+        importlib.import_module("counters")  # its helper's state must not leak from this copy
         agents = [f"{counters}:{name}" for name in COUNTER_NAMES]
     else:
         agents = [getattr(importlib.import_module("counters"), name) for name in COUNTER_NAMES]

@@ -1,6 +1,7 @@
 """The entry point. Commands import what they need when they run, so `--help` is instant."""
 
 import os
+import select
 import signal
 import sys
 from typing import Annotated
@@ -61,13 +62,14 @@ def _root(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would slow the start
     # Leave through the `finally` blocks that release ports and end child processes.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     closed_pipes: list[int] = []
     if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, lambda number, _: closed_pipes.append(number))
+        signal.signal(signal.SIGPIPE, lambda *_: closed_pipes.extend(_closed_outputs()))
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     status, message = _run_command()
     if closed_pipes and status != TargetError.exit_status:  # as in `gridvac run | head`
@@ -75,6 +77,14 @@ def main() -> None:
     if message:
         print(f"error: {message}", file=sys.stderr)
     sys.exit(status)
+
+
+def _closed_outputs() -> list[int]:
+    """A socket raises SIGPIPE too, when a browser or a cluster goes away."""
+    outputs = select.poll()
+    for descriptor in (1, 2):
+        outputs.register(descriptor, select.POLLERR | select.POLLHUP)
+    return [descriptor for descriptor, _ in outputs.poll(0)]
 
 
 def _run_command() -> tuple[str | int | None, str]:

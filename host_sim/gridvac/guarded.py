@@ -70,8 +70,9 @@ class GuardedClass(Agent):
 
 
 def _checked(answer: object) -> int:
-    if isinstance(answer, str) and answer in _BY_NAME:
-        return _BY_NAME[answer]
+    action = _BY_NAME.get(answer) if isinstance(answer, str) else None
+    if action is not None:
+        return action
     if isinstance(answer, Enum):
         answer = answer.value
     return checked_action(answer.item() if isinstance(answer, np.generic) else answer)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from gridvac.robots.chip import RigChip
     from gridvac.robots.program import Program
 
+_AGENT_MODULE = "gridvac_agent_"
 _OUR_MODULES = (__name__, "gridvac.guarded", Agent.__module__, belief.__name__, "contextlib")
 
 
@@ -111,9 +112,16 @@ def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
 
 @contextmanager
 def _fresh_module(file: Path) -> Iterator[ModuleType]:
-    """Run the file anew, and afterwards forget the modules that it imported from beside it."""
-    folder, loaded_before = file.parent, set(sys.modules)
-    module = ModuleType(f"gridvac_agent_{len(loaded_before)}")
+    """Run the file anew, with its own copies of the modules that it imports from beside it."""
+    folder = file.parent
+    callers = {
+        beside.stem: sys.modules.pop(beside.stem)
+        for beside in folder.glob("[!_]*.py")
+        if getattr(sys.modules.get(beside.stem), "__file__", None) == str(beside)
+    }
+    loaded_before = set(sys.modules)
+    taken = sum(name.startswith(_AGENT_MODULE) for name in loaded_before)
+    module = ModuleType(f"{_AGENT_MODULE}{taken}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # dataclasses look their module up
     sys.path.append(str(folder))
@@ -127,6 +135,7 @@ def _fresh_module(file: Path) -> Iterator[ModuleType]:
             origin = Path(getattr(sys.modules[name], "__file__", None) or "")
             if name == module.__name__ or origin == top.with_suffix(".py") or top in origin.parents:
                 del sys.modules[name]
+        sys.modules.update(callers)
 
 
 @contextmanager

@@ -22,7 +22,6 @@ def view_command(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Watch, build and debug runs in a web page, until Ctrl-C."""
-    import signal
     import webbrowser
     from threading import Thread
 
@@ -33,8 +32,6 @@ def view_command(
     viewer = Viewer(source, settings, agent or [], target, board, seed)
     with suppress(KeyboardInterrupt), listening(viewer, listen) as (url, serve):
         print(url, flush=True)
-        if hasattr(signal, "SIGPIPE"):  # a closed tab is not a closed standard output
-            signal.signal(signal.SIGPIPE, signal.SIG_IGN)
         if not no_browser:  # a text browser would block this thread, and wait for it
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         serve()

@@ -11,9 +11,11 @@ _RUN = re.compile(b"\x01+")
 def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> NDArray[np.bool_]:
     """What can be reached from `place`, or else the largest part."""
     padded, stride = np.pad(floor, 1).tobytes(), floor.shape[1] + 2
-    start = (place[1] + 1) * stride + place[0] + 1 if place else _in_largest(padded, stride)
     rest = bytearray(padded)
-    _drain(rest, stride, start)
+    count = _drain(rest, stride, (place[1] + 1) * stride + place[0] + 1 if place else rest.find(1))
+    if place is None and count < rest.count(1):
+        rest = bytearray(padded)
+        _drain(rest, stride, _in_largest(padded, stride))
     elsewhere: NDArray[np.bool_] = np.frombuffer(rest, bool).reshape(-1, stride)
     return floor & ~elsewhere[1:-1, 1:-1]
 

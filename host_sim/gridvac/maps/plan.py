@@ -51,10 +51,10 @@ def mask_of(rows: list[str], letters: str) -> Mask:
     return np.isin(codes, list(letters.encode()))
 
 
-def places_in(mask: Mask, numbers: list[int] | None = None) -> list[Place]:
-    """Row by row, or only those with these numbers in that order."""
+def places_in(mask: Mask, chosen: list[int] | Mask | None = None) -> list[Place]:
+    """Row by row, or only those that `chosen` indexes in that order."""
     cells = np.flatnonzero(mask)
-    rows, columns = np.divmod(cells if numbers is None else cells[numbers], mask.shape[1])
+    rows, columns = np.divmod(cells if chosen is None else cells[chosen], mask.shape[1])
     return list(zip(columns.tolist(), rows.tolist(), strict=True))
 
 

@@ -25,22 +25,22 @@ class _Description(BaseModel):
 
 
 def read_ros(path: Path, cell_mm: float, image: Path | None = None) -> FloorPlan:
-    described = _read_description(path)
+    described = read_description(path)
     thresholds = Thresholds(
         described.occupied_thresh, described.free_thresh, described.negate, described.mode == "raw"
     )
     with naming(f"its image {described.image}"):
-        image = image or _find_image(path.parent, described.image)
+        image = image or find_image(path.parent, described.image)
         free, occupied = read_pixels(image, thresholds)
     return scanned_plan(free, occupied, described.resolution * 1000, cell_mm, (str(image),))
 
 
-def _find_image(folder: Path, name: str) -> Path:
+def find_image(folder: Path, name: str) -> Path:
     """Published files often keep a path from their author's computer."""
     return folder / name if (folder / name).exists() else folder / PureWindowsPath(name).name
 
 
-def _read_description(path: Path) -> _Description:
+def read_description(path: Path) -> _Description:
     text = "\n".join(read_lines(path, _MAX_YAML_BYTES)).expandtabs()
     try:
         # The base loader builds strings, lists and tables only; pydantic does the rest.

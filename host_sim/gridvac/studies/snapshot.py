@@ -66,7 +66,7 @@ def snapshot(name: str, agent: Callable[..., Any]) -> bytes:
 def _own_modules(agent: Callable[..., Any]) -> list[ModuleType]:
     """The agent's module, and the loaded modules whose files lie beside it."""
     home = inspect.getmodule(agent.func if isinstance(agent, partial) else agent)
-    if home is None or home.__name__.partition(".")[0] in sys.stdlib_module_names:
+    if home is None or home.__name__.partition(".")[0] in (*sys.stdlib_module_names, "gridvac_fw"):
         return []
     file = getattr(home, "__file__", None)
     folder = Path(file).parent if file else Path.cwd()  # a notebook has no file

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
+import numpy as np
+
 from gridvac.errors import InputError
 from gridvac.maps import floor_plan
 from gridvac.maps.generate import exact_share
@@ -57,13 +59,13 @@ def place_dirt(
 ) -> dict[Place, int]:
     if plan.dirt:
         return {(x, y): units for (x, y), units in plan.dirt.items() if reachable[y, x]}
-    cells, draw, rate = int(reachable.sum()), chance.random, settings.rate
+    cells, rate = int(reachable.sum()), settings.rate
     if settings.cells is not None:
         dirty = settings.cells
         for place in dirty:
             require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
     elif settings.placement == "chance":
-        dirty = places_in(reachable, [number for number in range(cells) if draw() < rate])
+        dirty = places_in(reachable, np.fromiter(iter(chance.random, None), float, cells) < rate)
     else:
         whole = reachable.size if settings.placement == "grid_share" else cells
         dirty = places_in(

@@ -78,10 +78,10 @@ def pack(recipes: list[Recipe], plan: Plan) -> bytes:
 def _add_map(parcel: Parcel, file: Path) -> str:
     place = parcel.add(file, file.parent)
     if file.suffix.lower() in ROS_SUFFIXES:
-        from gridvac.maps.ros import _find_image, _read_description
+        from gridvac.maps.ros import find_image, read_description
 
-        described = _read_description(file)
-        image = _find_image(file.parent, described.image)
+        described = read_description(file)
+        image = find_image(file.parent, described.image)
         described.image = f"../{parcel.add(image, image.parent)}"
         parcel.files[place] = described.model_dump_json().encode()  # JSON is YAML
     return place
