@@ -22,7 +22,8 @@ from gridvac_fw.agents import BUILT_IN
 
 faults = [
     {"kind": "carried", "at": 60}, {"kind": "obstacle", "at": 20},
-    {"kind": "battery_sag", "at": 90}, {"kind": "garbage", "sensor": "battery", "at": 150, "steps": 9},
+    {"kind": "battery_sag", "at": 90},
+    {"kind": "garbage", "sensor": "battery", "at": 150, "steps": 9},
 ]
 noise = {"sensors.missed_wall": 0.05, "sensors.wrong_dirt": 0.1, "run.steps": 150}
 huge = {"robot.battery": 10**9, "costs.move": 1000, "run.steps": 10**9, "map.size": 9}
