@@ -8,7 +8,7 @@ from gridvac_fw.mapping.docking cimport Docking
 from gridvac_fw.mapping.doubts cimport Doubts
 from gridvac_fw.mapping.grid cimport Grid
 from gridvac_fw.mapping.homing cimport Homing
-from gridvac_fw.mapping.search cimport Route, most_enclosed, route_to_work
+from gridvac_fw.mapping.search cimport Route, route_to_work
 from gridvac_fw.mapping.tracker cimport Tracker
 
 cdef num ABSENT, IDLE, STOP, SUCK, CARRY_ON, GIVE_UP, HEAD_HOME, START_AFRESH, DIRT_LEFT
@@ -25,7 +25,7 @@ cdef class Cleaner(Agent):
     cdef Dice _dice
     cdef Route _route
     cdef object _tracks, _spare_heap
-    cdef bint _exact, _finished, _rechecked
+    cdef bint _exact, _knows_size, _finished, _rechecked
     cdef num _memory_errors, _mode, _reopened, _held_up_steps, _last_progress
     cdef num _action, _heading, _battery, _steps_left, _hurry_steps
     cpdef num act(self, Percept percept)

@@ -6,7 +6,7 @@ from gridvac_fw.mapping.docking import Docking
 from gridvac_fw.mapping.doubts import CARRY_ON, GIVE_UP, HEAD_HOME, START_AFRESH, Doubts
 from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, OPEN, UNKNOWN, VISITED, WALL, Grid
 from gridvac_fw.mapping.homing import Homing
-from gridvac_fw.mapping.search import Route, most_enclosed, route_to_work
+from gridvac_fw.mapping.search import Route, route_to_work
 from gridvac_fw.mapping.tracker import Tracker
 
 TYPE_CHECKING = False
@@ -42,6 +42,7 @@ class Cleaner(Agent):
         self._doubts = Doubts(briefing, exact)
         self._dice = Dice(briefing.seed)
         self._spare_heap: bytearray | None = bytearray(_SPARE_HEAP_BYTES)
+        self._knows_size = briefing.width != ABSENT
         self._memory_errors = 0
         charge_moves = briefing.battery_capacity // max(briefing.move_cost, 1)
         self._hurry_steps = _HURRY_CHARGES * charge_moves
@@ -226,7 +227,8 @@ class Cleaner(Agent):
 
     def _route_to_work(self) -> Route | None:
         tracker, tracks = self._tracker, self._tracks
-        choose = self._choose
+        # With all four walls known, the search's own choice is enough.
+        choose = None if self._knows_size and not self._in_a_hurry() else self._choose
         route = route_to_work(tracker.grid, tracker.here, choose, self._heading)
         while route is None and tracks and tracks.follow_another():
             self._tracker = tracker = tracks.leader
@@ -240,9 +242,7 @@ class Cleaner(Agent):
         if dock and self._in_a_hurry():
             moves = min(self._battery // max(briefing.move_cost, 1), self._steps_left)
             return best_cell_in_a_hurry(grid, entries, dock, moves)
-        if briefing.width == ABSENT:
-            return best_cell(grid, entries, heading)
-        return most_enclosed(grid, entries, heading)  # with all four walls known, it is enough
+        return best_cell(grid, entries, heading)
 
     def _affordable(self, percept: Percept, route: Route | None) -> Route | None:
         grid, docking = self._tracker.grid, self._docking

@@ -2,7 +2,7 @@ import cython
 
 from gridvac_fw.agent cimport num
 
-cdef num _ALL_BUT_TERRAIN
+cdef num _ALL_BUT_TERRAIN, _MARGIN_CELLS
 
 
 @cython.final

@@ -31,7 +31,7 @@ WORK = bytes(
 )
 
 MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
-_ALL_BUT_TERRAIN = ~TERRAIN
+_ALL_BUT_TERRAIN, _MARGIN_CELLS = ~TERRAIN, MARGIN_CELLS  # only private names become C constants
 _GROWTH_CELLS = 8
 _MAX_SIDE_CELLS = 1200
 
@@ -77,7 +77,7 @@ class Grid:
 
     def make_room(self, x: int, y: int) -> bool:
         """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""
-        if self.holds(x, y, MARGIN_CELLS):
+        if self.holds(x, y, _MARGIN_CELLS):
             return True
         column, row = x - self.left, y - self.top
         west = _growth(MARGIN_CELLS - column, self.width)

@@ -24,7 +24,7 @@ cdef class Route:
 cpdef num work_beside(Grid grid, num cell)
 
 @cython.locals(entry=num)
-cpdef num most_enclosed(Grid grid, list entries, num heading)
+cdef num _chosen(Grid grid, list entries, choose, num heading)
 
 @cython.locals(entry=num, goal=num, move=num)
 cpdef Route route_to_work(Grid grid, num start, choose=*, num heading=*)

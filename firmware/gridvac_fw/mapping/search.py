@@ -21,6 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    Choose = Callable[[Grid, list[int], int], int]
+
 NO_WAY = -1
 _ONE_MOVE = [bytearray((move,)) for move in MOVES]
 _MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
@@ -57,7 +59,11 @@ def work_beside(grid: Grid, cell: int) -> int:
     )
 
 
-def most_enclosed(grid: Grid, entries: list[int], heading: int) -> int:
+def _chosen(grid: Grid, entries: list[int], choose: "Choose | None", heading: int) -> int:
+    if len(entries) == 1:
+        return entries[0]
+    if choose is not None:
+        return choose(grid, entries, heading)
     best, least = 0, 5
     for entry in entries:
         work = work_beside(grid, entry >> 2)
@@ -69,24 +75,24 @@ def most_enclosed(grid: Grid, entries: list[int], heading: int) -> int:
 def route_to_work(
     grid: Grid,
     start: int,
-    choose: "Callable[[Grid, list[int], int], int]" = most_enclosed,
+    choose: "Choose | None" = None,
     heading: int = 0,
 ) -> Route | None:
-    """To the closest cell that needs a visit. `choose` picks among several entries."""
+    """To the closest cell that needs a visit. Among several: `choose`, or the most enclosed."""
     cells, offsets = grid.cells, grid.offsets
     found = []
     for move in range(4):
         if WORK[cells[start + offsets[move]]]:
             found.append(start + offsets[move] << 2 | move)
     if found:  # by far the commonest case, which needs no marks
-        entry = found[0] if len(found) == 1 else choose(grid, found, heading)
+        entry = _chosen(grid, found, choose, heading)
         goal = entry >> 2
         return Route(_ONE_MOVE[entry & 3], grid.x_of(goal), grid.y_of(goal))
     marked: list[int] = []
     _flood(grid, start, -1, found, marked)
     goal = -1
     if found:
-        entry = found[0] if len(found) == 1 else choose(grid, found, heading)
+        entry = _chosen(grid, found, choose, heading)
         goal = entry >> 2
         cells[goal] |= (entry & 3) << ENTRY_SHIFT
         marked.append(goal)

@@ -28,6 +28,7 @@ cdef class World:
     cdef list _active
     cdef num _turn
     cdef bint _step_begun
+    cpdef num cell_at(self, place)
     cpdef apply(self, num action)
     cdef _act(self, Robot robot, num action)
     cdef _move(self, Robot robot, num move)
