@@ -25,6 +25,8 @@ SCENARIO = 'base = "home"\n\n[map]\nsize = [8, 6]\n\n[run]\nuntil = "stop"\n'
         ("robot.start=[900, 1]", "robot.start [900, 1]"),
         ("dirt.regrow=[[0.1], [0.1, 0.2]]", "dirt.regrow needs"),
         ("map.file=gone.map", "gone.map: no such file"),
+        ("map.file=~nobody-here/a.map", "no such file"),
+        ("seed=1", "choose from map.*, dirt.*, "),
         ("map.size", "KEY=VALUE"),
     ],
 )
@@ -56,6 +58,9 @@ def test_a_scenario_file_reads_the_same_however_it_was_saved(tmp_path, content):
         ("[map]\nsise = 3", "did you mean map.size?"),
         ('base = "hom"', "did you mean home?"),
         ("[map\n", "line 1"),
+        ("dirt.rate = 0,5", "\n  dirt.rate = 0,5"),
+        (r'map.file = "C:\Users\flat.txt"', "with / in place of"),
+        (r'map.file = "maps\flat.txt"', "with / in place of"),
         ("[map]\nsize = 3\nSize = 4", "given twice"),
     ],
 )
@@ -78,3 +83,28 @@ def test_settings_from_python_may_be_nested_or_numpy():
     plain = gridvac.run(seed=2, settings={"map.size": [7, 4]})
     assert gridvac.run(seed=np.int64(2), settings={"map": {"size": np.array([7, 4])}}) == plain
     assert gridvac.run(seed=2, settings={"map.size": (np.int64(7), np.int64(4))}) == plain
+
+
+@pytest.mark.parametrize("command", ["run", "study"])
+@pytest.mark.parametrize(("name", "option"), [("mine.py", "--agent"), ("flat.txt", "--map")])
+def test_another_file_in_a_scenarios_place_is_shown_its_option(
+    cli, tmp_path, command, name, option
+):
+    (tmp_path / name).write_text("O - O")
+    assert option in cli(command, name).err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: gridvac.run(print),
+        lambda: gridvac.run("room", trace=True),
+        lambda: gridvac.run("room", picture=True),
+        lambda: gridvac.run("room", settings="map.size=3"),
+        lambda: gridvac.study("room", vary=["map.size"]),
+        lambda: gridvac.study("room", out=True),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_an_input_error(call):
+    with pytest.raises(gridvac.InputError):
+        call()

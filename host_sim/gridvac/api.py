@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from numbers import Integral
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gridvac.agents import AgentLike, AgentSource, find_agent
 from gridvac.boards import load_board
 from gridvac.errors import InputError
-from gridvac.files import StrPath, check_outputs
+from gridvac.files import StrPath, check_outputs, user_path
 from gridvac.picture import check_picture_name, draw_result, save_picture
 from gridvac.records import Observer
 from gridvac.result import Result
@@ -65,9 +64,8 @@ def run_observed(
     check_agent_options(scenario, sources)
     simulation = simulation_of(scenario, sources, checked_seed(seed), board)
     found_target = find_target(target)
-    trace, picture = (
-        None if file is None else Path(file).expanduser() for file in (trace, picture)
-    )
+    trace = None if trace is None else user_path(trace, "trace")
+    picture = None if picture is None else user_path(picture, "picture")
     if picture is not None:
         check_picture_name(picture)
     check_outputs([file for file in (trace, picture) if file], simulation.input_files())

@@ -1,6 +1,8 @@
 """Reading and writing users' files, with errors that name them."""
 
 import os
+import re
+import reprlib
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,6 +16,8 @@ from gridvac.errors import InputError
 StrPath = str | os.PathLike[str]
 
 _MAX_TOML_BYTES = 16 << 20  # a scenario may hold the rows of the largest map
+_BACKSLASHES = "write a path with / in place of \\"
+_MAX_QUOTED_CHARACTERS = 80
 
 
 @contextmanager
@@ -25,6 +29,16 @@ def naming(source: StrPath) -> Iterator[None]:
         raise InputError(f"{source}: {error.strerror or error}") from None
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
+
+
+def user_path(given: object, what: str) -> Path:
+    """`what` names the argument or the setting."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{what} must be a name or a path, not {reprlib.repr(given)}")
+    text = os.fspath(given)
+    if re.search(r"[\0-\x1f]", text):  # as "maps\flat.txt" has, in TOML and in Python
+        raise InputError(f"{what} {text!r} has a control character; {_BACKSLASHES}")
+    return Path(os.path.expanduser(text))
 
 
 def require_file(path: Path) -> None:
@@ -46,14 +60,21 @@ def read_lines(path: Path, max_bytes: int) -> list[str]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    lines = read_lines(path, _MAX_TOML_BYTES)
     try:
-        return tomllib.loads("\n".join(read_lines(path, _MAX_TOML_BYTES)) + "\n")
-    except InputError:
-        raise
+        return tomllib.loads("\n".join(lines) + "\n")
     except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        raise InputError(f"not valid TOML: {error}{_quoted_line(error, lines)}") from None
     except RecursionError:
         raise InputError("its values are nested too deeply") from None
+
+
+def _quoted_line(error: ValueError, lines: list[str]) -> str:
+    if not (found := re.search(r"at line (\d+), column \d+\)$", str(error))):
+        return ""
+    line = lines[int(found[1]) - 1].strip()[:_MAX_QUOTED_CHARACTERS]
+    remedy = f"; {_BACKSLASHES}" if "\\" in line else ""
+    return f"{remedy}\n  {line}" if line.isprintable() else remedy
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -1,5 +1,6 @@
 """A scenario is layers of settings: a built-in, then the user's file, then overrides."""
 
+import reprlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gridvac.errors import InputError, unknown
-from gridvac.files import StrPath, naming, read_toml
+from gridvac.files import StrPath, naming, read_toml, user_path
 from gridvac.settings import Settings, validated
 from gridvac.tables import plain_key
 
@@ -53,11 +54,23 @@ def find_toml(kind: str, source: StrPath, built_in: Mapping[str, Path]) -> Path:
     """A built-in's file by name, or the user's own by path."""
     if isinstance(source, str) and source.lower() in built_in:
         return built_in[source.lower()]
-    path = Path(source).expanduser()
+    path = user_path(source, f"the {kind}")
     with naming(path):
         if path.suffix or len(path.parts) > 1 or path.is_file():
             return path
     raise unknown(kind, str(source), built_in)
+
+
+def read_values(path: Path) -> dict[str, object]:
+    """What a scenario's or a study's file says, by dotted keys."""
+    try:
+        tables = read_toml(path)
+    except InputError as error:
+        if path.suffix.lower() == ".toml" or not path.is_file():
+            raise
+        option = "--agent" if path.suffix.lower() == ".py" else "--map, if it is a map"
+        raise InputError(f"a scenario was expected; give it with {option}\n  {error}") from None
+    return dotted(tables)
 
 
 def parse_value(text: str) -> object:
@@ -70,6 +83,10 @@ def parse_value(text: str) -> object:
 
 def dotted(tables: Mapping[str, Any]) -> dict[str, object]:
     """{"Map": {"size": 3}} and {"map.size": 3} both give {"map.size": 3}."""
+    if not isinstance(tables, Mapping):
+        raise InputError(
+            f'settings are a dict with keys like "map.size", not {reprlib.repr(tables)}'
+        )
     values: dict[str, object] = {}
     for outer, content in tables.items():
         is_table = isinstance(content, Mapping) and plain_key(str(outer)) != "faults"
@@ -87,16 +104,16 @@ def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
     values = dict(values)
     for key in ("map.file", "target.uf2"):
         if isinstance(file := values.get(key), str):
-            values[key] = str(folder / Path(file).expanduser())
+            values[key] = str(folder / user_path(file, key))
     if isinstance(flash := values.get("physics.flash"), str) and plain_key(flash) != "none":
-        values["physics.flash"] = str(folder / Path(flash).expanduser())
+        values["physics.flash"] = str(folder / user_path(flash, "physics.flash"))
     if isinstance(agent := values.get("run.agent"), str):
         values["run.agent"] = anchored_agent(agent, folder)
     return values
 
 
 def anchored_agent(agent: str, folder: Path) -> str:
-    return str(folder / Path(agent).expanduser()) if ".py" in agent.lower() else agent
+    return str(folder / user_path(agent, "the agent")) if ".py" in agent.lower() else agent
 
 
 def _plain_value(value: Any) -> object:
@@ -112,7 +129,7 @@ def _without_numpy(value: Any) -> object:
 
 
 def _file_values(path: Path) -> dict[str, object]:
-    values = anchored(dotted(read_toml(path)), path.parent)
+    values = anchored(read_values(path), path.parent)
     values.pop("description", None)
     values = {key: value for key, value in values.items() if not key.startswith("study.")}
     if "base" not in values:

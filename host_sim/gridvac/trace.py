@@ -1,16 +1,18 @@
 """Traces: JSON Lines, written as the run goes so that a killed run leaves a readable file."""
 
 import json
+import reprlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from gridvac.errors import InputError
 from gridvac.files import naming, require_file
 from gridvac.records import FORMAT, Header, Step
 from gridvac.result import Result
+from gridvac.tables import checked
 
 _MAX_LINE_CHARACTERS = 64 << 20  # the header of the largest map, with dirt on every cell
 _Record = TypeVar("_Record", bound=BaseModel)
@@ -53,7 +55,8 @@ def read_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header
         if "format" not in first:
             raise InputError("this is not a trace; record one with gridvac run --trace FILE")
         if first["format"] != FORMAT:
-            raise InputError(f"this gridvac reads traces of format {FORMAT} only; upgrade it")
+            found = reprlib.repr(first["format"])
+            raise InputError(f"it has format {found}, and this gridvac reads {FORMAT}; upgrade it")
         header = _record(Header, first, number)
         if len(header.briefings) != len(header.agents):
             raise InputError(f"line {number}: each agent needs one briefing")
@@ -97,8 +100,6 @@ def _json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _record(kind: type[_Record], fields: dict[str, Any], number: int) -> _Record:
     try:
-        return kind.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        raise InputError(f"line {number}: {key}: {first['msg'].lower()}") from None
+        return checked(kind, fields)
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None

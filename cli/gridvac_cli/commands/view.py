@@ -8,7 +8,7 @@ from gridvac_cli import options
 
 def view_command(
     source: Annotated[
-        str, Argument(metavar="[TRACE]", help="A trace, or the scenario to start with.")
+        str, Argument(metavar="TRACE", help="A trace, or the scenario to start with.")
     ] = "home",
     map_file: options.Map = None,
     agent: options.Agents = None,

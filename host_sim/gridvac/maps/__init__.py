@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 from gridvac.errors import InputError
-from gridvac.files import naming, read_lines
+from gridvac.files import naming, read_lines, user_path
 from gridvac.maps.generate import generate
 from gridvac.maps.movingai import is_movingai, parse_movingai
 from gridvac.maps.plan import FloorPlan
@@ -23,9 +23,11 @@ def floor_plan(settings: MapSettings, chance: Random) -> FloorPlan:
         return with_floor(generate(settings, chance), "lower map.walls")
     if settings.size is not None or settings.walls:
         raise InputError("map.size and map.walls are for generated maps; set map.kind as well")
-    with naming(settings.file or "map.rows"):
-        if settings.file is not None:
-            return with_floor(read_map(Path(settings.file).expanduser(), settings))
+    if settings.file is not None:
+        path = user_path(settings.file, "map.file")
+        with naming(settings.file):
+            return with_floor(read_map(path, settings))
+    with naming("map.rows"):
         rows = settings.rows or []
         return with_floor(parse_text(rows.splitlines() if isinstance(rows, str) else rows))
 

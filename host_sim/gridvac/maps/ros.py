@@ -1,18 +1,18 @@
 """ROS map_server's format: a YAML file that describes an image."""
 
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Literal
+from typing import Literal
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from gridvac.errors import InputError
 from gridvac.files import naming, read_lines
 from gridvac.maps.image import Thresholds, read_pixels, scanned_plan
 from gridvac.maps.plan import FloorPlan
+from gridvac.tables import Choice, checked
 
 _MAX_YAML_BYTES = 64 << 10
-_Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 class _Description(BaseModel):
@@ -21,7 +21,7 @@ class _Description(BaseModel):
     negate: bool = False
     occupied_thresh: float = Field(Thresholds.occupied, ge=0, le=1)
     free_thresh: float = Field(Thresholds.free, ge=0, le=1)
-    mode: Annotated[Literal["trinary", "scale", "raw"], _Lowered] = "trinary"
+    mode: Choice[Literal["trinary", "scale", "raw"]] = "trinary"
 
 
 def read_ros(path: Path, cell_mm: float, image: Path | None = None) -> FloorPlan:
@@ -51,8 +51,4 @@ def read_description(path: Path) -> _Description:
         raise InputError("its values are nested too deeply") from None
     if not isinstance(fields, dict):
         raise InputError("a ROS map needs the lines image: FILE and resolution: METRES")
-    try:
-        return _Description.model_validate({key.lower(): value for key, value in fields.items()})
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{first['loc'][0]}: {first['msg'].lower()}") from None
+    return checked(_Description, {key.lower(): value for key, value in fields.items()})

@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Mapping
 from contextlib import closing
-from pathlib import Path
 from typing import Never
 
 from tqdm import tqdm
 
 from gridvac.api import Agents
-from gridvac.files import StrPath
+from gridvac.files import StrPath, user_path
 from gridvac.studies import ctrl_c
 from gridvac.studies.folder import Folder
 from gridvac.studies.plan import Plan, Vary, make_plan
@@ -64,7 +63,7 @@ def study(
 def _carry_out(
     plan: Plan, target: Target, runner: Runner, out: StrPath | None, progress: bool
 ) -> StudyResult:
-    folder = None if out is None else Folder(Path(out).expanduser(), plan, runner.input_files)
+    folder = None if out is None else Folder(user_path(out, "out"), plan, runner.input_files)
     tallies = [Tally(agent, case) for agent, case in plan.pairs]
 
     def count(run: Run) -> None:

@@ -3,12 +3,12 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from gridvac.api import simulation_of
 from gridvac.errors import InputError
+from gridvac.files import user_path
 from gridvac.limits import MAX_ROBOTS
 from gridvac.maps import IMAGE_SUFFIXES
 from gridvac.scenario import built_in_scenarios
@@ -32,7 +32,7 @@ class Viewer:
         seed: int,
     ) -> None:
         is_scenario = source.lower() in built_in_scenarios() or source.lower().endswith(".toml")
-        self._trace = None if is_scenario else Path(source).expanduser()
+        self._trace = None if is_scenario else user_path(source, "the trace")
         self.worlds = Worlds(source if is_scenario else "home", settings, agents)
         self._target, self._board, self._seed = find_target(target), board, seed
         self._launch = secrets.token_hex(8)  # tells a reload from a new server on the same port
