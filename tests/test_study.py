@@ -12,7 +12,8 @@ from scipy import stats
 
 import gridvac
 from gridvac.host import HostTarget
-from gridvac.studies.file import built_in_studies
+from gridvac.studies.charts import draw_chart
+from gridvac.studies.file import Chart, built_in_studies
 
 QUICK = ("--runs", 2, "--jobs", 1)
 STUDY_FILE = """\
@@ -195,9 +196,9 @@ def test_bad_arguments_fail_before_the_work_starts(cli, arguments, named):
     ("text", "named"),
     [
         ("runs = 3", "belongs in the [study] table"),
-        ("study.agent = ['reflex']", "did you mean study.agents"),
-        ("study.runs = 'many'", "study.runs must be"),
-        ("study.vary.map.size = 5", "study.vary must be"),
+        ("study.agent = ['reflex']", "did you mean agents"),
+        ("study.runs = 'many'", "study, runs: should be"),
+        ("study.vary.map.size = 5", "map.size: should be a valid list"),
         ("study.charts = [{y = 'enrgy'}]", "did you mean energy"),
     ],
 )
@@ -234,3 +235,9 @@ def test_a_notebook_shows_a_table_and_a_picture():
     for result in (gridvac.run("room"), gridvac.study("room", runs=2, jobs=1)):
         assert "<table" in (html := result._repr_html_())
         assert "data:image/png" in html
+
+
+def test_bars_that_are_all_zero_have_no_negative_axis():
+    result = gridvac.study("room", runs=2, jobs=1)
+    figure = draw_chart(Chart(y="dirt_left"), result._plan, result.rows)
+    assert figure.axes[0].get_xlim() == (0, 1)

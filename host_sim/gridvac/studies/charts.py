@@ -136,6 +136,8 @@ def _bars(axes: Axes, series: list[_Series], plan: Plan, measure: str, as_dots: 
         axes.set_yticks(range(len(series)), [_short(name) for name, _, _ in series])
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.16)
+    if not any(row.mean[measure] or row.ci95[measure] for _, rows, _ in series for row in rows):
+        axes.set_xlim(0, 1)  # or it would be centred on zero
     axes.set_ylim(max(first_slot.values()) + len(series) - 0.2, -0.8)
     return marks
 
