@@ -197,3 +197,24 @@ def test_a_function_on_micropython_is_refused_with_the_remedy(cli, micropython):
     outcome = cli("study", "room", "--agent", agent, "--target", "micropython")
     assert outcome.status == 2
     assert "write a class" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "remedy"),
+    [
+        ("def f(percept): pass", "", "only f(percept)"),
+        ("f = lambda bumpers, dirty: 0", "", "FILE.py:NAME"),
+        ("def f(bumpers, dirty, memory): pass", ":f", "def my_agent(bumpers, dirty)"),
+        ("def fn(bumpers, dirty): pass", ":f", "start: unknown agent 'f'; did you mean fn?"),
+        ("class A:\n def act(self, percept): pass", "", "def __init__(self, briefing)"),
+        ("class A(Agent):\n def act(self, bumpers, dirty): pass", "", "def act(self, percept)"),
+        ("class A(Agent):\n def Act(self, percept): pass", "", "needs def act(self, percept)"),
+        ("def f(b, d): pass\ngridvac.run('room', __file__)", "", '__name__ == "__main__"'),
+    ],
+)
+def test_an_agent_of_the_wrong_shape_is_told_the_right_one(cli, source, name, remedy):
+    save("mine.py", "import gridvac\nfrom gridvac_fw.agent import Agent\n" + source)
+    outcome = cli("run", "room", "--agent", "mine.py" + name)
+    assert outcome.status == 2
+    assert remedy in outcome.err
+    assert outcome.err.count("\n") <= 2

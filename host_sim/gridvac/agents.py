@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gridvac.errors import AgentError, InputError, unknown
-from gridvac.files import StrPath, naming, require_file
+from gridvac.files import StrPath, naming, require_file, user_path
 from gridvac_fw.agents import BUILT_IN
 
 AgentLike = StrPath | Callable[..., Any]
@@ -42,7 +42,7 @@ def find_agent(agent: AgentLike) -> AgentSource:
     file, _, attribute = (text, "", "") if text.lower().endswith(".py") else text.rpartition(":")
     if not file.lower().endswith(".py"):
         raise unknown("agent", text, [*BUILT_IN, "FILE.py[:NAME]"])
-    path = Path(file).expanduser()
+    path = user_path(file, "the agent")
     with naming(path):
         definitions = _definitions(path)
         attribute = attribute or _only_agent(definitions)
@@ -90,4 +90,11 @@ def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
             return candidates[0]
     if found:
         raise AgentError("say which agent you mean, as FILE.py:NAME; it has " + ", ".join(found))
-    raise AgentError("it has no function f(bumpers, dirty) and no class with an act method")
+    others = [
+        f"{name}({ast.unparse(node.args)})" if isinstance(node, ast.FunctionDef) else name
+        for name, node in definitions.items()
+    ]
+    raise AgentError(
+        "it has no function f(bumpers, dirty) and no class with an act method"
+        + (f", only {', '.join(others)}" if others else "; name any other agent as FILE.py:NAME")
+    )

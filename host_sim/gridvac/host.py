@@ -1,10 +1,12 @@
 """The `host` target: agents that run in the simulator's own process."""
 
+import inspect
 import random
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -18,11 +20,7 @@ from gridvac.errors import AgentError, unknown
 from gridvac.guarded import GuardedClass, GuardedFunction
 from gridvac.settings import Settings
 from gridvac.targets import Crew, Session
-from gridvac_fw.agent import (
-    Agent,
-    Briefing,
-    Unsuitable,
-)
+from gridvac_fw.agent import Agent, Briefing, Unsuitable
 from gridvac_fw.agents import agent_class
 from gridvac_fw.link import belief
 
@@ -32,6 +30,7 @@ if TYPE_CHECKING:
 
 _AGENT_MODULE = "gridvac_agent_"
 _OUR_MODULES = (__name__, "gridvac.guarded", Agent.__module__, belief.__name__, "contextlib")
+_LOADING: ContextVar[tuple[Path, ...]] = ContextVar("loading", default=())
 
 
 class HostTarget:
@@ -75,20 +74,40 @@ def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Agent:
         if source.file:
             made = _attribute(stack.enter_context(_fresh_module(source.file)), source.attribute)
         blame = partial(_blame, made=made, source=source)
-        if isinstance(made, type):
-            return GuardedClass(made(briefing), blame)
-        return GuardedFunction(made, blame)
+        if not isinstance(made, type):
+            _require_call(made, 2, "an agent function is def my_agent(bumpers, dirty)")
+            return GuardedFunction(made, blame)
+        _require_call(made, 1, "an agent class needs def __init__(self, briefing)")
+        agent = made(briefing)
+        act = getattr(agent, "act", None)
+        own_act = None if getattr(act, "__func__", None) is Agent.act else act
+        _require_call(own_act, 1, "an agent class needs def act(self, percept)")
+        return GuardedClass(agent, blame)
+    except _Misshapen as error:
+        raise AgentError(f"{source.name} could not start: {error}") from None
     except Unsuitable as reason:
         raise unsuitable(source, str(reason)) from None
     except (Exception, SystemExit) as error:
         raise AgentError(f"{source.name} could not start: {_blame(error, made, source)}") from error
 
 
+class _Misshapen(Exception):
+    """No line of the agent failed: it does not fit the interface."""
+
+
+def _require_call(function: Any, arguments: int, remedy: str) -> None:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*range(arguments))
+    except TypeError:
+        raise _Misshapen(remedy) from None
+    except ValueError:
+        pass  # compiled code has no signature
+
+
 def _attribute(module: ModuleType, name: str) -> object:
     if not callable(getattr(module, name, None)):
-        raise unknown(
-            "agent", name, (key for key, value in vars(module).items() if callable(value))
-        )
+        known = (key for key, value in vars(module).items() if callable(value))
+        raise _Misshapen(unknown("agent", name, known))
     return getattr(module, name)
 
 
@@ -113,6 +132,8 @@ def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
 @contextmanager
 def _fresh_module(file: Path) -> Iterator[ModuleType]:
     """Run the file anew, with its own copies of the modules that it imports from beside it."""
+    if file in _LOADING.get():
+        raise _Misshapen('its file runs it while loading; use if __name__ == "__main__":')
     folder = file.parent
     callers = {
         beside.stem: sys.modules.pop(beside.stem)
@@ -126,7 +147,7 @@ def _fresh_module(file: Path) -> Iterator[ModuleType]:
     sys.modules[module.__name__] = module  # dataclasses look their module up
     sys.path.append(str(folder))
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        _execute(file, module)
         yield module
     finally:
         sys.path.remove(str(folder))
@@ -136,6 +157,14 @@ def _fresh_module(file: Path) -> Iterator[ModuleType]:
             if name == module.__name__ or origin == top.with_suffix(".py") or top in origin.parents:
                 del sys.modules[name]
         sys.modules.update(callers)
+
+
+def _execute(file: Path, module: ModuleType) -> None:
+    before = _LOADING.set((*_LOADING.get(), file))
+    try:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    finally:
+        _LOADING.reset(before)
 
 
 @contextmanager
