@@ -4,12 +4,18 @@ import json
 import re
 import shutil
 import signal
+import struct
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import gridvac
 from conftest import missing
+from gridvac.robots.log import logged_run
+from gridvac.trace import TraceWriter
+from gridvac_fw.agent import Briefing
+from gridvac_fw.robot.log import RECORD_FORMAT
 
 SMALL = ("--set", "map.size=[10, 8]")
 WHOLE = re.compile(r"\d$")  # the position has no "…" once every step has come
@@ -214,6 +220,19 @@ def test_a_robots_trace_shows_the_floor_swept(view, tmp_path):
     assert float(swept) == pytest.approx(100 * result.swept, abs=0.1)
     expect(page.locator("#room-legend")).to_contain_text("believed path")
     expect(page.locator("#mode")).to_have_text("finished")
+
+
+def test_a_real_robots_log_shows_no_count_of_dirt(view, tmp_path):
+    head = {"format": 1, "agent": "reflex", "briefing": vars(Briefing()), "steps": 9}
+    run = logged_run(json.dumps(head).encode() + b"\n" + struct.pack(RECORD_FORMAT, 1, 9, 9))
+    with closing(TraceWriter(tmp_path / "log.jsonl")) as writer:
+        writer.start(run.header)
+        writer.step(*run.steps)
+    page = view("log.jsonl")
+    go_to_the_end(page)
+    expect(page.locator("#battery-chart")).to_be_visible()
+    expect(page.locator("#dirt-chart")).to_be_hidden()
+    expect(page.locator("#leaderboard tbody td").nth(2)).to_have_text("–")
 
 
 def test_a_board_is_stepped_live_and_its_loss_leaves_the_page_usable(view, micropython):

@@ -230,3 +230,14 @@ def test_bad_input_at_start_up_is_an_error_in_the_terminal(cli, tmp_path):
         }.items():
             outcome = cli("view", "--no-browser", *arguments)
             assert (outcome.status, outcome.out, message in outcome.err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    "change", [{"drawing": {"rows": ["OOO-", "OOO-"]}}, {"size": [1, 1]}, {"kind": "bomberman"}]
+)
+def test_another_map_drops_the_scenarios_coordinates(serve, change):
+    places = {"map.size": 3, "robot.start": [2, 2], "dock.at": [2, 2], "dirt.cells": [[2, 2]]}
+    client, world = serve("two-cell", places, ["reflex"]), {"scenario": "two-cell"}
+    world["agents"] = ["reflex"]
+    assert messages_of(client, world)[0]["header"]["starts"] == [[2, 2]]
+    assert "result" in messages_of(client, world | change)[-1]

@@ -11,9 +11,8 @@ from pydantic import BaseModel, Field
 
 from gridvac.agents import AgentSource, find_agent
 from gridvac.errors import unknown
-from gridvac.files import read_toml
 from gridvac.limits import MAX_ROBOTS, MAX_SIDE_CELLS
-from gridvac.scenario import Scenario, built_in_scenarios, dotted, load_scenario
+from gridvac.scenario import Scenario, built_in_scenarios, dotted, load_scenario, read_values
 from gridvac.settings import MapKind, Settings
 from gridvac_fw.agents import BUILT_IN
 
@@ -43,15 +42,30 @@ class WorldRequest(BaseModel, extra="forbid"):
     wrong_dirt: float | None = None
     beacon_sigma: float | None = None
 
-    def overrides(self) -> dict[str, object]:
+    def overrides(self, own: Settings) -> dict[str, object]:
+        """What it changes in the scenario's `own` settings."""
         values = {"map.kind": self.kind, "map.size": self.size, "run.steps": self.steps}
         values |= {f"sensors.{name}": getattr(self, name) for name in _NOISE}
         given: dict[str, object] = {k: value for k, value in values.items() if value is not None}
+        if self.kind or self.size or self.drawing:
+            given |= _without_places(own)
         if drawing := self.drawing:
             given["map.rows"] = drawing.rows
             if drawing.painted:
                 given |= {"robot.start": None, "dock.at": drawing.dock, "dirt.cells": []}
         return given
+
+
+def _without_places(own: Settings) -> dict[str, object]:
+    """Coordinates belong to the scenario's own map, and the form has no field for them."""
+    values: dict[str, object] = {}
+    if isinstance(own.robot.start, tuple):
+        values["robot.start"] = None
+    if isinstance(own.dock.at, tuple):
+        values["dock.at"] = "random"
+    if own.dirt.cells:
+        values["dirt.cells"] = None
+    return values
 
 
 class Worlds:
@@ -85,7 +99,8 @@ class Worlds:
         for name in request.agents:
             if name not in self.agents:
                 raise unknown("agent", name, self.agents)
-        scenario = load_scenario(*self._sources[request.scenario], request.overrides())
+        source = self._sources[request.scenario]
+        scenario = load_scenario(*source, request.overrides(load_scenario(*source).settings))
         return scenario, [self.agents[name] for name in request.agents]
 
     def _offer(self, agent: str) -> str:
@@ -99,7 +114,7 @@ class Worlds:
         scenario = load_scenario(*self._sources[name])
         settings = scenario.settings
         return {key: getattr(settings.sensors, key) for key in _NOISE} | {
-            "description": str(dotted(read_toml(scenario.file)).get("description", "")),
+            "description": str(read_values(scenario.file).get("description", "")),
             "agent": self._offer(settings.run.agent),
             "steps": settings.run.steps,
             "is_generated": settings.map.file is None and settings.map.rows is None,

@@ -24,7 +24,7 @@ export class Leaderboard {
     ranked.forEach((robot, rank) => {
       const row = this.#rows[robot];
       setText(row.cells[0], String(rank + 1));
-      setText(row.cells[2], readable(cleaned[robot]));
+      setText(row.cells[2], recording.knowsDirt ? readable(cleaned[robot]) : "–");
       setText(row.cells[3], readable(moves[robot]));
       row.querySelector("button").ariaPressed = String(robot === selected);
       // Moving a row under a pressed pointer would swallow the click.

@@ -18,6 +18,7 @@ export class Recording {
   constructor(header, canvas) {
     this.header = header;
     this.beliefCanvas = canvas;
+    this.knowsDirt = header.scenario !== "robot" || header.score !== null; // a real robot's log does not
     this.width = header.rows[0].length;
     this.height = header.rows.length;
     const layer = (ArrayType, size) => this.#journal.layer(ArrayType, size);
@@ -90,7 +91,7 @@ export class Recording {
 
   #closeFrame() {
     this.#journal.endFrame();
-    this.series.dirt.push(this.#dirtLeft);
+    this.series.dirt.push(this.knowsDirt ? this.#dirtLeft : NaN);
     this.series.score.push(this.#score);
     this.series.battery.forEach((levels, robot) => {
       const record = this.#turns[this.turn.latest[robot]];
