@@ -218,3 +218,9 @@ def test_an_agent_of_the_wrong_shape_is_told_the_right_one(cli, source, name, re
     assert outcome.status == 2
     assert remedy in outcome.err
     assert outcome.err.count("\n") <= 2
+
+
+def test_an_agents_file_may_be_named_as_one_of_pythons_modules(tmp_path):
+    save(tmp_path / "random.py", "def agent(bumpers, dirty): return 'stop'")
+    command = [Path(sys.executable).with_name("gridvac"), "study", "room", "--agent", "random.py"]
+    subprocess.run([*command, "--runs=2", "--jobs=2"], cwd=tmp_path, check=True)

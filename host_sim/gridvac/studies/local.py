@@ -1,5 +1,6 @@
 """Carries out runs in processes on this machine."""
 
+import os
 import signal
 import tempfile
 import threading
@@ -37,13 +38,25 @@ def as_finished(recipes: list[Recipe], seeds: range, jobs: int) -> Generator[Fin
                 jobs, "loky", "generator_unordered", batch_size=1,
                 initializer=_start_worker, initargs=(scratch,),
             )  # fmt: skip
-            with ctrl_c.ignored():
+            with ctrl_c.ignored(), _safe_path():
                 finished = parallel(tasks)
             yield from finished
     except BrokenExecutor as error:
         raise TargetError(
             "a worker process died: an agent crashed it, or memory ran out; try with 1 job"
         ) from error
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Or a user's random.py in this folder would hide Python's own from a worker as it starts."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 @contextmanager
