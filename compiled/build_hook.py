@@ -15,7 +15,12 @@ from setuptools import Distribution, Extension
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 _FOLDERS = ("firmware", "host_sim")
-_DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
+_DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,
+    "infer_types": True,
+    "nonecheck": True,  # or a user's subclass that skips __init__ would crash Python
+}
 _FLAGS = [] if os.name == "nt" else ["-O2", "-g0"]
 
 

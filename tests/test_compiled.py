@@ -13,6 +13,7 @@ import pytest
 import gridvac
 import gridvac_compiled
 from conftest import ROOT, missing
+from gridvac_fw.agents import agent_class
 from gridvac_fw.agents.cleaner import Cleaner
 
 EVERY_KIND_OF_RUN = """
@@ -39,6 +40,18 @@ for seed, (scenario, agent, settings) in enumerate(runs):
         print(json.dumps(gridvac.run(scenario, agent, seed=seed, settings=settings).to_dict()))
     except gridvac.InputError as error:
         print(json.dumps(str(error)))
+"""
+
+PLAIN_USES = """
+import copy, gridvac
+from gridvac_fw.agent import Agent
+
+class Mine(Agent, dict):
+    def act(self, percept):
+        print(list(vars(self)), vars(copy.copy(percept)) == vars(percept), "dirt" in str(percept))
+        return "stop"
+
+gridvac.run(agent=Mine)
 """
 
 
@@ -92,6 +105,21 @@ def test_users_may_extend_a_compiled_agent_and_treat_a_percept_as_any_object(mic
     rows = gridvac.study("room", [Cleaner, "cleaner"], runs=2, jobs=1).rows
     assert rows[0].mean == rows[1].mean
     assert gridvac.run("room", Cleaner, target="micropython").digest == digest
+
+
+@pytest.mark.parametrize("name", ["cleaner", "nearest", "reflex", "random"])
+def test_a_subclass_that_skips_init_gets_an_error_and_no_crash(name):
+    class Forgetful(agent_class(name)):
+        def __init__(self, briefing):
+            pass
+
+    with pytest.raises(gridvac.AgentError, match="AttributeError"):
+        gridvac.run("room", Forgetful)
+
+
+@pytest.mark.parametrize("pure", ["", "1"])
+def test_the_interface_behaves_as_plain_classes_do(pure):
+    assert python("-c", PLAIN_USES, GRIDVAC_PURE=pure) == "['briefing'] True True\n"
 
 
 def test_ctrl_c_ends_a_long_run(spawn, tmp_path):

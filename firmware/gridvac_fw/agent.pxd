@@ -7,4 +7,4 @@ cdef class Percept:
 
 
 cdef class Agent:
-    cdef public object briefing
+    pass

@@ -37,9 +37,17 @@ class GuardedFunction(Agent):
 class _OpenPercept(Percept):
     """Unlike a compiled one, it takes any attribute and shows in `vars`, as on a board."""
 
-    @property
-    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+    def _readings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _READINGS}
+
+    def __repr__(self) -> str:
+        return f"Percept({self._readings()})"
+
+    if not hasattr(Percept(), "__dict__"):
+        __dict__ = property(_readings)
+
+
+_OpenPercept.__name__ = Percept.__name__  # for the errors that users see
 
 
 class GuardedClass(Agent):

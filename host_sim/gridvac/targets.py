@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from gridvac.agents import AgentSource
 from gridvac.boards import Board
+from gridvac.errors import InputError
 from gridvac.files import StrPath
 from gridvac.settings import Settings
 from gridvac_fw.agent import Briefing, Percept
@@ -48,6 +49,8 @@ def find_target(target: StrPath | Target) -> Target:
     if isinstance(target, PathLike):
         target = fspath(target)
     if not isinstance(target, str):
+        if not hasattr(target, "open"):
+            raise InputError(f'a target is a name such as "host", or a port, not {target!r}')
         return target
     if target.lower() == "host":
         from gridvac.host import HostTarget

@@ -16,6 +16,7 @@ cdef num _CLEANING, _RETURNING, _CHARGING
 
 
 cdef class Cleaner(Agent):
+    cdef public object briefing
     cdef public bint out_of_memory, is_lost
     cdef Tracker _tracker
     cdef DirtBelief _dirt

@@ -6,6 +6,7 @@ cdef num ABSENT, IDLE, STOP, SUCK
 
 
 cdef class Nearest(Agent):
+    cdef public object briefing
     cdef public bint out_of_memory
     cdef Tracker _tracker
     cdef Route _route
