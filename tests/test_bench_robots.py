@@ -251,6 +251,59 @@ def test_a_real_exception_leaves_the_outputs_off_and_the_link_up(diy):
     assert is_at_rest(diy)
 
 
+def test_a_stalled_console_cannot_outlast_the_watchdog(diy):
+    start_the_motors(diy)  # which prints the new state
+    wait_until(lambda: ("watchdog", 8000) in outputs(diy))
+
+
+FULL_HEAP = """
+import micropython
+from gridvac_fw.devices.base import open_base
+from gridvac_fw.identity import board_settings
+from gridvac_fw.robot.program import Robot
+
+class Chip:
+    def __init__(self):
+        self.written = {}
+    def ticks_ms(self):
+        return 0
+    def load(self, *_):
+        return b""
+    def writer(self, pin, *_):
+        self.written[pin] = 0
+        def write(value):
+            self.written[pin] = value
+        return write
+    output = pwm = uart_writer = writer
+    def __getattr__(self, name):
+        return lambda *_: lambda value=None: 0
+
+chip, board = Chip(), board_settings()
+robot = Robot(chip, board, open_base(chip, board))
+at_rest = dict(chip.written)
+robot.command({"do": "clean"})
+for pin in at_rest:
+    chip.written[pin] = None
+micropython.heap_lock()
+try:
+    robot.tick()
+except MemoryError:
+    pass
+micropython.heap_unlock()
+pins = board["pins"]
+motors = [pins[name] for name in ("uart_tx", "left_pwm", "right_pwm", "vacuum") if name in pins]
+print(robot.state != "starting", all(chip.written[pin] == at_rest[pin] for pin in motors))
+"""
+
+
+@pytest.mark.parametrize("name", ["pico-diy", "pico-create2"])
+def test_the_motors_stop_when_the_heap_is_full(board, micropython, name):
+    board.flash(board=name)
+    command = [micropython, "-c", FULL_HEAP]
+    done = subprocess.run(command, cwd=board.folder, capture_output=True, timeout=30)
+    assert (done.stdout.split(), done.stderr) == ([b"True", b"True"], b"")
+
+
 def test_the_boards_own_driver_drives_the_emulated_roomba(cli, roomba, monkeypatch):
     text = CASE + f"roomba_port = '{roomba.adapter}'\n"
     text += "expect = {message = 'wheel dropped', at_dock = false}"

@@ -47,7 +47,7 @@ class Base:
         raise NotImplementedError
 
     def halt(self) -> None:
-        """Stops every motor at once, and leaves the robot able to charge."""
+        """Stops every motor before it takes any heap, and leaves the robot able to charge."""
         raise NotImplementedError
 
 

@@ -18,6 +18,7 @@ _ALL_BRUSHES = 0x27  # bits 0 to 2 alone would be 7, the reset opcode; bit 5 mea
 # baud code either, so a stray Baud opcode cannot cut us off from a moving robot.
 _PAD = 16
 _STOP = bytes([_PAD] * 5 + [_DRIVE_DIRECT, 0, 0, 0, 0, _PAD, _MOTORS, 0, _PAD])
+_HALT = _STOP + _STOP + _PASSIVE  # twice, as nothing is acknowledged
 _START_STREAM = bytes((_STREAM, len(PACKETS))) + bytes(PACKETS)
 # One a tick. Safe mode ends a cleaning cycle of the robot's own, such as its button starts.
 _CALMING = (b"", _SAFE, b"", _STOP, _PASSIVE)
@@ -74,7 +75,7 @@ class Create2(Base):
         self._brushing, self._brush_ms = on, _BRUSH_REPEAT_MS
 
     def halt(self) -> None:
-        self._write(_STOP + _STOP + _PASSIVE)  # twice, as nothing is acknowledged
+        self._write(_HALT)
         self._mode, self._mode_ms, self._brushing = _PASSIVE, 0, False
         self._calm()
 

@@ -37,7 +37,8 @@ class _Pacer:
             self._due_ms = time.ticks_add(now_ms, _POLL_MS)
         if robot.state != self._said:
             self._said = robot.state
-            robot.platform.drive(0, 0)  # a host that does not read stalls the print
+            if robot.is_busy():  # a host that does not read stalls each write for half a second
+                robot.platform.pause()
             print("gridvac:", robot.state, robot.message)
 
 

@@ -64,29 +64,21 @@ class Robot:
 
     def tick(self) -> int:
         """Returns the milliseconds until the next. Any exception leaves the motors off."""
-        platform = self.platform
         try:
-            now_ms = self._chip.ticks_ms()
-            elapsed_ms = now_ms - self._ticked_ms & _TICKS_MASK if self._ticked_ms >= 0 else 0
-            self._ticked_ms, self._host_ms = now_ms, max(self._host_ms - elapsed_ms, 0)
-            platform.sense(elapsed_ms)
-            self._obey_button()
-            if self._job and platform.may_go_on():
-                next(self._job)
-        except StopIteration:
-            self.stop()
-        except Halt as reason:
-            self.stop(str(reason))
+            self._advance()
         except BaseException as error:
-            self.stop(f"{type(error).__name__}: {error}")
+            self.stop("the firmware failed")  # first, as the heap may have no room for the reason
+            self.message = f"{type(error).__name__}: {error}"
             raise
-        waits = self.state == "charging" and platform.pose.still_ms > 1000
+        waits = self.state == "charging" and self.platform.pose.still_ms > 1000
         return _PARKED_TICK_MS if waits or not (self._job or self._host_ms) else TICK_MS
 
     def stop(self, message: str = "") -> None:
+        """It takes no heap until the motors are off, and frees the job's for what follows."""
+        was_busy = self.is_busy()
+        self._job = self._mission = None
         self.platform.end()
-        if self._job or message:
-            self._job = self._mission = None
+        if was_busy or message:
             self.message = message
             self._log.flush()
 
@@ -115,6 +107,20 @@ class Robot:
         if refused:
             status["refused"] = refused
         return status
+
+    def _advance(self) -> None:
+        now_ms = self._chip.ticks_ms()
+        elapsed_ms = now_ms - self._ticked_ms & _TICKS_MASK if self._ticked_ms >= 0 else 0
+        self._ticked_ms, self._host_ms = now_ms, max(self._host_ms - elapsed_ms, 0)
+        self.platform.sense(elapsed_ms)
+        self._obey_button()
+        try:
+            if self._job and self.platform.may_go_on():
+                next(self._job)
+        except StopIteration:
+            self.stop()
+        except Halt as reason:
+            self.stop(str(reason))
 
     def _carry_out(self, verb: str, request: "dict[str, Any]") -> None:
         if verb == "status":
