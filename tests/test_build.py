@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from gridvac import InputError
+from gridvac.boards import load_board
+from gridvac.boards.pins import checked_pins
+
 AGENT = """from parts.turn import TURN
 class Mine:
     def __init__(self, briefing):
@@ -93,6 +97,23 @@ def test_a_bad_board_file_is_refused_by_name(cli, text, shown):
     assert outcome.status == 2
     assert "board.toml" in outcome.err
     assert shown in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "one", "other", "shown"),
+    [
+        ("esp32-diy", "left_beacon", "battery", "left_beacon = 36: 36 and 39 give false pulses"),
+        ("esp32-diy", "vacuum", "left_beacon", "vacuum = 34: 34 to 39 are inputs"),
+        ("pico-diy", "right_pwm", "sda", "left_pwm = 4: it shares a PWM channel"),
+        ("pico-diy", "piezo", "button", "piezo = 2: choose an ADC pin"),
+        ("pico-create2", "uart_rx", "brc", "a pair of one UART"),
+    ],
+)
+def test_a_pin_that_cannot_do_its_job_is_refused(name, one, other, shown):
+    board = load_board(name).settings
+    pins = board.pins | {one: board.pins[other], other: board.pins[one]}
+    with pytest.raises(InputError, match=shown):
+        checked_pins(pins, board.robot, board.chip)
 
 
 def test_a_mistyped_board_names_the_nearest(cli):

@@ -41,6 +41,8 @@ _FREE = {
 }
 _ADC = {"rp2": range(26, 29), "esp32": range(32, 40)}
 _ESP32_INPUT_ONLY = range(34, 40)
+_ESP32_GLITCHING = (36, 39)  # an erratum: powering the ADC pulls them low for an instant
+_RP2_PWM_CHANNELS = 16  # pins this far apart share one
 _RP2_UARTS = ({0, 12, 16, 28}, {4, 8, 20})  # TX pins; RX is one higher
 
 
@@ -80,9 +82,23 @@ def _problem(name: str, pin: Pin, pins: Mapping[str, Pin], chip: str) -> str | N
         return f"{chip} has no such free pin"
     if name in _ANALOG and pin not in _ADC[chip]:
         return f"choose an ADC pin, {_ADC[chip][0]} to {_ADC[chip][-1]}"
-    if chip == "esp32":
-        unfit = pin in _ESP32_INPUT_ONLY and name in (*_OUTPUTS, *_PULLED_UP)
-        return "34 to 39 are inputs with no pull-up" if unfit else None
+    return _esp32_problem(name, pin) if chip == "esp32" else _rp2_problem(name, pin, pins)
+
+
+def _esp32_problem(name: str, pin: int) -> str | None:
+    if pin in _ESP32_INPUT_ONLY and name in (*_OUTPUTS, *_PULLED_UP):
+        return "34 to 39 are inputs with no pull-up"
+    if pin in _ESP32_GLITCHING and name.endswith("_beacon"):
+        return "36 and 39 give false pulses when the ADC is read; choose another pin"
+    return None
+
+
+def _rp2_problem(name: str, pin: int, pins: Mapping[str, Pin]) -> str | None:
+    if name == "left_pwm" and pins["right_pwm"] in (
+        pin - _RP2_PWM_CHANNELS,
+        pin + _RP2_PWM_CHANNELS,
+    ):
+        return "it shares a PWM channel with right_pwm; choose pins that are not 16 apart"
     if name == "uart_tx" and not any(
         pin in uart and pins["uart_rx"] in {tx + 1 for tx in uart} for uart in _RP2_UARTS
     ):
