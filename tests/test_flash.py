@@ -14,10 +14,12 @@ from mpremote.transport import Transport, TransportExecError
 from gridvac import TargetError
 from gridvac.boards import Board, BoardFile, load_board
 from gridvac_hil.build import MAIN_SOURCE, build, write_files
-from gridvac_hil.flash import check_interpreter, install
+from gridvac_hil.flash import check_interpreter, install, verify
+from gridvac_hil.link import Link
 from gridvac_hil.ports import only_port, resolve_port
 from gridvac_hil.repl import explain
 from gridvac_hil.unix_port import Pty
+from gridvac_hil.wire import Wire
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
 
@@ -129,6 +131,13 @@ def test_a_file_error_on_the_board_is_not_blamed_on_the_cable(raised, shown):
     with pytest.raises((OSError, TransportExecError)) as caught:
         Failing().fs_writefile("a.mpy", b"a")
     assert shown in explain(caught.value)
+
+
+def test_drivers_that_do_not_start_fail_the_flash(board):
+    board.flash(board="pico-diy")  # the unix port has no pins
+    board.boot()
+    with closing(Wire(board.pty.port)) as wire, pytest.raises(TargetError, match="the drivers did"):
+        verify(Link(wire, 10), build(load_board("pico-diy")))
 
 
 @pytest.fixture

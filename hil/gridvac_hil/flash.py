@@ -15,6 +15,7 @@ from gridvac_hil.handshake import Identity, identify
 from gridvac_hil.link import Link
 from gridvac_hil.ports import INSTALL_MICROPYTHON
 from gridvac_hil.repl import Repl, raw_repl
+from gridvac_hil.robot.port import on_a_link
 from gridvac_hil.wire import Wire
 
 OLDEST_MICROPYTHON = (1, 21)
@@ -58,16 +59,24 @@ def flash(port: str, board: Board, files: Files, progress: Progress = lambda *_:
         copied, backup = install(repl, files, progress)
     with closing(Wire(port)) as wire:
         soft_reset(wire, _BOOT_S)
-        try:
-            identity = identify(Link(wire, _BOOT_S))
-        except TargetError as error:
-            raise TargetError(f"the firmware was copied, and did not start: {error}") from None
+        return Flashed(verify(Link(wire, _BOOT_S), files), copied, backup)
+
+
+def verify(link: Link, files: Files) -> Identity:
+    """A board answers even if its drivers failed, so a robot is asked for its status too."""
+    try:
+        identity = identify(link)
+        if identity.robot:
+            with on_a_link(link) as robot:
+                robot.status()
+    except TargetError as error:
+        raise TargetError(f"the firmware was copied, and did not start: {error}") from None
     if identity.firmware != (expected := hash_of(files)):
         raise TargetError(
             f"the board runs firmware {identity.firmware}, not the {expected} just copied; "
             "check that its boot.py starts no other copy, and flash again"
         )
-    return Flashed(identity, copied, backup)
+    return identity
 
 
 def check_interpreter(

@@ -17,12 +17,17 @@ from gridvac_hil.robot.client import Client
 
 @contextmanager
 def on_a_port(target: BoardTarget, settings: Settings) -> Iterator[Client]:
+    with target.connect([], settings) as connection, on_a_link(connection.link) as robot:
+        yield robot
+
+
+@contextmanager
+def on_a_link(link: Link) -> Iterator[Client]:
     """Neither hello nor goodbye disturbs a robot at work."""
-    with target.connect([], settings) as connection:
-        try:
-            yield Client(_Port(connection.link))
-        finally:
-            say_goodbye(connection.link)
+    try:
+        yield Client(_Port(link))
+    finally:
+        say_goodbye(link)
 
 
 class _Port:
