@@ -116,5 +116,19 @@ def test_a_pin_that_cannot_do_its_job_is_refused(name, one, other, shown):
         checked_pins(pins, board.robot, board.chip)
 
 
+def test_a_copy_that_kept_its_built_in_name_is_never_passed_over(cli):
+    Path("bare").mkdir()
+    Path("bare/board.toml").write_text('chip = "esp32"')
+    Path("bench.toml").write_text('cases = [{name = "a", board = "bare"}]')
+    for arguments in (["build", "bare"], ["run", "--board", "bare"], ["bench", "bench.toml"]):
+        assert "write ./bare for your folder" in cli(*arguments).err
+    assert cli("build", "./bare").status == 0
+    assert "esp32" in Path("build/bare/gridvac_fw/board.json").read_text()
+
+
+def test_a_robot_is_not_built_for_an_agent_that_its_button_would_not_run(cli):
+    assert "run.agent=random" in cli("build", "pico-diy", "--agent", "random").err
+
+
 def test_a_mistyped_board_names_the_nearest(cli):
     assert "did you mean bare?" in cli("build", "bar").err

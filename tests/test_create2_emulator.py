@@ -191,3 +191,16 @@ def test_bad_input_is_named(cli, arguments, status, words):
     outcome = cli("emulate", *arguments)
     assert (outcome.status, outcome.out) == (status, "")
     assert words in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("setting", "shown"),
+    [
+        ("robot.battery=5", "no effect"),
+        ("link.drop=0.1", "no effect"),
+        ("physics.events=[{kind='hang'}]", "none runs here"),
+    ],
+)
+def test_a_setting_that_it_would_ignore_is_refused(cli, setting, shown):
+    outcome = cli("emulate", "create2", "--set", setting)
+    assert (outcome.status, shown in outcome.err) == (2, True)

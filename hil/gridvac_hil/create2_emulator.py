@@ -5,14 +5,17 @@ from contextlib import closing, contextmanager
 from threading import Event, RLock, Thread
 from time import monotonic
 
-from gridvac.boards import load_board
-from gridvac.errors import TargetError
+from gridvac.boards import built_in_board
+from gridvac.errors import InputError, TargetError
 from gridvac.physics.rig import Rig
-from gridvac.scenario import load_scenario
+from gridvac.physics.settings import FIRMWARE_EVENTS
+from gridvac.robots.simulation import GRID_ONLY
+from gridvac.scenario import Scenario, load_scenario
 from gridvac_hil.device_lines import PtyLine, SerialLine
 
 NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
 _DEFAULTS = NO_BRC_WIRE | {"robot.start": "random"}  # on its dock, it would print its charge
+_APPLICABLE = ("physics.", "map.", "dirt.", "dock.", "robot.start")
 _TICK_S = 0.004
 _MAX_CATCH_UP_MS = 250  # after a longer pause, such as Ctrl-Z, the robot has paused too
 _STOP_TIMEOUT_S = 5
@@ -77,9 +80,20 @@ def emulated_create2(
     port: str | None = None, settings: Mapping[str, object] | None = None, seed: int = 0
 ) -> Iterator[Create2Emulator]:
     """Serves from a thread, on a new pty unless a port is given. `settings` are as for --set."""
-    board = load_board("pico-create2").settings
-    rig = Rig(board, load_scenario("home", _DEFAULTS, settings).settings, seed)
+    board = built_in_board("pico-create2").settings
+    scenario = load_scenario("home", _DEFAULTS, settings)
+    _check(scenario)
+    rig = Rig(board, scenario.settings, seed)
     with closing(PtyLine() if port is None else SerialLine(port)) as line:
         emulator = Create2Emulator(rig, line, board.pins)
         with emulator.serving():
             yield emulator
+
+
+def _check(scenario: Scenario) -> None:
+    for key in scenario.overridden:
+        if key.startswith(GRID_ONLY) or not key.startswith(_APPLICABLE):
+            raise InputError(f"{key} has no effect on an emulated robot; see physics.*")
+    for event in scenario.settings.physics.events:
+        if event.kind in FIRMWARE_EVENTS:
+            raise InputError(f"{event.kind} happens to the firmware, and none runs here")

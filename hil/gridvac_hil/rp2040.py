@@ -12,7 +12,7 @@ from time import monotonic, sleep
 from littlefs import LittleFS
 
 from gridvac.agents import AgentSource
-from gridvac.boards import Board, load_board
+from gridvac.boards import Board, built_in_board
 from gridvac.errors import InputError, TargetError
 from gridvac.files import naming, require_file
 from gridvac.settings import Settings
@@ -53,7 +53,7 @@ class EmulatedChip(LinkTarget):
         self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
     ) -> Iterator[Connection]:
         uf2 = self._running[0] if self._running and not settings.target.uf2 else find_uf2(settings)
-        wanted = (uf2, build(load_board("bare"), agents, drivers=board is not None))
+        wanted = (uf2, build(built_in_board("bare"), agents, drivers=board is not None))
         try:
             if wanted != self._running:
                 self._switch_off()

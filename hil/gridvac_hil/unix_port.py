@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gridvac.agents import AgentSource
-from gridvac.boards import Board, load_board
+from gridvac.boards import Board, built_in_board
 from gridvac.errors import TargetError
 from gridvac.settings import Settings
 from gridvac_hil.build import build, write_files
@@ -72,7 +72,7 @@ class Pty:
 
 def stage_firmware(folder: Path, drivers: bool = False) -> None:
     """Lay the files out as they are on a board."""
-    write_files(build(load_board("bare"), drivers=drivers), folder)
+    write_files(build(built_in_board("bare"), drivers=drivers), folder)
 
 
 @contextmanager

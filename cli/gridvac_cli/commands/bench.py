@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 from gridvac_cli import options
 
 _FAILURES = Path("bench-failures")
+_TARGETS = f"{options.TARGETS} Repeatable. Default: micropython."
 
 
 def bench_command(
@@ -17,8 +18,7 @@ def bench_command(
         Path | None, Argument(help="A bench file. Default: the built-in suite.")
     ] = None,
     target: Annotated[
-        list[str] | None,
-        Option(metavar="T", help=f"{options.TARGETS} Repeatable. Default: micropython."),
+        list[str] | None, Option("--target", "--port", metavar="T", help=_TARGETS)
     ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     case: Annotated[list[str] | None, Option(metavar="NAME", help="Only these cases.")] = None,

@@ -1,11 +1,17 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from gridvac.errors import InputError
 from gridvac_cli import options
 
+if TYPE_CHECKING:
+    from gridvac.boards import Board
+    from gridvac_hil.build import Files
+
+_PORT = "Needed unless just one USB serial port is attached."
 _Board = Annotated[str, Argument(help="A built-in name, or a folder with a board.toml.")]
 _Agents = Annotated[
     list[str] | None,
@@ -20,12 +26,9 @@ def build_command(
     as_json: options.Json = False,
 ) -> None:
     """Write the files that go on a board."""
-    from gridvac.agents import find_agent
-    from gridvac.boards import load_board
-    from gridvac_hil.build import build, hash_of, save_build
+    from gridvac_hil.build import hash_of, save_build
 
-    loaded = load_board(board)
-    files = build(loaded, [find_agent(name) for name in agent or ()])
+    loaded, files = _built(board, agent)
     folder = out.expanduser() if out else Path("build", loaded.name)
     save_build(files, folder)
     firmware, size_bytes = hash_of(files), sum(map(len, files.values()))
@@ -41,26 +44,17 @@ def build_command(
 
 def flash_command(
     board: _Board,
-    port: Annotated[
-        str | None,
-        Option(
-            "--port", metavar="PORT", help="Needed unless just one USB serial port is attached."
-        ),
-    ] = None,
+    port: Annotated[str | None, Option("--port", "--target", metavar="PORT", help=_PORT)] = None,
     agent: _Agents = None,
     as_json: options.Json = False,
 ) -> None:
     """Put the firmware on a board that has MicroPython, and verify it."""
     from tqdm import tqdm
 
-    from gridvac.agents import find_agent
-    from gridvac.boards import load_board
-    from gridvac_hil.build import build
     from gridvac_hil.flash import flash
     from gridvac_hil.ports import only_port, resolve_port
 
-    loaded = load_board(board)
-    files = build(loaded, [find_agent(name) for name in agent or ()])
+    loaded, files = _built(board, agent)
     port = resolve_port(port) if port else only_port()
     with tqdm(desc=f"Flashing {port}", unit="B", unit_scale=True, leave=False, disable=None) as bar:
 
@@ -76,4 +70,20 @@ def flash_command(
     if flashed.backup:
         print(f"The board's own main.py is kept there as {flashed.backup}.")
     print(f"Copied {flashed.copied} of {len(files)} files. {port} runs {flashed.identity}.")
-    print(f"To test it: gridvac bench --target {port}")
+    command = "robot check --port" if loaded.settings.robot else "bench --target"
+    print(f"To test it: gridvac {command} {port}")
+
+
+def _built(name: str, agent_names: list[str] | None) -> tuple["Board", "Files"]:
+    from gridvac.agents import find_agent
+    from gridvac.boards import load_board
+    from gridvac_hil.build import build
+
+    board, agents = load_board(name), [find_agent(each) for each in agent_names or ()]
+    for agent in agents:
+        if agent.built_in and board.settings.robot:  # or its button would seem to run that agent
+            raise InputError(
+                f"{agent.name} is on every board, so leave --agent out; "
+                f"gridvac robot clean --set run.agent={agent.name} runs it"
+            )
+    return board, build(board, agents)

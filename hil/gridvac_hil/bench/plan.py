@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridvac.api import find_agents, simulation_of
-from gridvac.boards import built_in_boards, load_board
+from gridvac.boards import built_in_boards, find_board, load_board
 from gridvac.errors import InputError, unknown
 from gridvac.files import naming
 from gridvac.robots.simulation import GRID_ONLY
@@ -123,14 +123,10 @@ def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
     )
 
 
-def _board(case: Case, folder: Path) -> str | Path | None:
+def _board(case: Case, folder: Path) -> Path | None:
     if case.board is None:
-        return _ROOMBA_BOARD if case.roomba_port else None
-    path = folder / Path(case.board).expanduser()
-    is_a_name = len(Path(case.board).parts) == 1 and not Path(case.board).suffix
-    if case.board.lower() in built_in_boards() or (is_a_name and not path.exists()):
-        return case.board
-    return path
+        return built_in_boards()[_ROOMBA_BOARD] if case.roomba_port else None
+    return find_board(case.board, folder)
 
 
 def _check_measured(expect: Expect, settings: Settings, has_board: bool) -> None:

@@ -19,5 +19,5 @@ class Trial:
     expect: Expect
     input_files: Sequence[Path] = ()
     faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
-    board: str | Path | None = None
+    board: Path | None = None  # its board.toml
     roomba_port: str | None = None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gridvac.boards.file import BoardFile
-from gridvac.errors import unknown
+from gridvac.errors import InputError, unknown
 from gridvac.files import StrPath, naming, read_toml
 from gridvac.tables import checked
 
@@ -33,17 +33,34 @@ def built_in_boards() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(folder.glob(f"*/{_FILE_NAME}"))}
 
 
-def load_board(source: StrPath) -> Board:
-    """A built-in's name, a folder, or the TOML file itself."""
-    built_in, path = built_in_boards(), Path(source).expanduser()
+def find_board(source: StrPath, folder: Path = Path()) -> Path:
+    """The file for a built-in's name, or for a folder or a TOML file relative to `folder`."""
+    built_in, given = built_in_boards(), Path(source).expanduser()
+    path = folder / given
     with naming(path):
-        if isinstance(source, str) and source.lower() in built_in:
-            path = built_in[source.lower()]
-        elif path.is_dir():
+        if path.is_dir():
             named_so = (file for file in path.iterdir() if file.name.lower() == _FILE_NAME)
             path = next(named_so, path / _FILE_NAME)
-    if not path.suffix and len(path.parts) == 1:
+        if isinstance(source, str) and (ours := built_in.get(source.lower())):
+            # An edited copy must not lose silently to the pins of the original.
+            if path.name.lower() == _FILE_NAME and path.is_file() and not path.samefile(ours):
+                raise InputError(
+                    f"a built-in board has this name too; write ./{source} for your folder, "
+                    "or rename it"
+                )
+            return ours
+    if not path.suffix and len(given.parts) == 1:
         raise unknown("board", str(source), [*built_in, f"a folder with a {_FILE_NAME}"])
+    return path
+
+
+def load_board(source: StrPath) -> Board:
+    path = find_board(source)
     with naming(path):
         name = path.resolve().parent.name if path.name.lower() == _FILE_NAME else path.stem
         return Board(name, checked(BoardFile, read_toml(path)), path)
+
+
+def built_in_board(name: str) -> Board:
+    """Whatever folders the user has."""
+    return load_board(built_in_boards()[name])
