@@ -236,6 +236,12 @@ def test_the_bench_stops_a_real_robot_and_keeps_it_still(cli, diy):
     assert [value for name, value in outputs(diy) if name == MOTORS[2]] == [0, 1, 0]
 
 
+def test_a_bare_board_says_plainly_that_it_has_no_drivers(cli, board):
+    board.boot()
+    outcome = cli("run", "--board", "pico-diy", "--target", board.pty.port)
+    assert outcome.err == "error: this board has no drivers; flash it as pico-diy\n"
+
+
 def test_a_real_ctrl_c_leaves_the_outputs_and_the_watchdog_off(diy):
     start_the_motors(diy)
     diy.process.send_signal(signal.SIGINT)

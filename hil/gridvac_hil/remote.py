@@ -101,7 +101,7 @@ def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
         return answer
     text = "\n  ".join(printable(line) for line in answer.splitlines())
     if outcome == messages.UNSUITABLE:
-        raise unsuitable(source, text)
+        raise TargetError(text) if kind == messages.SIMULATE else unsuitable(source, text)
     if "MemoryError" in text:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:

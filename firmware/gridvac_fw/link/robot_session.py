@@ -72,7 +72,7 @@ class RobotSession:
         try:
             from gridvac_fw.devices.base import open_base
         except ImportError:
-            raise ValueError("this board has no drivers; flash it as " + board["name"]) from None
+            raise Unsuitable("this board has no drivers; flash it as " + board["name"]) from None
         from gridvac_fw.robot.program import Robot
 
         self.end_simulation()
