@@ -28,7 +28,7 @@ class Chassis:
         self.bumps = self.dropped = (False, False)  # left, right
 
         # What hands do.
-        self.lifted = self.on_stand = self.jammed = False
+        self.lifted = self.jammed = False
         self.pressed = {"left": False, "right": False}
         self.over_cliff = {"left": False, "right": False}
         self.hand_rad = self.hand_rad_s = 0.0  # the turn still to come, and its rate
@@ -45,7 +45,7 @@ class Chassis:
 
     @property
     def on_floor(self) -> bool:
-        return not (self.lifted or self.on_stand or self.fell)
+        return not (self.lifted or self.fell)
 
     def move(self, left_mm: float, right_mm: float, ms: int) -> None:
         """The distances are as a wheel of the board file's size would roll."""
@@ -94,7 +94,7 @@ class Chassis:
         """For a sensor at the body's edge, so many radians to the left of ahead."""
         if self.lifted or self.fell or self.over_cliff["left" if bearing > 0 else "right"]:
             return True
-        if self.on_stand or not self.room.cliffs:
+        if not self.room.cliffs:
             return False
         out_mm = self.room.radius_mm - _CLIFF_SENSOR_INSET_MM
         return self.room.is_drop(*self.pose.point(out_mm * cos(bearing), out_mm * sin(bearing)))

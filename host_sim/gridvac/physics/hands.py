@@ -34,10 +34,6 @@ class Hands:
         """The wheels drop, and every cliff sensor sees a cliff."""
         self._hold(lifted=True)
 
-    def put_on_stand(self) -> None:
-        """The wheels turn freely. The stand is too low to drop them or to look like a cliff."""
-        self._hold(on_stand=True)
-
     def put_down(self) -> None:
         self._hold()
 
@@ -48,17 +44,10 @@ class Hands:
         self._chassis.fell, self._chassis.hand_rad = False, 0
         self._hold()
 
-    def put_on_dock(self) -> None:
-        self.put_at(*self._chassis.room.docked)
-
     def turn(self, degrees: float, deg_s: float = 90) -> None:
         """Counter-clockwise, over the time to come. The gyro feels it; the wheels do not roll."""
         self._chassis.hand_rad += radians(degrees)
         self._chassis.hand_rad_s = radians(deg_s)
-
-    @property
-    def turning(self) -> bool:
-        return bool(self._chassis.hand_rad)
 
     def jam(self, jammed: bool = True) -> None:
         self._chassis.jammed = jammed
@@ -76,6 +65,6 @@ class Hands:
         if not self._chassis.fits_at(x_mm, y_mm):
             raise InputError(f"the robot does not fit at {x_mm:g}, {y_mm:g} mm; choose open floor")
 
-    def _hold(self, lifted: bool = False, on_stand: bool = False) -> None:
-        self._chassis.lifted, self._chassis.on_stand = lifted, on_stand
+    def _hold(self, lifted: bool = False) -> None:
+        self._chassis.lifted = lifted
         self._chassis.feel()

@@ -1,7 +1,6 @@
 """One run of a board's robot: it is told to clean, and followed until it has finished."""
 
 from collections.abc import Sequence
-from math import cos, sin
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +11,15 @@ from gridvac.boards import Board
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.limits import MAX_COUNT
 from gridvac.maps.plan import FloorPlan, Mask
-from gridvac.records import Ground, Header, Observer
+from gridvac.records import Header, Observer
 from gridvac.result import Result
+from gridvac.robots.header import header_of
 from gridvac.robots.recorder import Recorder, score_of
 from gridvac.robots.simulated import SimulatedRobot
 from gridvac.scenario import Scenario
 from gridvac.scene import Scene, Tracks
 from gridvac.targets import Target
 from gridvac.world.chance import stream
-from gridvac_fw.agent import Briefing
-from gridvac_fw.drive.dock import RUN_UP_MM
 from gridvac_fw.robot.log import LOG_FILE
 from gridvac_fw.robot.program import STEP_LIMIT
 
@@ -55,7 +53,7 @@ class RobotSimulation:
     ) -> Result:
         robot, settings = self.robot, self._scenario.settings
         steps = STEP_LIMIT if settings.run.steps is None else settings.run.steps
-        header = self._header()
+        header = header_of(robot.rig, self._board, self._scenario, self._agent.name, self._seed)
         recorder = Recorder(robot, header, steps, observers)
 
         def has_finished() -> bool:
@@ -145,38 +143,6 @@ class RobotSimulation:
         )
         cells: Mask = room.plan.floor & pixels[np.ix_(rows, columns)]
         return cells
-
-    def _header(self) -> Header:
-        rig, room = self.robot.rig, self.robot.rig.room
-        body, heading = self._board.settings.body, rig.heading
-        assert body is not None
-        back_mm = RUN_UP_MM if rig.at_dock else 0
-        kinds = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
-        ground = Ground(
-            board=self._board.name,
-            cell_mm=room.cell_mm,
-            pixel_mm=room.pixel_mm,
-            radius_mm=room.radius_mm,
-            pixels=[row.tobytes().decode() for row in kinds],
-            start=(rig.x_mm, rig.y_mm, rig.heading),
-            docked=tuple(room.docked),
-            origin=(rig.x_mm - back_mm * cos(heading), rig.y_mm + back_mm * sin(heading), heading),
-            pitch_mm=body.cell_mm,
-            cliffs=room.cliffs,
-        )
-        return Header(
-            scenario=self._scenario.name,
-            seed=self._seed,
-            agents=[self._agent.name],
-            rows=room.plan.rows(),
-            dirt=[(x, y, units) for (x, y), units in rig.dirt.initial.items()],
-            starts=[ground.cell_of(rig.x_mm, rig.y_mm)],
-            dock=ground.cell_of(room.docked.x_mm, room.docked.y_mm),
-            settings=self._scenario.settings.model_dump(mode="json"),
-            briefings=[vars(Briefing())],
-            score=score_of(rig),
-            ground=ground,
-        )
 
 
 def _check(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
