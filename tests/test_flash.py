@@ -2,6 +2,7 @@
 
 import errno
 import io
+import shutil
 from contextlib import chdir, closing, redirect_stdout
 from itertools import count
 from pathlib import Path
@@ -133,11 +134,16 @@ def test_a_file_error_on_the_board_is_not_blamed_on_the_cable(raised, shown):
     assert shown in explain(caught.value)
 
 
-def test_drivers_that_do_not_start_fail_the_flash(board):
-    board.flash(board="pico-diy")  # the unix port has no pins
+def test_a_robot_passes_only_if_its_drivers_start(board):
+    files = build(load_board("pico-diy"))
+    board.flash(board="pico-diy")
     board.boot()
-    with closing(Wire(board.pty.port)) as wire, pytest.raises(TargetError, match="the drivers did"):
-        verify(Link(wire, 10), build(load_board("pico-diy")))
+    with closing(Wire(board.pty.port)) as wire:
+        with pytest.raises(TargetError, match="the drivers did not start"):
+            verify(Link(wire, 10), files)  # the unix port has no pins
+        shutil.copytree(Path(__file__).with_name("stand_in_chip"), board.folder, dirs_exist_ok=True)
+        board.reset()
+        assert verify(Link(wire, 10), files).robot == "diy"
 
 
 @pytest.fixture
