@@ -2,6 +2,7 @@
 
 import errno
 import io
+import shutil
 from contextlib import chdir, closing, redirect_stdout
 from itertools import count
 from pathlib import Path
@@ -14,10 +15,12 @@ from mpremote.transport import Transport, TransportExecError
 from gridvac import TargetError
 from gridvac.boards import Board, BoardFile, load_board
 from gridvac_hil.build import MAIN_SOURCE, build, write_files
-from gridvac_hil.flash import check_interpreter, install
+from gridvac_hil.flash import check_interpreter, install, verify
+from gridvac_hil.link import Link
 from gridvac_hil.ports import only_port, resolve_port
 from gridvac_hil.repl import explain
 from gridvac_hil.unix_port import Pty
+from gridvac_hil.wire import Wire
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
 
@@ -129,6 +132,18 @@ def test_a_file_error_on_the_board_is_not_blamed_on_the_cable(raised, shown):
     with pytest.raises((OSError, TransportExecError)) as caught:
         Failing().fs_writefile("a.mpy", b"a")
     assert shown in explain(caught.value)
+
+
+def test_a_robot_passes_only_if_its_drivers_start(board):
+    files = build(load_board("pico-diy"))
+    board.flash(board="pico-diy")
+    board.boot()
+    with closing(Wire(board.pty.port)) as wire:
+        with pytest.raises(TargetError, match="the drivers did not start"):
+            verify(Link(wire, 10), files)  # the unix port has no pins
+        shutil.copytree(Path(__file__).with_name("stand_in_chip"), board.folder, dirs_exist_ok=True)
+        board.reset()
+        assert verify(Link(wire, 10), files).robot == "diy"
 
 
 @pytest.fixture
