@@ -41,6 +41,8 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
     if r.board:
         minutes, seconds = divmod(round(r.seconds or 0), 60)
         facts["swept"] = f"{r.swept:.1%} of the floor, by {r.board} in {minutes} min {seconds} s"
+        if r.ended == "steps" and r.steps != settings.run.steps:
+            facts["ended"] = f"ran out of physics.minutes at step {r.steps:,}"
         if r.message:
             facts["ended"] = f"after {r.steps:,} steps: {r.message}"
     if r._scene.dock:

@@ -68,4 +68,6 @@ def first_problem(error: ValidationError) -> InputError:
         problem = str(cause)
     else:
         problem = f"{first['msg'].removeprefix('Input ')}, not {reprlib.repr(first['input'])}"
+        if first["type"] in ("int_type", "float_type") and isinstance(first["input"], str):
+            problem += "; write a number with no quotes or unit"
     return InputError(f"{place.removeprefix(', ')}: {problem}".removeprefix(": "))
