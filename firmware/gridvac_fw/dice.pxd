@@ -1,7 +1,12 @@
+import cython
+
 from gridvac_fw.agent cimport num
+
+cdef num IDLE
 
 
 cdef class Dice:
     cdef unsigned int _a, _b, _c
-    cpdef num roll(self, int sides)
+    @cython.locals(a=num, b=num, c=num, mixed=cython.uint)
+    cpdef num roll(self, unsigned int sides)
     cpdef num move(self, num shut_sides)

@@ -18,7 +18,8 @@ class Dice:
         self._a = a = self._a * 157 % 32363
         self._b = b = self._b * 146 % 31727
         self._c = c = self._c * 142 % 31657
-        return (a - b + c + 32362) % 32362 % sides
+        mixed = (a - b + c + 32362) % 32362
+        return mixed % sides
 
     def move(self, shut_sides: int) -> int:
         """A move whose bit is clear in `shut_sides`, or IDLE when there is none."""

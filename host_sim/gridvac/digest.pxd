@@ -11,4 +11,4 @@ cdef class Digest:
     cdef long long[::1] _words
     cdef num _count
     cpdef add_percept(self, num robot, Percept percept)
-    cpdef add_action(self, num action)
+    cpdef void add_action(self, num action) noexcept

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, nonecheck=False, initializedcheck=False
 """The hash of a run's percepts and actions."""
 
 import hashlib

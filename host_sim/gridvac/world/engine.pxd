@@ -30,11 +30,11 @@ cdef class World:
     cdef bint _step_begun
     cpdef num cell_at(self, place)
     cpdef apply(self, num action)
-    cdef _act(self, Robot robot, num action)
-    cdef _move(self, Robot robot, num move)
-    cdef _remove_unit(self, Robot robot)
+    cdef void _act(self, Robot robot, num action) noexcept
+    cdef void _move(self, Robot robot, num move) noexcept
+    cdef void _remove_unit(self, Robot robot) noexcept
     @cython.locals(before=num)
-    cdef _change_dirt(self, num cell, num change)
+    cdef void _change_dirt(self, num cell, num change) noexcept
     @cython.locals(cell=num)
     cdef _end_step(self)
-    cdef _check_end(self)
+    cdef void _check_end(self) noexcept

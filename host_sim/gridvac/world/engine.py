@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, nonecheck=False, initializedcheck=False
 """The rules. Robots act in turn; when all have, a step is over and dirt may regrow."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, nonecheck=False, initializedcheck=False
 """The inner loop of a run: sense, decide, act."""
 
 from collections.abc import Callable
