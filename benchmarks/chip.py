@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import gridvac
-from gridvac.trace import read_trace
+from gridvac.traces.trace_file import read_trace
 from gridvac_fw.link.messages import pack_percept
-from gridvac_hil.interpreter import find_micropython
-from gridvac_hil.unix_port import HEAP_KB_PER_ROBOT, stage_firmware
+from gridvac_hil.targets.interpreter import find_micropython
+from gridvac_hil.targets.unix_port import HEAP_KB_PER_ROBOT, stage_firmware
 from report import Report
 
 RP2040_SLOWDOWN = 200

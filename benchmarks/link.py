@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import serial
 
 import gridvac
-from gridvac_hil.unix_port import Pty, running
+from gridvac_hil.targets.unix_port import Pty, running
 from report import Report
 
 ROUNDS = 11  # the two take turns, so that a busy moment slows both

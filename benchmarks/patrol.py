@@ -12,12 +12,12 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 import gridvac
-from gridvac.scenario import load_scenario
-from gridvac.world.layout import lay_out
-from gridvac.world.regrowth import regrowth_chances
+from gridvac.config.scenario import load_scenario
+from gridvac.grid.layout import lay_out
+from gridvac.grid.regrowth import regrowth_chances
 from gridvac_fw.agent import NORTH, SUCK, WEST, Agent, Briefing, Percept
 from gridvac_fw.agents.patrol import Patrol
-from gridvac_fw.mapping.regrowth import CERTAIN
+from gridvac_fw.agents.patrol.regrowth_estimate import CERTAIN
 from report import Report
 
 Chances = list[list[float]]

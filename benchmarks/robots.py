@@ -15,12 +15,12 @@ from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from gridvac.api import find_agents
-from gridvac.boards import load_board
-from gridvac.host import HostTarget
-from gridvac.physics.bounce import swept_by_bouncing
-from gridvac.robots.simulation import RobotSimulation
-from gridvac.scenario import load_scenario
-from gridvac_hil.robot.simulated import calibrate_simulated
+from gridvac.config.boards import load_board
+from gridvac.config.scenario import load_scenario
+from gridvac.physical.bounce import swept_by_bouncing
+from gridvac.physical.simulation import RobotSimulation
+from gridvac.targets.host import HostTarget
+from gridvac_hil.commissioning.simulated import calibrate_simulated
 from report import Report
 
 BOARDS = ("pico-create2", "pico-diy")

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from gridvac import TargetError
 from gridvac_cli.main import main
-from gridvac_hil.interpreter import find_micropython
+from gridvac_hil.targets.interpreter import find_micropython
 from pty_board import Board
 
 settings.register_profile(

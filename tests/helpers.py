@@ -5,7 +5,7 @@ from collections import deque
 from hypothesis import strategies as st
 
 from gridvac.api import run_observed
-from gridvac.scenario import load_scenario
+from gridvac.config.scenario import load_scenario
 
 seeds = st.integers(0, 10**6)
 sizes = st.tuples(st.integers(1, 12), st.integers(1, 12)).map(list)

@@ -4,12 +4,12 @@ from contextlib import closing
 from pathlib import Path
 
 import gridvac_fw
-from gridvac.agents import find_agent
 from gridvac.api import run_observed
-from gridvac.boards import load_board
-from gridvac.scenario import load_scenario
-from gridvac_hil.build import build, write_files
-from gridvac_hil.unix_port import Pty, running
+from gridvac.config.boards import load_board
+from gridvac.config.scenario import load_scenario
+from gridvac.targets.agents import find_agent
+from gridvac_hil.flashing.build import build, write_files
+from gridvac_hil.targets.unix_port import Pty, running
 
 QUICK = {"map.size": 9, "link.timeout_s": 1}
 

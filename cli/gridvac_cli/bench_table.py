@@ -11,8 +11,8 @@ from rich.text import Text
 
 from gridvac_hil.bench.outcome import Outcome
 from gridvac_hil.bench.plan import Plan
-from gridvac_hil.handshake import Identity
-from gridvac_hil.link import printable
+from gridvac_hil.link.handshake import Identity
+from gridvac_hil.link.lockstep import printable
 
 _STYLES = {"pass": "green", "fail": "bold red", "error": "bold red", "skip": "yellow"}
 _TOTALS = {"pass": "passed", "fail": "failed", "error": "had no board", "skip": "skipped"}

@@ -29,7 +29,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing 
 
 
 def split_assignment(option: str, text: str) -> tuple[str, str]:
-    from gridvac.tables import plain_key
+    from gridvac.config.tables import plain_key
 
     key, equals, value = text.partition("=")
     if not equals:
@@ -38,7 +38,7 @@ def split_assignment(option: str, text: str) -> tuple[str, str]:
 
 
 def overrides(assignments: list[str] | None, map_file: Path | None = None) -> dict[str, object]:
-    from gridvac.scenario import parse_value
+    from gridvac.config.scenario import parse_value
 
     pairs = (split_assignment("--set", text) for text in assignments or ())
     values = {key: parse_value(value) for key, value in pairs}
@@ -47,7 +47,7 @@ def overrides(assignments: list[str] | None, map_file: Path | None = None) -> di
 
 def variations(assignments: list[str] | None) -> dict[str, list[object]]:
     """What --vary says. A comma within brackets or quotes belongs to its value."""
-    from gridvac.scenario import parse_value
+    from gridvac.config.scenario import parse_value
 
     varied: dict[str, list[object]] = {}
     for assignment in assignments or ():

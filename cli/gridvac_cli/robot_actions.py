@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from gridvac.errors import InputError
 
 if TYPE_CHECKING:
-    from gridvac.scenario import Scenario
-    from gridvac_hil.robot.client import Client
-    from gridvac_hil.robot.operator import Operator
+    from gridvac.config.scenario import Scenario
+    from gridvac_hil.commissioning.client import Client
+    from gridvac_hil.commissioning.operator import Operator
 
 _A_DAY_S = 86_400
 _KEEP = "--set physics.flash=FOLDER"
@@ -40,7 +40,7 @@ _Outcome = tuple[dict[str, Any], bool]  # what --json prints, and whether it suc
 
 
 def _check(call: Call) -> _Outcome:
-    from gridvac_hil.robot.check import check
+    from gridvac_hil.commissioning.check import check
 
     findings = check(call.robot, call.operator, call.show)
     faults = sum(finding.failed for finding in findings)
@@ -53,7 +53,7 @@ def _check(call: Call) -> _Outcome:
 
 
 def _calibrate(call: Call) -> _Outcome:
-    from gridvac_hil.robot.calibrate import calibrate
+    from gridvac_hil.commissioning.calibrate import calibrate
 
     measures = calibrate(call.robot, call.operator)
     call.show(f"Measured {measures}.")
@@ -65,7 +65,7 @@ def _calibrate(call: Call) -> _Outcome:
 
 
 def _work(call: Call) -> _Outcome:
-    from gridvac_hil.robot.jobs import follow, start
+    from gridvac_hil.commissioning.jobs import follow, start
 
     robot = call.robot
     status = start(robot, call.action, _clean_arguments(call) if call.action == "clean" else {})
@@ -86,10 +86,10 @@ def _work(call: Call) -> _Outcome:
 
 
 def _clean_arguments(call: Call) -> dict[str, object]:
-    from gridvac.agents import find_agent
-    from gridvac.limits import MAX_COUNT
-    from gridvac.simulation import check_agent_options
-    from gridvac.world.chance import stream
+    from gridvac.config.limits import MAX_COUNT
+    from gridvac.grid.random_streams import stream
+    from gridvac.grid.simulation import check_agent_options
+    from gridvac.targets.agents import find_agent
 
     settings = call.scenario.settings
     arguments: dict[str, object] = {
@@ -121,7 +121,7 @@ def _status(call: Call) -> _Outcome:
 
 def _log(call: Call) -> _Outcome:
     from gridvac_fw.agents import BUILT_IN
-    from gridvac_hil.robot.log import fetch, save
+    from gridvac_hil.commissioning.log import fetch, save
 
     assert call.out is not None
     if_empty = f"give clean and log the same {_KEEP}" if call.forgets else "it has not cleaned yet"

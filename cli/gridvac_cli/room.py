@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.text import Text
 
-from gridvac.scene import Scene
+from gridvac.traces.scene import Scene
 
 # When cells are merged to fit the screen, the highest kind shows.
 _WALL, _VISITED, _FLOOR, _DIRT = 0, 1, 2, 3  # _DIRT + units - 1

@@ -4,8 +4,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from gridvac.result import Result
-from gridvac.settings import Settings
+from gridvac.config.settings import Settings
+from gridvac.traces.result import Result
 from gridvac_cli.room import legend, whole_room
 
 _ENDINGS = {"clean": "all clean", "stop": "the agent stopped", "steps": "reached the step limit"}

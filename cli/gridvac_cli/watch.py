@@ -8,8 +8,8 @@ from rich.live import Live
 from rich.text import Text
 
 from gridvac.maps.plan import places_in
-from gridvac.records import Header, Step
-from gridvac.scene import Scene
+from gridvac.traces.records import Header, Step
+from gridvac.traces.scene import Scene
 from gridvac_cli.room import legend, room_near_robot, whole_room
 
 _FRAME_S = 1 / 20

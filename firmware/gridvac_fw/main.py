@@ -6,7 +6,7 @@ from gridvac_fw.identity import FOLDER, USER_PACKAGE, board_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.robot.program import Robot
+    from gridvac_fw.app.program import Robot
 
 
 def main() -> None:
@@ -33,7 +33,7 @@ def _start_robot() -> "Robot | str":
         chip = Chip()
         base = open_base(chip, board)
 
-        from gridvac_fw.robot.program import Robot
+        from gridvac_fw.app.program import Robot
 
         return Robot(chip, board, base)
     except Exception as error:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gridvac.errors import unknown
 
 if TYPE_CHECKING:
-    from gridvac_hil.link_target import LinkTarget
+    from gridvac_hil.targets.link_target import LinkTarget
 
 __all__ = ["target"]
 
@@ -17,15 +17,15 @@ def target(name: str) -> "LinkTarget":
     """The target for "micropython", "rp2040", a serial port, a pyserial URL or usb:SERIAL."""
     # Imported here because pytest loads this package, for the plugin, in every user's test run.
     if name.lower() == "micropython":
-        from gridvac_hil.unix_port import UnixPortTarget
+        from gridvac_hil.targets.unix_port import UnixPortTarget
 
         return UnixPortTarget()
     if name.lower() == "rp2040":
-        from gridvac_hil.rp2040 import EmulatedChip
+        from gridvac_hil.targets.rp2040 import EmulatedChip
 
         return EmulatedChip()
     if _PORT.fullmatch(name):
-        from gridvac_hil.board import BoardTarget
+        from gridvac_hil.targets.board import BoardTarget
 
         return BoardTarget(name)
     known = ["host", "micropython", "rp2040", "a port such as /dev/ttyACM0 or COM3"]

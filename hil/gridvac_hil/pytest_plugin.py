@@ -10,7 +10,7 @@ import pytest
 import gridvac
 
 if TYPE_CHECKING:
-    from gridvac.targets import Target
+    from gridvac.targets.target import Target
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -38,9 +38,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.fixture(scope="session")
 def gridvac_target(request: pytest.FixtureRequest) -> Iterator["Target"]:
     """For the `target` of gridvac.run and gridvac.study. A board that is missing is an error."""
-    from gridvac.settings import Settings
-    from gridvac.targets import find_target
-    from gridvac_hil.link_target import LinkTarget
+    from gridvac.config.settings import Settings
+    from gridvac.targets.target import find_target
+    from gridvac_hil.targets.link_target import LinkTarget
 
     with _plainly():
         target = find_target(request.param)

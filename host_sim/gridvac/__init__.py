@@ -8,9 +8,9 @@ from gridvac.errors import AgentError, GridvacError, InputError, TargetError
 
 if TYPE_CHECKING:
     from gridvac.api import run
-    from gridvac.result import Result
     from gridvac.studies.api import study
     from gridvac.studies.result import StudyResult
+    from gridvac.traces.result import Result
 
 __all__ = [
     "AgentError",
@@ -26,7 +26,7 @@ __all__ = [
 # Loaded on first use, so that `gridvac --help` does not wait for NumPy.
 _HOMES = {
     "run": "gridvac.api",
-    "Result": "gridvac.result",
+    "Result": "gridvac.traces.result",
     "study": "gridvac.studies.api",
     "StudyResult": "gridvac.studies.result",
 }

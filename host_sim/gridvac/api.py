@@ -5,20 +5,20 @@ from contextlib import closing
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from gridvac.agents import AgentLike, AgentSource, find_agent
-from gridvac.boards import load_board
+from gridvac.config.boards import load_board
+from gridvac.config.files import StrPath, check_outputs, user_path
+from gridvac.config.scenario import Scenario, load_scenario
 from gridvac.errors import InputError
-from gridvac.files import StrPath, check_outputs, user_path
-from gridvac.picture import check_picture_name, draw_result, save_picture
-from gridvac.records import Observer
-from gridvac.result import Result
-from gridvac.scenario import Scenario, load_scenario
-from gridvac.simulation import Simulation, check_agent_options
-from gridvac.targets import Target, find_target
-from gridvac.trace import TraceWriter
+from gridvac.grid.simulation import Simulation, check_agent_options
+from gridvac.targets.agents import AgentLike, AgentSource, find_agent
+from gridvac.targets.target import Target, find_target
+from gridvac.traces.picture import check_picture_name, draw_result, save_picture
+from gridvac.traces.records import Observer
+from gridvac.traces.result import Result
+from gridvac.traces.trace_file import TraceWriter
 
 if TYPE_CHECKING:
-    from gridvac.robots.simulation import RobotSimulation
+    from gridvac.physical.simulation import RobotSimulation
 
 Agents = AgentLike | Sequence[AgentLike] | None
 
@@ -84,7 +84,7 @@ def simulation_of(
     scenario: Scenario, agents: Sequence[AgentSource], seed: int, board: StrPath | None
 ) -> "Simulation | RobotSimulation":
     if board is not None:
-        from gridvac.robots.simulation import RobotSimulation
+        from gridvac.physical.simulation import RobotSimulation
 
         return RobotSimulation(scenario, load_board(board), agents, seed)
     for key in scenario.overridden:

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from gridvac.agents import AgentSource
+from gridvac.config.files import StrPath
+from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
+from gridvac.config.scenario import built_in_scenarios, load_scenario
 from gridvac.errors import InputError, unknown
-from gridvac.files import StrPath
-from gridvac.limits import MAX_COUNT, MAX_SIDE_CELLS
-from gridvac.page import as_png
-from gridvac.picture import draw_scene
-from gridvac.scenario import built_in_scenarios, load_scenario
-from gridvac.simulation import Simulation
-from gridvac.world.measures import measure, measure_robot
-from gridvac.world.sensors import MAX_BEACON_TENTHS
+from gridvac.grid.measures import measure, measure_robot
+from gridvac.grid.sensors import MAX_BEACON_TENTHS
+from gridvac.grid.simulation import Simulation
+from gridvac.targets.agents import AgentSource
+from gridvac.traces.page import as_png
+from gridvac.traces.picture import draw_scene
 from gridvac_fw.agent import ABSENT, ACTION_NAMES, MOVES, checked_action
 
 try:

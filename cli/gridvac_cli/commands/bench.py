@@ -31,7 +31,7 @@ def bench_command(
     as_json: options.Json = False,
 ) -> None:
     """Test the firmware on a board: the hardware-in-the-loop suite."""
-    from gridvac.files import check_outputs
+    from gridvac.config.files import check_outputs
     from gridvac_cli.bench_table import BenchTable
     from gridvac_hil.bench.junit import write_junit
     from gridvac_hil.bench.outcome import Outcome, exit_status

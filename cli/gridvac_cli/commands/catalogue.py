@@ -10,12 +10,12 @@ def list_command(as_json: options.Json = False) -> None:
     from rich.padding import Padding
     from rich.table import Table
 
-    from gridvac.boards import built_in_boards
-    from gridvac.files import read_toml
-    from gridvac.scenario import built_in_scenarios
+    from gridvac.config.boards import built_in_boards
+    from gridvac.config.files import read_toml
+    from gridvac.config.scenario import built_in_scenarios
     from gridvac.studies.file import built_in_studies
     from gridvac_fw.agents import BUILT_IN, agent_class
-    from gridvac_hil.ports import usb_ports
+    from gridvac_hil.link.ports import usb_ports
 
     def descriptions(files: dict[str, Path]) -> dict[str, str]:
         return {name: read_toml(path)["description"] for name, path in files.items()}

@@ -8,7 +8,7 @@ from gridvac.errors import unknown
 from gridvac_cli import options
 
 if TYPE_CHECKING:
-    from gridvac.physics.rig import Rig
+    from gridvac.physical.rig import Rig
 
 _REFRESH_S = 0.1
 _PORT = "A serial port, a pyserial URL or usb:SERIAL_NUMBER. The default is a new pty."
@@ -27,7 +27,7 @@ def emulate_command(
     from rich.console import Console
     from rich.live import Live
 
-    from gridvac_hil.create2_emulator import emulated_create2
+    from gridvac_hil.emulators.create2 import emulated_create2
 
     settings = options.overrides(assignments, map_file)
     console = Console(stderr=True, highlight=False, markup=False, emoji=False)

@@ -8,8 +8,8 @@ from gridvac.errors import InputError
 from gridvac_cli import options
 
 if TYPE_CHECKING:
-    from gridvac.boards import Board
-    from gridvac_hil.build import Files
+    from gridvac.config.boards import Board
+    from gridvac_hil.flashing.build import Files
 
 _PORT = "Needed unless just one USB serial port is attached."
 _Board = Annotated[str, Argument(help="A built-in name, or a folder with a board.toml.")]
@@ -26,7 +26,7 @@ def build_command(
     as_json: options.Json = False,
 ) -> None:
     """Write the files that go on a board."""
-    from gridvac_hil.build import hash_of, save_build
+    from gridvac_hil.flashing.build import hash_of, save_build
 
     loaded, files = _built(board, agent)
     folder = out.expanduser() if out else Path("build", loaded.name)
@@ -51,8 +51,8 @@ def flash_command(
     """Put the firmware on a board that has MicroPython, and verify it."""
     from tqdm import tqdm
 
-    from gridvac_hil.flash import flash
-    from gridvac_hil.ports import only_port, resolve_port
+    from gridvac_hil.flashing.flash import flash
+    from gridvac_hil.link.ports import only_port, resolve_port
 
     loaded, files = _built(board, agent)
     port = resolve_port(port) if port else only_port()
@@ -75,9 +75,9 @@ def flash_command(
 
 
 def _built(name: str, agent_names: list[str] | None) -> tuple["Board", "Files"]:
-    from gridvac.agents import find_agent
-    from gridvac.boards import load_board
-    from gridvac_hil.build import build
+    from gridvac.config.boards import load_board
+    from gridvac.targets.agents import find_agent
+    from gridvac_hil.flashing.build import build
 
     board, agents = load_board(name), [find_agent(each) for each in agent_names or ()]
     for agent in agents:

@@ -21,12 +21,12 @@ def map_command(
 
     from rich.console import Console
 
-    from gridvac.files import check_outputs
+    from gridvac.config.files import check_outputs
+    from gridvac.config.settings import validated
     from gridvac.maps import floor_plan
     from gridvac.maps.write import write_map
-    from gridvac.picture import check_picture_name, draw_scene, save_picture
-    from gridvac.scene import Scene
-    from gridvac.settings import validated
+    from gridvac.traces.picture import check_picture_name, draw_scene, save_picture
+    from gridvac.traces.scene import Scene
     from gridvac_cli.room import whole_room
 
     settings = validated(options.overrides(assignments) | {"map.file": str(file)}).map

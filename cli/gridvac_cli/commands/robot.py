@@ -11,9 +11,9 @@ from gridvac_cli import options
 from gridvac_cli.robot_actions import ACTIONS, Call
 
 if TYPE_CHECKING:
-    from gridvac.scenario import Scenario
-    from gridvac_hil.robot.client import Client
-    from gridvac_hil.robot.operator import Operator
+    from gridvac.config.scenario import Scenario
+    from gridvac_hil.commissioning.client import Client
+    from gridvac_hil.commissioning.operator import Operator
 
 _SIMULATED_TARGETS = ("host", "micropython", "rp2040")
 _FOR_A_REAL_ROBOT = ("link.timeout_s", "run.steps", "run.agent", "agent.")
@@ -44,8 +44,8 @@ def robot_command(
     as_json: options.Json = False,
 ) -> None:
     """Talk to a flashed robot, or to a board's simulated one."""
-    from gridvac.files import check_outputs
-    from gridvac.scenario import load_scenario
+    from gridvac.config.files import check_outputs
+    from gridvac.config.scenario import load_scenario
 
     action, out = action.lower(), out.expanduser() if out else None
     if action not in ACTIONS:
@@ -73,8 +73,8 @@ def robot_command(
 def _simulated(
     board: str, overrides: dict[str, object], seed: int, target: str | None
 ) -> Iterator[tuple["Client", "Operator"]]:
-    from gridvac.targets import find_target
-    from gridvac_hil.robot.simulated import simulated
+    from gridvac.targets.target import find_target
+    from gridvac_hil.commissioning.simulated import simulated
 
     target = target or "host"
     if target.lower() not in _SIMULATED_TARGETS:
@@ -86,11 +86,11 @@ def _simulated(
 
 @contextmanager
 def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["Client", "Operator"]]:
-    from gridvac.targets import find_target
-    from gridvac_hil.board import BoardTarget
-    from gridvac_hil.ports import only_port
-    from gridvac_hil.robot.person import Person
-    from gridvac_hil.robot.port import on_a_port
+    from gridvac.targets.target import find_target
+    from gridvac_hil.commissioning.person import Person
+    from gridvac_hil.commissioning.port import on_a_port
+    from gridvac_hil.link.ports import only_port
+    from gridvac_hil.targets.board import BoardTarget
 
     for key in scenario.overridden:
         if not key.startswith(_FOR_A_REAL_ROBOT):

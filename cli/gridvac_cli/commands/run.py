@@ -28,8 +28,8 @@ def run_command(
     from rich.console import Console
 
     from gridvac.api import run_observed
-    from gridvac.records import Observer
-    from gridvac.scenario import load_scenario
+    from gridvac.config.scenario import load_scenario
+    from gridvac.traces.records import Observer
     from gridvac_cli.summary import print_result
     from gridvac_cli.watch import Narrator, Watcher
 

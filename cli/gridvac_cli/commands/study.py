@@ -46,7 +46,7 @@ def study_command(
     as_json: options.Json = False,
 ) -> None:
     """Compare agents and settings over many runs."""
-    from gridvac.files import naming, read_lines
+    from gridvac.config.files import naming, read_lines
     from gridvac.studies.api import Interrupted, study
     from gridvac.studies.file import find_study
 

@@ -1,6 +1,6 @@
 from gridvac_fw.agent cimport Agent, Percept, num
 from gridvac_fw.mapping.search cimport Route, route_to_work
-from gridvac_fw.mapping.tracker cimport Tracker
+from gridvac_fw.mapping.dead_reckoning cimport Tracker
 
 cdef num ABSENT, IDLE, STOP, SUCK
 

@@ -1,7 +1,7 @@
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Belief, Briefing, Percept
+from gridvac_fw.mapping.dead_reckoning import Tracker
 from gridvac_fw.mapping.grid import OPEN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.search import Route, route_to_work
-from gridvac_fw.mapping.tracker import Tracker
 
 
 class Nearest(Agent):

@@ -3,7 +3,7 @@
 from gridvac_fw.agent import ABSENT, DX, DY, IDLE, SUCK, Briefing, Percept
 from gridvac_fw.devices.base import NEAR
 from gridvac_fw.drive.cells import Cells
-from gridvac_fw.drive.dock import RUN_UP_MM, dock
+from gridvac_fw.drive.dock_approach import RUN_UP_MM, dock
 from gridvac_fw.drive.energy import Energy
 from gridvac_fw.drive.motion import Motion
 from gridvac_fw.drive.platform import Halt

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gridvac_fw.robot.program import Robot
+    from gridvac_fw.app.program import Robot
 
 
 class RobotSession:
@@ -73,7 +73,7 @@ class RobotSession:
             from gridvac_fw.devices.base import open_base
         except ImportError:
             raise Unsuitable("this board has no drivers; flash it as " + board["name"]) from None
-        from gridvac_fw.robot.program import Robot
+        from gridvac_fw.app.program import Robot
 
         self.end_simulation()
         self._stand_in = StandIn(files)

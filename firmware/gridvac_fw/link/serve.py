@@ -14,7 +14,7 @@ from gridvac_fw.link.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.robot.program import Robot
+    from gridvac_fw.app.program import Robot
 
 _POLL_MS = 250
 _ROBOT_POLL_MS = 1  # for each byte, so that no line holds a tick up for long

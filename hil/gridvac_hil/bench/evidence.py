@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from gridvac.agents import AgentSource
+from gridvac.config.files import naming
 from gridvac.errors import InputError
-from gridvac.files import naming
+from gridvac.targets.agents import AgentSource
 from gridvac_hil.bench.outcome import Outcome
 
 TRACE, SERIAL_LOG = "trace.jsonl", "serial.log"

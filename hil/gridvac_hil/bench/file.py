@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from gridvac.config.faults import MAX_FAULTS, Fault
+from gridvac.config.files import naming, read_toml
+from gridvac.config.tables import Choice, OneOrMore, Table, checked
 from gridvac.errors import InputError
-from gridvac.faults import MAX_FAULTS, Fault
-from gridvac.files import naming, read_toml
-from gridvac.tables import Choice, OneOrMore, Table, checked
-from gridvac_hil.ports import USB_PREFIX
+from gridvac_hil.link.ports import USB_PREFIX
 
 BUILT_IN_SUITE = Path(__file__).with_name("suite.toml")
 _MAX_TARGETS = 64

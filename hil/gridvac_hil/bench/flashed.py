@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gridvac.agents import AgentSource
-from gridvac.scenario import load_scenario
-from gridvac.settings import Settings
+from gridvac.config.scenario import load_scenario
+from gridvac.config.settings import Settings
+from gridvac.targets.agents import AgentSource
 from gridvac_hil.bench.file import Expect
 from gridvac_hil.bench.trial import Trial
 

@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from gridvac.files import naming
+from gridvac.config.files import naming
 from gridvac_hil.bench.outcome import Outcome
-from gridvac_hil.handshake import Identity
+from gridvac_hil.link.handshake import Identity
 
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from gridvac.config.faults import Fault
+from gridvac.config.physics_settings import Event
 from gridvac.errors import TargetError
-from gridvac.faults import Fault
-from gridvac.physics.settings import Event
-from gridvac.result import Result
+from gridvac.traces.result import Result
 from gridvac_hil.bench.file import Expect
 
 # A failure is the firmware's. An error is the board's or the link's, and nothing was proved.

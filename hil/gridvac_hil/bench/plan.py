@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridvac.api import find_agents, simulation_of
-from gridvac.boards import built_in_boards, find_board, load_board
+from gridvac.config.boards import built_in_boards, find_board, load_board
+from gridvac.config.files import naming
+from gridvac.config.scenario import anchored, anchored_agent, dotted, load_scenario
+from gridvac.config.settings import Settings, validated
 from gridvac.errors import InputError, unknown
-from gridvac.files import naming
-from gridvac.robots.simulation import GRID_ONLY
-from gridvac.scenario import anchored, anchored_agent, dotted, load_scenario
-from gridvac.settings import Settings, validated
-from gridvac.simulation import check_agent_options
-from gridvac.targets import Target, find_target
+from gridvac.grid.simulation import check_agent_options
+from gridvac.physical.simulation import GRID_ONLY
+from gridvac.targets.target import Target, find_target
 from gridvac_hil.bench import wired_roomba
 from gridvac_hil.bench.file import BUILT_IN_SUITE, Case, Expect, read_bench
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.bench.trial import Trial
-from gridvac_hil.create2_emulator import NO_BRC_WIRE
-from gridvac_hil.link_target import LinkTarget
-from gridvac_hil.user_agents import class_file
+from gridvac_hil.emulators.create2 import NO_BRC_WIRE
+from gridvac_hil.link.user_agents import class_file
+from gridvac_hil.targets.link_target import LinkTarget
 
 _DEFAULT_TARGET = "micropython"
 _ROOMBA_BOARD = "pico-create2"

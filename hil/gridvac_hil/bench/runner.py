@@ -9,23 +9,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 
-from gridvac.agents import UnsuitableError
 from gridvac.api import simulation_of
 from gridvac.errors import AgentError, TargetError
-from gridvac.host import HostTarget
-from gridvac.result import Result
-from gridvac.targets import Target
-from gridvac.trace import TraceWriter
+from gridvac.targets.agents import UnsuitableError
+from gridvac.targets.host import HostTarget
+from gridvac.targets.target import Target
+from gridvac.traces.result import Result
+from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
 from gridvac_hil.bench.flashed import flashed_agent_trials
 from gridvac_hil.bench.outcome import Outcome, unmet, untried
 from gridvac_hil.bench.plan import Plan
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.bench.trial import Trial
-from gridvac_hil.handshake import Identity
-from gridvac_hil.link_target import LinkTarget
-from gridvac_hil.remote import FirmwareError
-from gridvac_hil.unix_port import UnixPortTarget
+from gridvac_hil.link.handshake import Identity
+from gridvac_hil.link.remote_agents import FirmwareError
+from gridvac_hil.targets.link_target import LinkTarget
+from gridvac_hil.targets.unix_port import UnixPortTarget
 
 
 class Bench:

@@ -1,12 +1,12 @@
 """Which cases a target cannot run, and why."""
 
 from gridvac.errors import InputError
-from gridvac.targets import Target
+from gridvac.targets.target import Target
 from gridvac_hil.bench.trial import Trial
-from gridvac_hil.board import BoardTarget
-from gridvac_hil.handshake import Identity
-from gridvac_hil.line_faults import link_faults
-from gridvac_hil.link_target import LinkTarget
+from gridvac_hil.link.handshake import Identity
+from gridvac_hil.link.line_faults import link_faults
+from gridvac_hil.targets.board import BoardTarget
+from gridvac_hil.targets.link_target import LinkTarget
 
 
 def why_skipped(trial: Trial, target: Target, identity: Identity | None) -> str:

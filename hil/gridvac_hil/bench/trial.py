@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridvac.agents import AgentSource
-from gridvac.faults import Fault
-from gridvac.scenario import Scenario
+from gridvac.config.faults import Fault
+from gridvac.config.scenario import Scenario
+from gridvac.targets.agents import AgentSource
 from gridvac_hil.bench.file import Expect
 
 

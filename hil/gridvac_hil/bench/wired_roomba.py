@@ -5,29 +5,29 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from time import monotonic
 from typing import Any, cast
 
-from gridvac.agents import AgentSource
-from gridvac.boards import Board, load_board
+from gridvac.config.boards import Board, load_board
+from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
-from gridvac.physics.rig import Rig
-from gridvac.physics.settings import FIRMWARE_EVENTS
-from gridvac.result import Result
-from gridvac.robots.chip import RigChip
-from gridvac.robots.program import Program, Status
-from gridvac.robots.simulation import RobotSimulation
-from gridvac.settings import Settings
-from gridvac.targets import Crew, Session, Target
+from gridvac.physical.chip import RigChip
+from gridvac.physical.rig import Rig
+from gridvac.physical.simulation import RobotSimulation
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.program import Program, Status
+from gridvac.targets.target import Crew, Session, Target
+from gridvac.traces.result import Result
 from gridvac_fw.agent import ACTION_NAMES
+from gridvac_fw.app.log import Log, record_of
 from gridvac_fw.devices.base import LEFT
-from gridvac_fw.robot.log import Log, record_of
 from gridvac_hil.bench.trial import Trial
-from gridvac_hil.board import BoardTarget
-from gridvac_hil.create2_emulator import Create2Emulator
-from gridvac_hil.device_lines import SerialLine
-from gridvac_hil.line_faults import link_faults
-from gridvac_hil.robot.client import Client
-from gridvac_hil.robot.log import fetch
-from gridvac_hil.robot.port import on_a_port
-from gridvac_hil.user_agents import name_on_a_board
+from gridvac_hil.commissioning.client import Client
+from gridvac_hil.commissioning.log import fetch
+from gridvac_hil.commissioning.port import on_a_port
+from gridvac_hil.emulators.create2 import Create2Emulator
+from gridvac_hil.emulators.device_lines import SerialLine
+from gridvac_hil.link.line_faults import link_faults
+from gridvac_hil.link.user_agents import name_on_a_board
+from gridvac_hil.targets.board import BoardTarget
 
 _TICK_S = 0.015
 _STATUS_S = 0.25

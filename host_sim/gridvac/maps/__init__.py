@@ -3,13 +3,13 @@
 from pathlib import Path
 from random import Random
 
+from gridvac.config.files import naming, read_lines, user_path
+from gridvac.config.settings import MapSettings
 from gridvac.errors import InputError
-from gridvac.files import naming, read_lines, user_path
 from gridvac.maps.generate import generate
 from gridvac.maps.movingai import is_movingai, parse_movingai
 from gridvac.maps.plan import FloorPlan
 from gridvac.maps.text import parse_text
-from gridvac.settings import MapSettings
 
 __all__ = ["FloorPlan", "floor_plan"]
 

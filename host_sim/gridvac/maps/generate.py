@@ -5,10 +5,10 @@ from random import Random
 
 import numpy as np
 
+from gridvac.config.settings import MapKind, MapSettings
 from gridvac.errors import InputError
 from gridvac.maps.flat import furnish_flat
 from gridvac.maps.plan import FloorPlan, Mask, places_in
-from gridvac.settings import MapKind, MapSettings
 
 _DEFAULT_SIZES = {"room": (10, 10), "flat": (28, 22), "hallway": (15, 5)}
 _DEFAULT_WALLS = 0.1

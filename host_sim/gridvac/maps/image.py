@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
+from gridvac.config.files import require_file
 from gridvac.errors import InputError
-from gridvac.files import require_file
 from gridvac.maps.plan import FloorPlan, Mask, Scan, check_size
 
 MAX_PIXELS = 8192 * 8192

@@ -3,8 +3,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from gridvac.config.limits import MAX_SIDE_CELLS
 from gridvac.errors import InputError
-from gridvac.limits import MAX_SIDE_CELLS
 from gridvac.maps.parts import connected_part
 
 Mask = NDArray[np.bool_]  # indexed [y, x]

@@ -6,11 +6,11 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, Field
 
+from gridvac.config.files import naming, read_lines
+from gridvac.config.tables import Choice, checked
 from gridvac.errors import InputError
-from gridvac.files import naming, read_lines
 from gridvac.maps.image import Thresholds, read_pixels, scanned_plan
 from gridvac.maps.plan import FloorPlan
-from gridvac.tables import Choice, checked
 
 _MAX_YAML_BYTES = 64 << 10
 

@@ -6,8 +6,8 @@ import numpy as np
 import yaml
 from PIL import Image
 
+from gridvac.config.files import check_outputs, naming
 from gridvac.errors import InputError
-from gridvac.files import check_outputs, naming
 from gridvac.maps import ROS_SUFFIXES
 from gridvac.maps.image import Thresholds
 from gridvac.maps.plan import FloorPlan

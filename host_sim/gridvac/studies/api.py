@@ -8,14 +8,14 @@ from typing import Never
 from tqdm import tqdm
 
 from gridvac.api import Agents
-from gridvac.files import StrPath, user_path
+from gridvac.config.files import StrPath, user_path
 from gridvac.studies import ctrl_c
 from gridvac.studies.folder import Folder
 from gridvac.studies.plan import Plan, Vary, make_plan
 from gridvac.studies.result import StudyResult
 from gridvac.studies.runs import Run, Runner
 from gridvac.studies.tally import Tally
-from gridvac.targets import Target, find_target
+from gridvac.targets.target import Target, find_target
 
 
 class Interrupted(KeyboardInterrupt):

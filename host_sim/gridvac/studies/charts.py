@@ -13,10 +13,10 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
-from gridvac.page import readable
 from gridvac.studies.file import Chart
 from gridvac.studies.plan import Plan
 from gridvac.studies.tally import Row
+from gridvac.traces.page import readable
 
 # Okabe and Ito's colours, which stay distinct to colour-blind readers.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#555555")

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from gridvac.config.files import StrPath, naming
+from gridvac.config.scenario import built_in_scenarios, dotted, find_toml, read_values
+from gridvac.config.tables import OneOrMore, Table, checked, plain_key
 from gridvac.errors import InputError, unknown
-from gridvac.files import StrPath, naming
-from gridvac.scenario import built_in_scenarios, dotted, find_toml, read_values
 from gridvac.studies.measures import MEASURES
-from gridvac.tables import OneOrMore, Table, checked, plain_key
 
 MAX_RUNS = 1_000_000  # for each agent and case
 _DEFAULT_RUNS = 100

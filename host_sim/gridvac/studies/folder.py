@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
+from gridvac.config.files import check_outputs, naming
 from gridvac.errors import InputError
-from gridvac.files import check_outputs, naming
 from gridvac.studies.plan import Plan, shown
 from gridvac.studies.result import Report, StudyResult
 from gridvac.studies.runs import Run

@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
-from gridvac.result import Result
-from gridvac.settings import Settings
+from gridvac.config.settings import Settings
+from gridvac.traces.result import Result
 
 _LINK_COUNTS = ("round_trips", "retries", "bytes")
 _NUMERIC = (int, float, bool, int | None)

@@ -10,14 +10,21 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from gridvac.agents import AgentSource
 from gridvac.api import Agents, checked_seed, find_agents
+from gridvac.config.files import StrPath
+from gridvac.config.scenario import (
+    Scenario,
+    anchored,
+    anchored_agent,
+    dotted,
+    layered,
+    load_scenario,
+)
 from gridvac.errors import InputError
-from gridvac.files import StrPath
-from gridvac.scenario import Scenario, anchored, anchored_agent, dotted, layered, load_scenario
-from gridvac.simulation import check_agent_options
+from gridvac.grid.simulation import check_agent_options
 from gridvac.studies.file import MAX_RUNS, Chart, StudyTable, find_study, read_study
 from gridvac.studies.measures import telling_measures
+from gridvac.targets.agents import AgentSource
 
 MAX_ROWS = 1000  # agents × cases
 MAX_TOTAL_RUNS = 10_000_000

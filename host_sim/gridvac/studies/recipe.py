@@ -8,15 +8,15 @@ from contextlib import chdir, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gridvac.agents import AgentSource
+from gridvac.config.scenario import Scenario
 from gridvac.errors import GridvacError
-from gridvac.host import HostTarget
-from gridvac.scenario import Scenario
-from gridvac.simulation import Simulation
+from gridvac.grid.simulation import Simulation
 from gridvac.studies.measures import measures_of
 from gridvac.studies.plan import Case, Plan
 from gridvac.studies.snapshot import snapshot
-from gridvac.targets import Target
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.host import HostTarget
+from gridvac.targets.target import Target
 
 
 @dataclass(frozen=True)

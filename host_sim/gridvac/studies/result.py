@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from gridvac.page import Figures, as_png, readable, render
-from gridvac.scenario import dotted
+from gridvac.config.scenario import dotted
 from gridvac.studies.plan import Plan, shown
 from gridvac.studies.tally import Row
+from gridvac.traces.page import Figures, as_png, readable, render
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from gridvac.errors import GridvacError, InputError, TargetError
 from gridvac.studies import local
 from gridvac.studies.plan import Plan
 from gridvac.studies.recipe import Run, recipes_of, try_start
-from gridvac.targets import Target
+from gridvac.targets.target import Target
 
 __all__ = ["Run", "Runner"]
 
@@ -30,9 +30,9 @@ class Runner:
             jobs = jobs if target.name in _SHAREABLE_TARGETS else 1
             self._finished = local.as_finished(recipes, plan.seeds, jobs)
         else:
-            from gridvac.studies.cluster import batches, connection, parcel
+            from gridvac.studies.cluster import batches, bundle, connection
 
-            packed = parcel.pack(recipes, plan)
+            packed = bundle.pack(recipes, plan)
             scheduler = self._held.enter_context(connection.connect(cluster))
             self._finished = batches.as_finished(scheduler, packed, plan.total_runs)
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from gridvac.config.limits import MAX_SIDE_CELLS
 from gridvac.errors import TargetError
-from gridvac.limits import MAX_SIDE_CELLS
 from gridvac.maps.plan import Place
-from gridvac.records import Header, Step
-from gridvac.targets import AskBelief
+from gridvac.targets.target import AskBelief
+from gridvac.traces.records import Header, Step
 from gridvac_fw.link.belief import NOWHERE, PIECE_FORMAT, SUMMARY_FORMAT, window
 from gridvac_fw.mapping.grid import DIRT_LEFT, TERRAIN, VISITED
 

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, ValidationError
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from gridvac.config.scenario import parse_value
+from gridvac.config.settings import validated
+from gridvac.config.tables import first_problem
 from gridvac.errors import GridvacError, InputError
-from gridvac.scenario import parse_value
-from gridvac.settings import validated
-from gridvac.tables import first_problem
 from gridvac.viewer.uploads import read_upload
 from gridvac.viewer.viewer import Viewer
 from gridvac.viewer.worlds import WorldRequest

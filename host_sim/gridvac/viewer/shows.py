@@ -7,22 +7,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gridvac.agents import AgentSource
+from gridvac.config.files import naming
 from gridvac.errors import GridvacError, InputError
-from gridvac.files import naming
-from gridvac.host import HostTarget
+from gridvac.grid.simulation import Simulation
 from gridvac.maps.plan import Place, check_size
-from gridvac.records import Header, Step
-from gridvac.replay import briefed
-from gridvac.simulation import Simulation
-from gridvac.targets import Target
-from gridvac.trace import read_trace
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.host import HostTarget
+from gridvac.targets.target import Target
+from gridvac.traces.records import Header, Step
+from gridvac.traces.replay import briefed
+from gridvac.traces.trace_file import read_trace
 from gridvac.viewer.beliefs import Beliefs, canvas_of
 from gridvac.viewer.feed import Send
 from gridvac_fw.agent import ACTION_NAMES
 
 if TYPE_CHECKING:
-    from gridvac.robots.simulation import RobotSimulation
+    from gridvac.physical.simulation import RobotSimulation
 
 MAX_ACTIONS = 1_000_000  # the page holds them all
 _Believe = Callable[[Step], dict[str, Any] | None]

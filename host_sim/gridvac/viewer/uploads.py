@@ -8,11 +8,11 @@ from typing import Any
 
 from werkzeug.datastructures import FileStorage
 
+from gridvac.config.files import naming
+from gridvac.config.settings import MapSettings
 from gridvac.errors import InputError
-from gridvac.files import naming
 from gridvac.maps import IMAGE_SUFFIXES, ROS_SUFFIXES, read_map, with_floor
 from gridvac.maps.text import format_text
-from gridvac.settings import MapSettings
 
 _SUFFIX = re.compile(r"\.[a-z]{1,5}\Z")
 

@@ -7,13 +7,13 @@ from threading import Lock
 from typing import Any
 
 from gridvac.api import simulation_of
+from gridvac.config.files import user_path
+from gridvac.config.limits import MAX_ROBOTS
+from gridvac.config.scenario import built_in_scenarios
 from gridvac.errors import InputError
-from gridvac.files import user_path
-from gridvac.limits import MAX_ROBOTS
+from gridvac.grid.simulation import check_agent_options
 from gridvac.maps import IMAGE_SUFFIXES
-from gridvac.scenario import built_in_scenarios
-from gridvac.simulation import check_agent_options
-from gridvac.targets import find_target
+from gridvac.targets.target import find_target
 from gridvac.viewer.feed import Feed
 from gridvac.viewer.shows import open_trace, show_run, show_trace
 from gridvac.viewer.worlds import WorldRequest, Worlds, as_file

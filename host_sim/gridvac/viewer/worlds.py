@@ -9,11 +9,11 @@ from typing import Annotated, Any, get_args
 import tomli_w
 from pydantic import BaseModel, Field
 
-from gridvac.agents import AgentSource, find_agent
+from gridvac.config.limits import MAX_ROBOTS, MAX_SIDE_CELLS
+from gridvac.config.scenario import Scenario, built_in_scenarios, dotted, load_scenario, read_values
+from gridvac.config.settings import MapKind, Settings
 from gridvac.errors import unknown
-from gridvac.limits import MAX_ROBOTS, MAX_SIDE_CELLS
-from gridvac.scenario import Scenario, built_in_scenarios, dotted, load_scenario, read_values
-from gridvac.settings import MapKind, Settings
+from gridvac.targets.agents import AgentSource, find_agent
 from gridvac_fw.agents import BUILT_IN
 
 _FOR_EVERY_SCENARIO = ("agent.", "link.", "target.", "physics.")  # of the start-up settings

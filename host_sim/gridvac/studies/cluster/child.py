@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from gridvac.errors import GridvacError, TargetError
-from gridvac.studies.cluster.parcel import Parcel
+from gridvac.studies.cluster.bundle import Parcel
 from gridvac.studies.cluster.worker import BATCH_S
 from gridvac.studies.recipe import carry_out, row_and_seed
 

@@ -1,0 +1,77 @@
+"""The belief about where the dock is, from the beacon's noisy distances."""
+
+from array import array
+
+from gridvac_fw.agent import ABSENT, Briefing
+from gridvac_fw.mapping.grid import WALL, Grid
+from gridvac_fw.mapping.probability import BIT, beacon_surprise, distance_tenths
+
+_SPAN_CELLS = 14  # candidates lie this many pitches to each side
+_SIDE = 2 * _SPAN_CELLS + 1
+_NONE = 1 << 16
+_CANDIDATES_PER_STEP = 128
+_MAX_PITCH_CELLS = 70
+_DROPPED_AT = 14 * BIT  # more surprise than the best candidate has
+_WALL_SURPRISE = 2 * BIT  # at each observation, as the wall may be a robot
+
+
+class DockBelief:
+    """Candidate cells on a lattice round the robot. When none is left, make a new belief."""
+
+    def __init__(self, briefing: Briefing, x: int, y: int, reading: int) -> None:
+        self._briefing = briefing
+        reach_cells = (reading + briefing.beacon_sigma_tenths) // 10 if reading != ABSENT else 0
+        self.pitch = max(1, min((reach_cells + _SPAN_CELLS - 1) // _SPAN_CELLS, _MAX_PITCH_CELLS))
+        self._left, self._top = x - _SPAN_CELLS * self.pitch, y - _SPAN_CELLS * self.pitch
+        self.count = _SIDE * _SIDE
+        self._places = array("H", range(self.count))  # row * _SIDE + column
+        self._surprises = array("H", bytes(2 * self.count))
+        self.best = (x, y)
+        self.age = 0  # in observations
+        self.busy = False
+        self._observation = (x, y, reading, 0)
+        self._ruled_out: list[tuple[int, int]] = []
+        self._next = self._kept = self._offset = self._least = self._least_rank = 0
+
+    def rule_out(self, place: tuple[int, int]) -> None:
+        """It takes effect with the next observation."""
+        self._ruled_out.append(place)
+
+    def observe(self, x: int, y: int, reading: int, times: int) -> None:
+        """Take the mean of several readings made at (x, y). `digest` then works it in."""
+        self._observation = (x, y, reading, times)
+        self._next = self._kept = 0
+        self._offset, self._least, self._least_rank = self._least, _NONE, _NONE
+        self.age += 1
+        self.busy = True
+
+    def digest(self, sure_map: Grid | None) -> None:
+        """Weigh some of the candidates, so that no one step takes long."""
+        briefing, places, surprises = self._briefing, self._places, self._surprises
+        left, top, pitch = self._left, self._top, self.pitch
+        x, y, reading, times = self._observation
+        slack = 7 * pitch - 5  # how far the dock may be from the nearest candidate, in tenths
+        end = min(self._next + _CANDIDATES_PER_STEP, self.count)
+        for index in range(self._next, end):
+            total = surprises[index] - self._offset
+            place = left + places[index] % _SIDE * pitch, top + places[index] // _SIDE * pitch
+            if total >= _DROPPED_AT or place in self._ruled_out:
+                continue
+            distance = distance_tenths(place[0] - x, place[1] - y)
+            total += beacon_surprise(briefing, distance, reading, times, slack)
+            if pitch == 1 and sure_map and _is_wall(sure_map, place):
+                total += _WALL_SURPRISE
+            places[self._kept], surprises[self._kept] = places[index], total
+            self._kept += 1
+            self._least = min(self._least, total)
+            rank = total + (distance >> 3)  # of two that are about as likely, try the nearer
+            if rank < self._least_rank:
+                self._least_rank, self.best = rank, place
+        self._next = end
+        if end == self.count:
+            self.count, self.busy = self._kept, False
+            self._ruled_out.clear()
+
+
+def _is_wall(grid: Grid, place: tuple[int, int]) -> bool:
+    return grid.holds(place[0], place[1]) and grid.cells[grid.cell(place[0], place[1])] == WALL

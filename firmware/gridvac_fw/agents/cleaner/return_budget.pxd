@@ -1,0 +1,23 @@
+import cython
+
+from gridvac_fw.agent cimport Percept, num
+from gridvac_fw.mapping.search cimport Route, route_to
+from gridvac_fw.mapping.dead_reckoning cimport Tracker
+
+cdef num ABSENT
+
+
+@cython.final
+cdef class Homing:
+    cdef object _briefing
+    cdef bint _exact, _daring
+    cdef num _move_cost, _suck_cost, _reserve_moves, _obstacles, _spare_energy, _moves_bound
+    cpdef update(self, Tracker tracker, bint revised)
+    cpdef bint allows(self, Tracker tracker, Percept percept, Route trip, num sucks)
+    @cython.locals(energy=num)
+    cdef bint _allows(self, Tracker tracker, Percept percept, Route trip, num sucks)
+    @cython.locals(energy=num)
+    cdef bint _covers(self, Percept percept, num moves, num sucks, num idles=*)
+
+
+cdef num _moves_home(Tracker tracker, num cell)

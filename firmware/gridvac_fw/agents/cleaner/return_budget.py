@@ -1,0 +1,107 @@
+"""Whether battery and time will still cover the way home."""
+
+from gridvac_fw.agent import ABSENT, Briefing, Percept
+from gridvac_fw.mapping.dead_reckoning import Tracker
+from gridvac_fw.mapping.grid import FLOOR
+from gridvac_fw.mapping.search import Route, route_to
+
+_LOST_MOVES = 150  # kept for finding the dock on a map that may be wrong
+_GIVE_WAY_MOVES = 16  # kept for getting round other robots and obstacles
+_SPARE_SHARE = 8  # at most one part in this many of the battery is kept for a detour
+
+
+class Homing:
+    """Works on the tracker that it is given each time."""
+
+    def __init__(self, briefing: Briefing, exact: bool) -> None:
+        self._briefing = briefing
+        self._exact = exact
+        self._move_cost, self._suck_cost = briefing.move_cost, briefing.suck_cost
+        # With exact senses and the room to itself, the way home is known to the move.
+        self._keep(_LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0)
+        self._obstacles = 0
+        # Otherwise one new obstacle would strand it. Where time is what counts, it takes the risk.
+        self._spare_energy = 0
+        if not self._reserve_moves and briefing.until != "steps":
+            detour = _GIVE_WAY_MOVES * briefing.move_cost
+            self._spare_energy = min(detour, max(briefing.battery_capacity, 0) // _SPARE_SHARE)
+        self._daring = False  # this trip's work is out of reach without the spare energy
+        # Never below the true distance. It is searched for afresh only when it would say no.
+        self._moves_bound = 0
+
+    def _keep(self, moves: int) -> None:
+        briefing = self._briefing
+        if briefing.battery_capacity != ABSENT:
+            moves = min(moves, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
+        self._reserve_moves = moves
+
+    def update(self, tracker: Tracker, revised: bool) -> None:
+        if len(tracker.obstacles) > self._obstacles:  # the way home may be longer, and change again
+            self._obstacles = len(tracker.obstacles)
+            self._keep(_GIVE_WAY_MOVES)
+            self._moves_bound = _moves_home(tracker, tracker.here)
+        if tracker.is_on_dock():
+            self._moves_bound = 0
+        elif tracker.moved or revised:
+            self._moves_bound += 1
+
+    def allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
+        """Whether it can follow `trip`, suck there and still get home."""
+        if tracker.is_on_dock() and self._spare_energy:
+            self._daring = False
+            if self._allows(tracker, percept, trip, sucks):
+                return True
+            self._daring = percept.battery >= self._briefing.battery_capacity
+        return self._allows(tracker, percept, trip, sucks)
+
+    def _allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
+        moves = trip.length if trip else 0
+        if tracker.dock is None:
+            energy = moves * self._move_cost + sucks * self._suck_cost
+            return not ABSENT < percept.battery < energy
+        if self._covers(percept, self._moves_bound + 2 * moves, sucks):
+            return True
+        if trip is None:
+            self._moves_bound = _moves_home(tracker, tracker.here)
+            return self._covers(percept, self._moves_bound, sucks)
+        grid = tracker.grid
+        end = grid.cell(trip.x, trip.y)
+        if grid.cells[end] & FLOOR:
+            back = _moves_home(tracker, end)
+        else:  # it may be a wall, and the way back then starts from the cell before
+            back = _moves_home(tracker, end - grid.offsets[trip.last()])
+            if self._covers(percept, moves + back + 1, sucks):
+                back += 1
+            elif self._covers(percept, moves + back, sucks):  # it comes down to this one move
+                back = max(back, _moves_home(tracker, end))
+        self._moves_bound = min(self._moves_bound, back + moves)
+        return self._covers(percept, moves + back, sucks)
+
+    def allows_waiting(self, tracker: Tracker, percept: Percept) -> bool:
+        """Whether it can idle for a step and still get home."""
+        if tracker.dock is None:
+            return True
+        if not self._covers(percept, self._moves_bound, 0, idles=1):
+            self._moves_bound = _moves_home(tracker, tracker.here)
+        return self._covers(percept, self._moves_bound, 0, idles=1)
+
+    def _covers(self, percept: Percept, moves: int, sucks: int, idles: int = 0) -> bool:
+        moves += self._reserve_moves if self._exact else self._reserve_moves + moves // 2
+        spare_steps = self._reserve_moves  # to wait, or to stand and listen for the dock
+        if moves + sucks + idles + spare_steps > percept.steps_left:
+            return False
+        energy = moves * self._move_cost + sucks * self._suck_cost
+        energy += 0 if self._daring else self._spare_energy
+        if idles:
+            energy += idles * self._briefing.idle_cost
+        return percept.battery == ABSENT or energy <= percept.battery
+
+
+def _moves_home(tracker: Tracker, cell: int) -> int:
+    grid = tracker.grid
+    dock_x, dock_y = tracker.dock or (0, 0)
+    route = route_to(grid, cell, grid.cell(dock_x, dock_y))
+    if route:
+        return route.length
+    # A robot, or a wall that is not there, has cut the map in two.
+    return 2 * (abs(grid.x_of(cell) - dock_x) + abs(grid.y_of(cell) - dock_y))

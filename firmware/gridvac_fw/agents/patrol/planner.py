@@ -1,0 +1,114 @@
+"""Plans the walk round a small floor, a slice of the work at each step."""
+
+from gridvac_fw.agents.patrol.floor_graph import Floor
+from gridvac_fw.agents.patrol.regrowth_estimate import Regrowth
+from gridvac_fw.agents.patrol.tour_search import Tour
+from gridvac_fw.agents.patrol.walk_search import Loops
+from gridvac_fw.dice import Dice
+
+# The work of one step. The first two are brief, and the last goes on for much of the run.
+_DISTANCES_PER_STEP = 400
+_TOUR_TRIALS_PER_STEP = 40
+_LOOP_MOVES_PER_STEP = 20
+
+_TOUR_TRIALS_PER_SPOT = 200
+_LOOP_TRIALS_PER_SPOT = 100  # in a round
+_MAX_SLACK_PERMILLE = 30
+
+# Each change of walk delays some visits, so changes are few and must be worth it.
+_TOUR_STEPS_PER_OFFER = 15
+_LOOP_TRIALS_PER_OFFER = 256
+_MIN_GAIN_SHARE = 128  # one part in this many of the dirt
+
+_FIRST_REST_STEPS = 100  # between rounds, doubling
+_MAX_REST_STEPS = 30_000
+
+
+class Planner:
+    """Measures the floor, shortens a tour, then adds loops in rounds as it learns the chances.
+
+    `walk` is the best so far, as the spots entered in a lap. It is empty at first.
+    """
+
+    def __init__(self, floor: Floor, regrowth: Regrowth, dirt_cap: int, seed: int) -> None:
+        self._floor, self._regrowth, self._cap, self._dice = floor, regrowth, dirt_cap, Dice(seed)
+        self.walk: list[int] = []
+        self._shortest_walk: list[int] = []
+        self._tour: Tour | None = None
+        self._loops: Loops | None = None
+        self._chances: list[int] = []
+        self._trials_left = self._pause_steps = 0
+        self._rest_steps = _FIRST_REST_STEPS
+        self._starts_over = False
+
+    def think(self, pace: int) -> None:
+        """`pace` is the sixteenths of a step that a move has been taking, sucking included."""
+        if self._pause_steps:
+            self._pause_steps -= 1
+        elif self._loops:
+            self._add_loops(self._loops)
+        elif self._tour:
+            self._shorten(self._tour)
+        elif self.walk:
+            self._start_round(pace)
+        else:
+            self._measure()
+
+    def _measure(self) -> None:
+        floor = self._floor
+        if not floor.neighbours:
+            floor.link()
+        elif unmeasured_spots := floor.spots - len(floor.distances):
+            for _ in range(min(_DISTANCES_PER_STEP // floor.spots, unmeasured_spots)):
+                floor.measure_next()
+        else:
+            self._tour = Tour(floor, self._dice)
+            self._trials_left = _TOUR_TRIALS_PER_SPOT * floor.spots
+
+    def _shorten(self, tour: Tour) -> None:
+        self._trials_left -= _TOUR_TRIALS_PER_STEP
+        done = self._trials_left <= 0 or tour.is_shortest()
+        if not done and self._trials_left // _TOUR_TRIALS_PER_STEP % _TOUR_STEPS_PER_OFFER:
+            for _ in range(_TOUR_TRIALS_PER_STEP):
+                tour.try_change()
+        elif not self.walk or tour.best_moves < len(self.walk):
+            self.walk = self._shortest_walk = self._floor.walk_through(tour.best_stops)
+        if done:
+            self._rest()
+
+    def _rest(self) -> None:
+        self._tour = self._loops = None
+        self._pause_steps = self._rest_steps
+        self._rest_steps = min(2 * self._rest_steps, _MAX_REST_STEPS)
+
+    def _start_round(self, pace: int) -> None:
+        chances = self._regrowth.uneven_chances()
+        if chances is None or len(chances) < self._floor.spots:
+            self.walk = self._shortest_walk
+            self._rest()
+            return
+        # A long walk seldom finds its way back to a short one, so every other round starts over.
+        self._starts_over = not self._starts_over
+        start = self._shortest_walk if self._starts_over else self.walk
+        self._chances = chances
+        self._loops = Loops(self._floor, self._dice, chances, self._cap, pace, start)
+        self._trials_left = _LOOP_TRIALS_PER_SPOT * self._floor.spots
+
+    def _add_loops(self, loops: Loops) -> None:
+        self._trials_left -= 1
+        self._pause_steps = (len(loops.best_walk) - 1) // _LOOP_MOVES_PER_STEP
+        # An offer takes three steps, to keep each of them short.
+        trials_to_offer = self._trials_left % _LOOP_TRIALS_PER_OFFER
+        if trials_to_offer > 2:
+            round_trials = _LOOP_TRIALS_PER_SPOT * self._floor.spots
+            loops.try_change(_MAX_SLACK_PERMILLE * self._trials_left // round_trials)
+        elif trials_to_offer == 2:
+            self._chances = self._regrowth.uneven_chances() or self._chances
+        elif trials_to_offer == 1:
+            loops.relearn(self._chances)
+        else:
+            dirt = loops.expected_dirt(self.walk)
+            if loops.best_dirt < dirt - dirt // _MIN_GAIN_SHARE:
+                self.walk = loops.best_walk
+        if not self._trials_left:
+            self._rest()

@@ -1,0 +1,64 @@
+"""A short closed tour of every spot, by 2-opt and or-opt trials that can be spread over steps."""
+
+from gridvac_fw.agents.patrol.floor_graph import Floor
+from gridvac_fw.dice import Dice
+
+_UPHILL_ODDS = 60  # one in this many trials may lengthen the tour by two moves
+_MAX_SHIFTED_STOPS = 3
+
+
+class Tour:
+    def __init__(self, floor: Floor, dice: Dice) -> None:
+        self._floor, self._dice = floor, dice
+        self._stops = stops = list(range(floor.spots))
+        self._moves = sum(floor.distances[stops[i - 1]][stops[i]] for i in range(len(stops)))
+        self.best_stops, self.best_moves = stops, self._moves
+        # Moves alternate between the colours of a chessboard.
+        odd_spots = sum(distance & 1 for distance in floor.distances[0])
+        self._fewest_moves = 2 * max(odd_spots, floor.spots - odd_spots)
+
+    def is_shortest(self) -> bool:
+        """True only when that is certain."""
+        return self.best_moves <= self._fewest_moves or len(self._stops) < 5
+
+    def try_change(self) -> None:
+        """Try to make a random spot follow one close to it."""
+        stops, roll, distances = self._stops, self._dice.roll, self._floor.distances
+        count, chance = len(stops), roll(2 * _UPHILL_ODDS)
+        allowed = 2 if chance < 2 and self._moves <= self.best_moves + 2 else 0
+        at = roll(count)
+        first = near = stops[at]
+        for _ in range(1 + (chance & 1) * roll(3)):
+            neighbours = self._floor.neighbours[near]
+            near = neighbours[roll(len(neighbours))]
+        # The tour is turned to start at `first`, and half the time to run backwards.
+        stops = stops[at:] + stops[:at] if chance & 2 else stops[at + 1 :] + stops[: at + 1]
+        if not chance & 2:
+            stops.reverse()
+        far = stops.index(near)
+        if far < 2:
+            return
+        second, before, after = stops[1], stops[far - 1], stops[(far + 1) % count]
+        joined = distances[first][near] - distances[first][second]
+        change = joined + distances[second][after] - distances[near][after]
+        if change <= allowed:
+            part = stops[1 : far + 1]
+            part.reverse()
+            self._accept([first] + part + stops[far + 1 :], change)
+            return
+        joined -= distances[before][near]
+        for end in range(far, min(far + _MAX_SHIFTED_STOPS, count)):
+            last, after = stops[end], stops[(end + 1) % count]
+            change = joined + distances[last][second]
+            change += distances[before][after] - distances[last][after]
+            if change <= allowed:
+                self._accept(
+                    [first] + stops[far : end + 1] + stops[1:far] + stops[end + 1 :], change
+                )
+                return
+
+    def _accept(self, stops: list[int], change_moves: int) -> None:
+        self._stops = stops
+        self._moves += change_moves
+        if self._moves < self.best_moves:
+            self.best_stops, self.best_moves = stops, self._moves

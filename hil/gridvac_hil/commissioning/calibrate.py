@@ -1,0 +1,86 @@
+"""Measures the wheels, the wheel base and the gyro.
+
+All is worked out from raw counts, so an earlier calibration has no say in the result.
+"""
+
+from functools import partial
+from math import degrees, pi, radians
+
+from gridvac.config.board_file import Body
+from gridvac.errors import InputError
+from gridvac_fw.app.calibration import checked
+from gridvac_hil.commissioning.client import Client, Halted
+from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
+from gridvac_hil.commissioning.readings import LENGTHS, amount, degrees_left
+from gridvac_hil.commissioning.status import Measures
+
+_RUN_MM = 1000
+_MAX_RATIO = 1.3
+# Turns counter-clockwise, and the degrees by which each may miss. A protractor cannot count whole
+# turns, so one comes first. The last proves the others, and leaves the cable untwisted.
+_SPINS = ((1, 120), (-4, 30), (3, 10))
+
+
+def calibrate(robot: Client, operator: Operator) -> Measures:
+    """The board's calibration changes only at the very end."""
+    with robot.in_hand():
+        body = robot.board().body
+        assert body is not None
+        old = robot.wake().calibration
+        try:
+            wheel_mm = _wheel_mm(robot, operator, body, old.wheel_mm if old else body.wheel_mm)
+            gyro_scale, counts_per_rad = _spin(robot, operator, old.gyro_scale if old else 1)
+        except Halted as error:
+            raise Halted(f"{error}.\nNothing was stored. Does gridvac robot check pass?") from None
+        measures = {
+            "wheel_mm": round(wheel_mm, 3),
+            "wheel_base_mm": round(counts_per_rad * pi * wheel_mm / body.counts_per_turn, 2),
+            "gyro_scale": round(gyro_scale, 5),
+        }
+        try:
+            checked(measures, {"body": body.model_dump()})
+        except ValueError as error:
+            raise InputError(f"{error}; nothing was stored. Check [body] in board.toml") from None
+        robot.do("calibrate", measures=measures)
+    return Measures(**measures)
+
+
+def _wheel_mm(robot: Client, operator: Operator, body: Body, believed_mm: float) -> float:
+    operator.do(Task.LANE)
+    before, after = robot.trial("straight", mm=_RUN_MM * believed_mm / body.wheel_mm)
+    turns = (sum(after.counts) - sum(before.counts)) / 2 / body.counts_per_turn
+    nominal_mm = turns * pi * body.wheel_mm
+
+    _require_whole(nominal_mm / _RUN_MM)
+    low_mm, high_mm = nominal_mm / _MAX_RATIO, nominal_mm * _MAX_RATIO
+    remedy = "give the unit, or else correct wheel_mm or counts_per_turn in board.toml"
+    distance_mm = answer(
+        operator, Question.DISTANCE, lambda typed: amount(typed, LENGTHS, low_mm, high_mm, remedy)
+    )
+    operator.say(f"Taken as {distance_mm:g} mm.")
+    return distance_mm / turns / pi
+
+
+def _spin(robot: Client, operator: Operator, believed_scale: float) -> tuple[float, float]:
+    """The gyro's scale, and the counts by which the right wheel leads in a radian."""
+    scale, true_deg, sensed_deg, lead_counts = 1.0, 0.0, 0.0, 0
+    for turns, within_deg in _SPINS:
+        operator.do(Task.ALIGN)
+        before, after = robot.trial("spin", degrees=360 * turns * believed_scale / scale)
+        raw_deg = degrees(after.pose[2] - before.pose[2]) / believed_scale
+        _require_whole(raw_deg * scale / 360 / turns)
+        overshoot_deg = raw_deg * scale - 360 * turns
+        parse = partial(degrees_left, expected_deg=overshoot_deg, within_deg=within_deg)
+        off_deg = answer(operator, Question.ANGLE, parse)
+        left, right = (new - old for new, old in zip(after.counts, before.counts, strict=True))
+        true_deg += abs(360 * turns + off_deg)
+        sensed_deg += abs(raw_deg)
+        lead_counts += abs(right - left)
+        scale = true_deg / sensed_deg
+    return scale, lead_counts / radians(true_deg)
+
+
+def _require_whole(share: float) -> None:
+    """A reset ends a motion with no message, and clears the counts."""
+    if not 1 / _MAX_RATIO < share < _MAX_RATIO:
+        raise Halted("the robot did not finish its motion")

@@ -1,0 +1,70 @@
+"""The walk through every sensor and motor. It goes by the status and the operator's word alone."""
+
+from collections.abc import Callable, Iterator
+
+from gridvac.config.board_file import BoardFile
+from gridvac_hil.commissioning.check_analog import check_analog
+from gridvac_hil.commissioning.check_inputs import check_inputs
+from gridvac_hil.commissioning.check_motors import check_motors
+from gridvac_hil.commissioning.client import Client, Halted
+from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
+from gridvac_hil.commissioning.status import Status
+
+
+def check(
+    robot: Client, operator: Operator, report: Callable[[Finding], object] = lambda _: None
+) -> list[Finding]:
+    """`report` gets each finding as it is made."""
+    findings = []
+    with robot.in_hand():
+        for finding in _walk(robot, operator, robot.board()):
+            report(finding)
+            findings.append(finding)
+    return findings
+
+
+def _walk(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+    operator.do(Task.OPEN_FLOOR)
+    status = robot.wake()
+    if board.robot == "create2":
+        yield _serial_line(status, operator, Wires(board))
+    yield _i2c_bus(status, board)
+    if not status.base_answers:
+        yield Finding("the rest", "skipped", advice="mend that first")
+        return
+    yield from check_analog(robot, operator, board)
+    yield from check_inputs(robot, operator, board)
+    if {"left_cliff", "right_cliff"} <= robot.status().active:
+        yield Finding("motors", "skipped", advice="they stay off while the robot sees no floor")
+        return
+    try:
+        yield from check_motors(robot, operator, board)
+    except Halted as error:
+        yield Finding("motors", "faulty", advice=str(error))
+
+
+def _serial_line(status: Status, operator: Operator, wires: Wires) -> Finding:
+    part = "serial line"
+    if status.base_answers:
+        return Finding(part)
+    if choose(operator, Question.LIGHT, ("yes", "no")) == "yes":
+        seen = "the Roomba is awake and silent, so two wires are swapped or one is missing"
+        also = "the level shifter: uart_tx goes to socket pin 3, and uart_rx to socket pin 4"
+        return wires.suspect(part, seen, "uart_tx", "uart_rx", also=also)
+    if wires.own("brc"):
+        return wires.suspect(part, "the Roomba does not wake", "brc", also="its battery")
+    return Finding(part, "faulty", advice="the Roomba is asleep. Press Clean once, and check again")
+
+
+def _i2c_bus(status: Status, board: BoardFile) -> Finding:
+    chips = {"the MPU-6050 at 0x68": status.gyro_answers}
+    if any(isinstance(pin, str) for pin in board.pins.values()):
+        chips["the MCP23008 at 0x20"] = status.base_answers
+    silent = [chip for chip, answers in chips.items() if not answers]
+    if not silent:
+        return Finding("I2C bus")
+    seen = "no answer from " + " or ".join(silent)
+    if len(silent) == len(chips):
+        seen += ", so two wires are swapped or one is missing"
+    return Wires(board).suspect("I2C bus", seen, "sda", "scl", also="the power and address pins")

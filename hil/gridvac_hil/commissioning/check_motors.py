@@ -1,0 +1,136 @@
+"""Checks the motors by what the operator sees, and the encoders and the gyro against that."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import pi
+
+from gridvac.config.board_file import BoardFile
+from gridvac_hil.commissioning.client import Client
+from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
+from gridvac_hil.commissioning.status import SIDES
+
+_SPEED_MM_S = 100  # no board's speed is lower
+_PULSE_MS = 700
+_VACUUM_MS = 1500
+_LEAST_MM = 10
+_LEAST_RAD = 0.05
+_WAYS = {"forward": 1, "backward": -1}
+_ONE_WHEEL = {f"{side} {way}": (side, sign) for side in SIDES for way, sign in _WAYS.items()}
+_OTHER = {"left": "right", "right": "left"}
+
+
+@dataclass(frozen=True)
+class _Pulse:
+    wheel: str  # that was seen to turn: a side, "both" or "none"
+    sign: int  # forward is 1
+    counted_mm: dict[str, float]  # by each encoder
+    turn_rad: float  # by the gyro
+
+
+def check_motors(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+    wires, body = Wires(board), board.body
+    assert body is not None
+    operator.do(Task.MOTORS)
+    has_gyro = robot.wake().gyro_answers
+
+    def pulse(**mm_s: int) -> _Pulse:
+        while True:
+            operator.watch("the wheels")
+            before, after = robot.trial("pulse", ms=_PULSE_MS, gyro=has_gyro, **mm_s)
+            seen = choose(operator, Question.WHEELS, (*_ONE_WHEEL, "both", "none", "again"))
+            if seen != "again":
+                break
+        counted_mm = {
+            side: (new - old) * pi * body.wheel_mm / body.counts_per_turn
+            for side, new, old in zip(SIDES, after.counts, before.counts, strict=True)
+        }
+        return _Pulse(*_ONE_WHEEL.get(seen, (seen, 0)), counted_mm, after.pose[2] - before.pose[2])
+
+    # For each side's pins: forward, and then backward.
+    pulses = {side: [pulse(**{side: s * _SPEED_MM_S}) for s in _WAYS.values()] for side in SIDES}
+    turned = {each.wheel: each for pair in pulses.values() for each in pair}
+    if set(turned) != {"none"}:
+        yield from _motors(pulses, wires)
+    elif pulse(left=_SPEED_MM_S, right=_SPEED_MM_S).wheel != "none":
+        yield wires.swapped("motors", "they turn only together", ("left_pwm", "right_pwm"))
+    else:
+        names = ("standby", "left_pwm", "right_pwm")
+        yield wires.suspect("motors", "neither turns", *names, also="the motors' supply")
+    turned = {side: turned[side] for side in SIDES if side in turned}
+    yield from _encoders(turned, wires)
+    yield _gyro(list(turned.values()) if has_gyro else [], board)
+    yield _vacuum(robot, operator, wires)
+
+
+def _motors(pulses: dict[str, list[_Pulse]], wires: Wires) -> Iterator[Finding]:
+    wheels = {side: [each.wheel for each in pair] for side, pair in pulses.items()}
+    if all(_OTHER[side] in seen for side, seen in wheels.items()):
+        pairs = [(f"left_{pin}", f"right_{pin}") for pin in ("pwm", "in1", "in2")]
+        yield wires.swapped("motors", "each side's pins drive the other wheel", *pairs)
+        return
+    # The resting side brakes with both inputs high, so a crossed input is stuck high.
+    for pin, stuck in (("in1", 1), ("in2", 0)):
+        if all(seen[stuck] == "none" and seen[1 - stuck] == side for side, seen in wheels.items()):
+            yield wires.swapped("motors", "both turn one way only", (f"left_{pin}", f"right_{pin}"))
+            return
+    for side, (forward, backward) in pulses.items():
+        part, pwm, in1, in2 = f"{side} motor", f"{side}_pwm", f"{side}_in1", f"{side}_in2"
+        signs = (forward.sign, backward.sign)
+        if not set(wheels[side]) <= {side, "none"}:
+            yield wires.suspect(part, "its pins also drive the other wheel", pwm, in1, in2)
+        elif signs == (1, -1):
+            yield Finding(part)
+        elif signs == (-1, 1):
+            yield wires.swapped(part, "it turns the wrong way", (in1, in2), verdict="reversed")
+        elif signs == (0, 0):
+            yield wires.suspect(part, "it does not turn", pwm, also="the motor's own two")
+        elif 0 in signs:
+            yield wires.suspect(part, "it turns one way only", in2 if forward.sign else in1)
+        else:
+            yield wires.suspect(part, "it turns one way only", pwm, in1, in2)
+
+
+def _encoders(turned: dict[str, _Pulse], wires: Wires) -> Iterator[Finding]:
+    for side, pulse in turned.items():
+        if abs(pulse.counted_mm[_OTHER[side]]) > max(abs(pulse.counted_mm[side]), _LEAST_MM):
+            pairs = [(f"left_encoder_{pin}", f"right_encoder_{pin}") for pin in "ab"]
+            yield wires.swapped("encoders", f"the {side} wheel counts as the other", *pairs)
+            return
+    for side in SIDES:
+        part, pins = f"{side} encoder", (f"{side}_encoder_a", f"{side}_encoder_b")
+        if side not in turned:
+            yield Finding(part, "skipped", advice="its wheel must turn first")
+        elif abs(counted_mm := turned[side].counted_mm[side]) < _LEAST_MM:
+            yield wires.suspect(part, "it does not count", *pins, also="its power")
+        elif counted_mm * turned[side].sign < 0:
+            yield wires.swapped(part, "it counts backwards", pins, verdict="reversed")
+        else:
+            yield Finding(part)
+
+
+def _gyro(pulses: list[_Pulse], board: BoardFile) -> Finding:
+    if not pulses:
+        return Finding("gyro", "skipped", advice="it must answer, and a wheel must turn")
+    # The right wheel, going forward, turns the robot counter-clockwise.
+    turn_rad = sum(
+        each.turn_rad * each.sign * (1 if each.wheel == "right" else -1) for each in pulses
+    )
+    if abs(turn_rad) < _LEAST_RAD * len(pulses):
+        advice = "it feels no turn. Mount it flat, and check with the wheels on the floor"
+        return Finding("gyro", "faulty", advice=advice)
+    if turn_rad > 0:
+        return Finding("gyro")
+    setting = f"gyro_upside_down = {str(not board.sensors.gyro_upside_down).lower()}"
+    remedy = f"Turn it over, or set {setting} under [sensors] in board.toml and flash again"
+    return Finding("gyro", "reversed", advice=f"it feels each turn the wrong way. {remedy}")
+
+
+def _vacuum(robot: Client, operator: Operator, wires: Wires) -> Finding:
+    operator.watch("the vacuum")
+    robot.trial("pulse", ms=_VACUUM_MS, brushes=True, gyro=False)
+    seen = choose(operator, Question.VACUUM, ("yes", "no", "always"))
+    if seen == "yes":
+        return Finding("vacuum")
+    problem = "it does not run" if seen == "no" else "it never stops"
+    return wires.suspect("vacuum", problem, "vacuum", also="its MOSFET" * len(wires.own("vacuum")))

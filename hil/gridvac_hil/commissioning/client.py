@@ -1,0 +1,108 @@
+"""The firmware's commands, with checked answers and a deadline on every wait."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from math import ceil
+from typing import Any, Protocol, TypeVar
+
+from pydantic import Base64Bytes, BaseModel, ValidationError
+
+from gridvac.config.board_file import BoardFile
+from gridvac.errors import GridvacError, TargetError
+from gridvac_hil.commissioning.status import Status
+from gridvac_hil.link.lockstep import printable
+
+_Answer = TypeVar("_Answer", bound=BaseModel)
+_POLL_S = 0.25
+_WAKE_S = 5  # enough for a Roomba
+_TRIAL_S = 120  # beyond the firmware's own deadline for the longest
+
+
+class Channel(Protocol):
+    """A robot on a port, or a simulated one."""
+
+    def command(self, request: dict[str, Any]) -> dict[str, Any]: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class Halted(GridvacError):
+    """The robot gave up a job."""
+
+    exit_status = 1
+
+
+class _Flashed(BoardFile):
+    name: str
+    agents: list[str]
+
+
+class _LogPiece(BaseModel):
+    data: Base64Bytes
+
+
+class Client:
+    def __init__(self, channel: Channel) -> None:
+        self._command, self.sleep = channel.command, channel.sleep
+
+    def do(self, verb: str, **arguments: object) -> Status:
+        return self._ask(Status, {"do": verb} | arguments)
+
+    def status(self) -> Status:
+        return self.do("status")
+
+    def board(self) -> BoardFile:
+        """The board.toml that it was flashed with."""
+        return self._ask(_Flashed, {"do": "board"})
+
+    def log_from(self, offset: int) -> bytes:
+        return self._ask(_LogPiece, {"do": "log", "offset": offset}).data
+
+    def wait(
+        self, is_done: Callable[[Status], object], seconds: float, poll_s: float = _POLL_S
+    ) -> Status:
+        """The first status that will do, or else the one at the deadline."""
+        status = self.status()
+        for _ in range(ceil(seconds / poll_s)):
+            if is_done(status):
+                break
+            self.sleep(poll_s)
+            status = self.status()
+        return status
+
+    def wake(self) -> Status:
+        return self.wait(lambda status: status.base_answers and status.gyro_answers, _WAKE_S)
+
+    def trial(self, verb: str, **arguments: object) -> tuple[Status, Status]:
+        """One short motion. Returns the status before it and after it."""
+        before = self.do(verb, **arguments)
+        after = self.wait(lambda status: not status.is_busy, _TRIAL_S)
+        if after.is_busy:
+            raise TargetError(f"the robot is still {after.state} after {_TRIAL_S} s; reset it")
+        if after.message:
+            raise Halted(f"the robot stopped: {after.message}")
+        return before, after
+
+    @contextmanager
+    def in_hand(self) -> Iterator[None]:
+        """For work that moves an idle robot. Any error, or Ctrl-C, stops it."""
+        status = self.status()
+        if status.is_busy:
+            raise TargetError(f"the robot is {status.state}; run gridvac robot stop first")
+        try:
+            yield
+        except BaseException:
+            with suppress(GridvacError):  # without a link, a trial still ends by itself
+                self.do("stop")
+            raise
+
+    def _ask(self, kind: type[_Answer], request: dict[str, Any]) -> _Answer:
+        answer = self._command(request)
+        if "refused" in answer:
+            raise TargetError(printable(str(answer["refused"]).encode(errors="replace")))
+        try:
+            return kind.model_validate(answer)
+        except ValidationError:
+            raise TargetError(
+                f"the robot's answer to {request['do']} is malformed; run gridvac flash"
+            ) from None

@@ -1,0 +1,53 @@
+"""A flashed robot at the far end of a serial port."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from gridvac.config.settings import Settings
+from gridvac.errors import TargetError
+from gridvac_fw.link import messages
+from gridvac_hil.commissioning.client import Client
+from gridvac_hil.link.handshake import greet, say_goodbye
+from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.targets.board import BoardTarget
+
+
+@contextmanager
+def on_a_port(target: BoardTarget, settings: Settings) -> Iterator[Client]:
+    with target.connect([], settings) as connection, on_a_link(connection.link) as robot:
+        yield robot
+
+
+@contextmanager
+def on_a_link(link: Link) -> Iterator[Client]:
+    """Neither hello nor goodbye disturbs a robot at work."""
+    try:
+        yield Client(_Port(link))
+    finally:
+        say_goodbye(link)
+
+
+class _Port:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._in_step = False
+
+    def command(self, request: dict[str, Any]) -> dict[str, Any]:
+        # Ctrl-C may leave half a request on the board, which would swallow the stop after it.
+        was_in_step, self._in_step = self._in_step, False
+        if not was_in_step:
+            greet(self._link)
+        payload = json.dumps(request, separators=(",", ":")).encode()
+        kind, answer = self._link.request(messages.ROBOT, payload)
+        self._in_step = True
+        with suppress(ValueError, RecursionError):
+            if kind == messages.OK and isinstance(fields := json.loads(answer), dict):
+                return fields
+        said = "\n  ".join(printable(line) for line in answer.splitlines())
+        raise TargetError(f"the firmware failed; run gridvac flash. It answered:\n  {said}")
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)

@@ -1,0 +1,88 @@
+"""What a robot says of itself."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, PositiveFloat
+
+from gridvac_fw.devices.base import LEFT, RIGHT
+from gridvac_hil.link.lockstep import printable
+
+Text = Annotated[str, AfterValidator(lambda text: printable(text.encode(errors="replace")))]
+
+SIDES = {"left": LEFT, "right": RIGHT}
+_SILENT_MS = 500
+
+
+class Measures(BaseModel, allow_inf_nan=False):
+    wheel_mm: PositiveFloat
+    wheel_base_mm: PositiveFloat
+    gyro_scale: PositiveFloat
+
+    def __str__(self) -> str:
+        return (
+            f"wheel {self.wheel_mm:.2f} mm, wheel base {self.wheel_base_mm:.1f} mm, "
+            f"gyro scale {self.gyro_scale:.4f}"
+        )
+
+
+class Status(BaseModel, allow_inf_nan=False):
+    state: Text
+    message: Text  # why the last job ended early
+    steps: int
+    calibration: Measures | None
+    pose: tuple[float, float, float]
+    counts: tuple[int, int]
+    strikes: int
+    bumps: int
+    cliffs: int
+    beacon: int
+    lifted: bool
+    button: bool
+    on_dock: bool
+    charge_mah: tuple[float, float]  # and the capacity
+    battery_mv: float | None  # through a divider
+    flash_is_full: bool
+    silent_ms: tuple[int, int]  # the base's sensors, and the gyro
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state not in ("idle", "stopped")
+
+    @property
+    def base_answers(self) -> bool:
+        return self.silent_ms[0] < _SILENT_MS
+
+    @property
+    def gyro_answers(self) -> bool:
+        return self.silent_ms[1] < _SILENT_MS
+
+    @property
+    def active(self) -> set[str]:
+        """The inputs that are on, by their names in board.toml."""
+        paired = {"bump": self.bumps, "cliff": self.cliffs, "beacon": self.beacon}
+        inputs = {"button": self.button, "dock": self.on_dock, "wheel_drop": self.lifted}
+        for part, bits in paired.items():
+            inputs |= {f"{side}_{part}": bool(bits & bit) for side, bit in SIDES.items()}
+        return {name for name, is_on in inputs.items() if is_on}
+
+    @property
+    def headline(self) -> str:
+        step = f", at step {self.steps:,}" if self.steps else ""
+        place = ", on its dock" if self.on_dock and self.base_answers else ""
+        return f"The robot is {self.state}{step}{place}" + (
+            f": {self.message}." if self.message else "."
+        )
+
+    def __str__(self) -> str:
+        charge_mah, capacity_mah = self.charge_mah
+        volts = f", {self.battery_mv / 1000:.1f} V" if self.battery_mv is not None else ""
+        silent = "no data; run gridvac robot check"
+        facts = {
+            "Battery": f"{charge_mah:.0f} of {capacity_mah:.0f} mAh{volts}",
+            "Inputs on": ", ".join(sorted(self.active)) or "none",
+        }
+        if not self.base_answers:
+            facts = {"Sensors": silent}
+        facts["Gyro"] = "answers" if self.gyro_answers else silent
+        facts["Calibration"] = str(self.calibration or "none; run gridvac robot calibrate")
+        return "\n".join([self.headline, *(f"{name:<12} {fact}" for name, fact in facts.items())])

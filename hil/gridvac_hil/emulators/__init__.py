@@ -1,0 +1,1 @@
+"""Emulated devices that are served on a serial port."""

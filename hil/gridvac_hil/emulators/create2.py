@@ -1,0 +1,99 @@
+"""The emulated Roomba on a serial line, in real time."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from threading import Event, RLock, Thread
+from time import monotonic
+
+from gridvac.config.boards import built_in_board
+from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.scenario import Scenario, load_scenario
+from gridvac.errors import InputError, TargetError
+from gridvac.physical.rig import Rig
+from gridvac.physical.simulation import GRID_ONLY
+from gridvac_hil.emulators.device_lines import PtyLine, SerialLine
+
+NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
+_DEFAULTS = NO_BRC_WIRE | {"robot.start": "random"}  # on its dock, it would print its charge
+_APPLICABLE = ("physics.", "map.", "dirt.", "dock.", "robot.start")
+_TICK_S = 0.004
+_MAX_CATCH_UP_MS = 250  # after a longer pause, such as Ctrl-Z, the robot has paused too
+_STOP_TIMEOUT_S = 5
+
+
+class Create2Emulator:
+    def __init__(self, rig: Rig, line: PtyLine | SerialLine, pins: Mapping[str, int | str]) -> None:
+        self.port = line.port
+        self._rig, self._line, self._tx, self._rx = rig, line, pins["uart_tx"], pins["uart_rx"]
+        self._lock, self._over = RLock(), Event()
+        self._failure: Exception | None = None
+
+    @contextmanager
+    def paused(self) -> Iterator[Rig]:
+        """Holds the robot's clock, so that the caller can read the truth or use `rig.hands`."""
+        self.wait(0)
+        with self._lock:
+            yield self._rig
+
+    def wait(self, seconds: float) -> None:
+        """Raises at once if the port is lost."""
+        if self._over.wait(seconds) and self._failure:
+            raise self._failure
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        thread = Thread(target=self._serve, name="create2", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._over.set()
+            thread.join(_STOP_TIMEOUT_S)
+        if thread.is_alive():
+            raise TargetError(f"{self.port} does not respond; unplug its adapter")
+        self.wait(0)
+
+    def _serve(self) -> None:
+        then_ms = int(monotonic() * 1000)
+        try:
+            while not self._over.wait(_TICK_S):
+                now_ms = int(monotonic() * 1000)
+                self._tick(min(now_ms - then_ms, _MAX_CATCH_UP_MS))
+                then_ms = now_ms
+        except Exception as error:  # for the owner's thread to raise
+            self._failure = error
+            self._over.set()
+
+    def _tick(self, ms: int) -> None:
+        rig, heard = self._rig, self._line.receive()
+        assert rig.roomba
+        with self._lock:
+            rig.advance(ms)
+            baud = rig.roomba.port.baud
+            said = rig.uart_read(self._rx, baud)
+            rig.uart_write(self._tx, baud, heard)
+        self._line.send(said, baud)
+
+
+@contextmanager
+def emulated_create2(
+    port: str | None = None, settings: Mapping[str, object] | None = None, seed: int = 0
+) -> Iterator[Create2Emulator]:
+    """Serves from a thread, on a new pty unless a port is given. `settings` are as for --set."""
+    board = built_in_board("pico-create2").settings
+    scenario = load_scenario("home", _DEFAULTS, settings)
+    _check(scenario)
+    rig = Rig(board, scenario.settings, seed)
+    with closing(PtyLine() if port is None else SerialLine(port)) as line:
+        emulator = Create2Emulator(rig, line, board.pins)
+        with emulator.serving():
+            yield emulator
+
+
+def _check(scenario: Scenario) -> None:
+    for key in scenario.overridden:
+        if key.startswith(GRID_ONLY) or not key.startswith(_APPLICABLE):
+            raise InputError(f"{key} has no effect on an emulated robot; see physics.*")
+    for event in scenario.settings.physics.events:
+        if event.kind in FIRMWARE_EVENTS:
+            raise InputError(f"{event.kind} happens to the firmware, and none runs here")

@@ -1,0 +1,116 @@
+"""The files that go on a board: compiled firmware, the board's settings and users' agents."""
+
+import json
+import re
+import subprocess
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from modulefinder import ModuleFinder
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import mpy_cross
+
+import gridvac_fw
+from gridvac.config.boards import Board
+from gridvac.config.files import naming
+from gridvac.errors import AgentError, InputError, TargetError
+from gridvac.targets.agents import AgentSource
+from gridvac_fw.identity import SETTINGS_FILE, USER_PACKAGE, firmware_hash
+from gridvac_hil.link.user_agents import class_file, module_name, name_on_a_board
+
+Files = dict[str, bytes]  # by their paths on the board
+
+PACKAGE = gridvac_fw.__name__
+MAIN = "main.py"
+# A main.py is ours if it equals this, so it must not change between releases.
+MAIN_SOURCE = b"""# Written by gridvac. Ctrl-C gives the REPL.
+from gridvac_fw.main import main
+
+main()
+"""
+_SETTINGS = f"{PACKAGE}/{SETTINGS_FILE}"
+_MANIFEST = "package.json"
+_COMPILE_TIMEOUT_S = 30
+_ROBOT_PACKAGES = ("devices", "drive", "app")
+
+
+def build(board: Board, agents: Sequence[AgentSource] = (), drivers: bool = False) -> Files:
+    """A board with no robot gets the drivers only when asked, to run them against a simulator."""
+    own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
+    files = {_SETTINGS: json.dumps(board.for_firmware(list(own)), sort_keys=True).encode()}
+    folder = Path(gridvac_fw.__file__).parent
+    for file in sorted(folder.rglob("*.py")):
+        path = file.relative_to(folder.parent).as_posix()
+        if drivers or board.settings.robot or file.parent.name not in _ROBOT_PACKAGES:
+            files[path.removesuffix(".py") + ".mpy"] = _compiled(file.read_bytes(), path)
+    for path, file in _user_files(agents).items():
+        with naming(file):
+            files[f"{PACKAGE}/{USER_PACKAGE}/{path}.mpy"] = _compiled(file.read_bytes(), file.name)
+    return files | {MAIN: MAIN_SOURCE}
+
+
+def hash_of(files: Files) -> str:
+    """What a board with these files says in its handshake."""
+    with TemporaryDirectory(prefix="gridvac-") as folder:
+        write_files(files, Path(folder))
+        return firmware_hash(f"{folder}/{PACKAGE}").hex()
+
+
+def write_files(files: Files, folder: Path) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+
+
+def save_build(files: Files, folder: Path) -> None:
+    """With a manifest for mip. It replaces an earlier build, and nothing else."""
+    manifest = {"urls": [[path, path] for path in files], "version": version("gridvac")}
+    with naming(folder):
+        if (folder / _SETTINGS).is_file():
+            for stale in (folder / PACKAGE).rglob("*.mpy"):
+                stale.unlink()
+        elif taken := [name for name in (MAIN, _MANIFEST, PACKAGE) if (folder / name).exists()]:
+            raise InputError(f"its {taken[0]} is not from gridvac build; choose another folder")
+        write_files(files | {_MANIFEST: json.dumps(manifest, indent=2).encode()}, folder)
+
+
+def _user_files(agents: Sequence[AgentSource]) -> dict[str, Path]:
+    """Each agent's file and the modules beside it that it imports, by their paths as modules."""
+    found: dict[str, Path] = {}
+    for file in (class_file(agent) for agent in agents if not agent.built_in):
+        finder = ModuleFinder([str(file.parent)], excludes=[PACKAGE])
+        try:
+            finder.run_script(str(file))
+        except (SyntaxError, ValueError) as error:
+            raise AgentError(f"{file} imports a file that is not valid Python: {error}") from None
+        modules = {module_name(file): file}
+        for name, module in finder.modules.items():
+            beside = Path(vars(module)["__file__"] or "")
+            if name != "__main__" and beside.suffix == ".py":
+                modules[beside.relative_to(file.parent).with_suffix("").as_posix()] = beside
+        for path, source in modules.items():
+            if found.setdefault(path, source) != source:
+                raise InputError(f"{found[path]} and {source} share a name; rename one")
+    return found
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: bytes, name_in_tracebacks: str) -> bytes:
+    with TemporaryDirectory(prefix="gridvac-") as folder:
+        # MicroPython does not skip the byte-order mark that some editors write.
+        Path(folder, "in.py").write_bytes(source.removeprefix(b"\xef\xbb\xbf"))
+        command = [mpy_cross.mpy_cross, "-s", name_in_tracebacks, "-o", "out.mpy", "in.py"]
+        try:
+            done = subprocess.run(
+                command, cwd=folder, capture_output=True, timeout=_COMPILE_TIMEOUT_S
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise TargetError(f"cannot run mpy-cross: {error}; install gridvac again") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip()
+            line = f", line {found[1]}" if (found := re.search(r"line (\d+)", said)) else ""
+            reason = said.rpartition("\n")[2]
+            raise AgentError(f"MicroPython cannot compile {name_in_tracebacks}{line}: {reason}")
+        return Path(folder, "out.mpy").read_bytes()

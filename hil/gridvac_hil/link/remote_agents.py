@@ -1,0 +1,124 @@
+"""Agents that run at the far end of a link."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from gridvac.config.settings import Settings
+from gridvac.errors import AgentError, TargetError
+from gridvac.targets.agents import AgentSource, unsuitable
+from gridvac.targets.target import Act, Crew, Session
+from gridvac_fw.agent import STOP, Briefing, Percept
+from gridvac_fw.link import messages
+from gridvac_hil.link.board_inputs import BoardInputs
+from gridvac_hil.link.handshake import greet, say_goodbye, unpack
+from gridvac_hil.link.line_faults import FaultyLine, link_faults
+from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.user_agents import class_file, explain_fault
+
+
+@dataclass(frozen=True)
+class Connection:
+    link: Link
+    names: list[str]  # what the far end calls each robot's agent
+    reboot: Callable[[], None]
+
+
+@contextmanager
+def remote_session(
+    connection: Connection, crew: Crew, settings: Settings, seed: int
+) -> Iterator[Session]:
+    link = connection.link
+    firmware_hash = greet(link)
+    try:
+        agents: list[Act] = [partial(_act, link, source, n) for n, (source, _) in enumerate(crew)]
+        # Faults start after the greeting, which is what turns the board's Ctrl-C off.
+        if faults := link_faults(settings):
+            link.wire.line = FaultyLine(faults, seed)
+            schedule = _Schedule(link.wire.line, connection.reboot)
+            agents = [partial(schedule.act, act) for act in agents]
+        elif not all(source.built_in for source, _ in crew):
+            link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
+        for (source, briefing), name in zip(crew, connection.names, strict=True):
+            try:
+                ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
+            except AgentFault as fault:
+                raise AgentError(f"{source.name} could not start: {fault}") from None
+        feel = BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
+        ask_belief = partial(_ask_belief, link, crew)
+        yield Session(agents, ask_belief, partial(_report, link, firmware_hash), feel)
+    finally:
+        say_goodbye(link)
+
+
+class FirmwareError(TargetError):
+    """The firmware raised an exception, and still answers."""
+
+
+class AgentFault(AgentError):
+    """A user's agent raised an exception on the board."""
+
+
+class _Schedule:
+    """Tells the line which step it is, by the steps that the percepts say are left."""
+
+    def __init__(self, line: FaultyLine, reboot: Callable[[], None]) -> None:
+        self._line, self._reboot = line, reboot
+        self._step = self._steps_left = -1
+
+    def act(self, act: Act, percept: Percept) -> int:
+        if percept.steps_left != self._steps_left:
+            self._step, self._steps_left = self._step + 1, percept.steps_left
+            if "link.reset" in self._line.begin_step(self._step):
+                self._reboot()
+        return act(percept)
+
+
+def _briefing_message(name: str, briefing: Briefing) -> bytes:
+    defaults = vars(Briefing())
+    fields = {key: value for key, value in vars(briefing).items() if value != defaults[key]}
+    return json.dumps([name, fields], separators=(",", ":")).encode()
+
+
+def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
+    answer = ask(link, source, messages.STEP, messages.pack_percept(robot, percept))
+    if len(answer) != 1 or answer[0] > STOP:
+        raise TargetError(f"the board answered {answer!r}, which is no action; run gridvac flash")
+    return answer[0]
+
+
+def _ask_belief(link: Link, crew: Crew, robot: int, request: bytes) -> bytes:
+    return ask(link, crew[robot][0], messages.BELIEF, bytes((robot,)) + request)
+
+
+def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
+    outcome, answer = link.request(kind, payload)
+    if outcome == messages.OK:
+        return answer
+    text = "\n  ".join(printable(line) for line in answer.splitlines())
+    if outcome == messages.UNSUITABLE:
+        raise TargetError(text) if kind == messages.SIMULATE else unsuitable(source, text)
+    if "MemoryError" in text:
+        text += " (on the micropython target, raise target.heap_kb)"
+    if source.built_in:
+        raise FirmwareError(f"the firmware failed:\n  {text}")
+    raise AgentFault(explain_fault(text, class_file(source), source.attribute))
+
+
+def link_report(link: Link, firmware_hash: str) -> dict[str, Any]:
+    counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
+    return {"link": counts, "firmware": firmware_hash}
+
+
+def _report(link: Link, firmware_hash: str) -> dict[str, Any]:
+    _, answer = link.request(messages.REPORT)
+    agent_bytes, think_us_max, out_of_memory = unpack(messages.REPORT_FORMAT, answer)
+    return link_report(link, firmware_hash) | {
+        "agent_bytes": agent_bytes,
+        "think_us_max": think_us_max,
+        "out_of_memory": bool(out_of_memory),
+    }

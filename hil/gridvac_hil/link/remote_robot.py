@@ -1,0 +1,125 @@
+"""A robot's firmware at the far end of a link, with its pins wired to the simulator."""
+
+import json
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gridvac.config.boards import Board
+from gridvac.config.settings import Settings
+from gridvac.errors import TargetError
+from gridvac.physical.chip import RigChip
+from gridvac.physical.flash import FILES
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.program import Status
+from gridvac_fw.app.calibration import CALIBRATION_FILE, MAX_CALIBRATION_BYTES
+from gridvac_fw.link import batch, messages
+from gridvac_fw.link.stand_in import INJECTED
+from gridvac_hil.link.handshake import greet, say_goodbye
+from gridvac_hil.link.line_faults import FaultyLine, link_faults
+from gridvac_hil.link.remote_agents import Connection, ask, link_report
+
+_INPUTS = batch.NUMBER_INPUTS + batch.BYTE_INPUTS
+_FILE_OUTPUTS = ("saver", "appender")
+_OUTPUTS = ("output", "pwm", "i2c_writer", "uart_writer", "watchdog", "reporter", *_FILE_OUTPUTS)
+
+
+@contextmanager
+def remote_robot(
+    connection: Connection,
+    chip: RigChip,
+    board: Board,
+    agent: AgentSource,
+    settings: Settings,
+    seed: int,
+) -> Iterator["RemoteProgram"]:
+    firmware_hash = greet(connection.link)
+    try:
+        if faults := link_faults(settings):
+            connection.link.wire.line = FaultyLine(faults, seed)
+        yield RemoteProgram(connection, chip, board, agent, firmware_hash)
+    finally:
+        say_goodbye(connection.link)
+
+
+class RemoteProgram:
+    state = "idle"
+
+    def __init__(
+        self, connection: Connection, chip: RigChip, board: Board, agent: AgentSource, firmware: str
+    ) -> None:
+        self._link, self._reboot, self._chip = connection.link, connection.reboot, chip
+        self._board = board.for_firmware(connection.names)
+        self._agent, self._firmware = agent, firmware
+        self._steps = 0
+        self._begin_step()
+
+    def boot(self) -> None:
+        self._channels = 1
+        self._inputs: list[tuple[int, Callable[[], int | bytes | None]]] = []
+        self._outputs: dict[int, Callable[[Any], object]] = {}
+        self._sent: dict[int, int | bytes] = {}
+        stored = self._chip.load(CALIBRATION_FILE, 0, MAX_CALIBRATION_BYTES)
+        files = {CALIBRATION_FILE: stored.decode("ascii", errors="replace")}
+        self._exchange(messages.SIMULATE, json.dumps([self._board, files]).encode())
+
+    def tick(self) -> int:
+        chip, sent = self._chip, self._sent
+        injected, chip.to_raise = chip.to_raise, None
+        payload = struct.pack("<I", chip.ticks_ms())
+        if injected:
+            kind = next(kind for kind, error in INJECTED.items() if type(injected) is error)
+            payload += batch.pack(batch.INJECT, kind.encode())
+        for channel, read in self._inputs:
+            value = read()
+            value = b"" if value is None else value
+            if value != sent.get(channel):
+                sent[channel] = value
+                payload += batch.pack(channel, value)
+        wait_ms = self._exchange(messages.TICK, payload)
+        if not (wait_ms or injected):
+            self._exchange(messages.TICK, b"")  # the outputs are safe; now it says what failed
+        return wait_ms
+
+    def command(self, request: dict[str, Any]) -> Status:
+        answer = ask(self._link, self._agent, messages.ROBOT, json.dumps(request).encode())
+        self._exchange(messages.TICK, b"")
+        status: Status = json.loads(answer)
+        return status
+
+    def report(self) -> dict[str, Any]:
+        return link_report(self._link, self._firmware)
+
+    def _exchange(self, kind: int, payload: bytes) -> int:
+        answer, reports = ask(self._link, self._agent, kind, payload), len(self._chip.reports)
+        try:
+            self.state = messages.ROBOT_STATES[answer[1]]
+            for channel, value in batch.unpack(answer, 2):
+                if channel == batch.OPEN:
+                    self._open(*json.loads(bytes(value)))
+                else:
+                    self._outputs[channel](value)
+        except (LookupError, TypeError, struct.error, json.JSONDecodeError):
+            raise TargetError("the board's outputs are malformed; run gridvac flash") from None
+        if len(self._chip.reports) > reports:
+            self._steps += 1
+            self._begin_step()
+        return answer[0]
+
+    def _open(self, method: str, arguments: list[Any]) -> None:
+        if method not in _INPUTS + _OUTPUTS or (
+            method in _FILE_OUTPUTS and arguments[0] not in FILES
+        ):
+            raise LookupError(method)
+        function = getattr(self._chip, method)(*arguments)
+        if method in _INPUTS:
+            self._inputs.append((self._channels, function))
+        else:
+            self._outputs[self._channels] = function
+        self._channels += 1
+
+    def _begin_step(self) -> None:
+        line = self._link.wire.line
+        if line and "link.reset" in line.begin_step(self._steps):
+            self._reboot()

@@ -1,0 +1,75 @@
+"""Bytes to and from a serial port, with a deadline on every call."""
+
+import errno
+from time import monotonic
+from typing import TextIO
+
+import serial
+
+from gridvac.errors import TargetError
+from gridvac_hil.link.line_faults import FaultyLine
+
+BAUD = 115_200
+POLL_S = 0.004
+_WRITE_TIMEOUT_S = 2
+_BUSY = "it is busy; close the program that has it open, such as Thonny or mpremote"
+_REMEDIES = {
+    errno.ENOENT: "there is no such port; `gridvac list` shows those attached",
+    errno.EACCES: "permission denied. On Linux, run `sudo usermod -aG dialout $USER` and log in "
+    "again",
+    errno.EBUSY: _BUSY,
+    errno.EAGAIN: _BUSY,
+}
+
+
+class Wire:
+    def __init__(self, port: str, log: TextIO | None = None) -> None:
+        self.bytes = 0  # both directions
+        self.line: FaultyLine | None = None
+        self._log, self._opened_s = log, monotonic()
+        try:
+            self._serial = serial.serial_for_url(
+                port,
+                BAUD,
+                timeout=POLL_S,
+                exclusive=True,
+                # pyserial's RFC 2217 client refuses this option; its socket has its own deadline.
+                write_timeout=None if port.startswith("rfc2217:") else _WRITE_TIMEOUT_S,
+            )
+        except (OSError, ValueError) as error:
+            reason = _REMEDIES.get(getattr(error, "errno", 0), str(error))
+            raise TargetError(f"cannot open {port}: {reason}") from None
+
+    def write(self, data: bytes) -> None:
+        self.bytes += len(data)
+        if self.line:
+            data = self.line.to_board(data)
+        if self._log:
+            self._note(self._log, "sent", data)
+        try:
+            self._serial.write(data)
+        except OSError as error:
+            raise _lost(error) from None
+
+    def read(self, expected_bytes: int) -> bytes:
+        """What has arrived, waiting up to POLL_S for as much as is expected."""
+        try:
+            data: bytes = self._serial.read(expected_bytes)
+            if data and not data.endswith(b"\n") and (waiting := self._serial.in_waiting):
+                data += self._serial.read(waiting)
+        except OSError as error:
+            raise _lost(error) from None
+        self.bytes += len(data)
+        if self._log and data:
+            self._note(self._log, "read", data)
+        return self.line.from_board(data) if self.line else data
+
+    def close(self) -> None:
+        self._serial.close()
+
+    def _note(self, log: TextIO, verb: str, data: bytes) -> None:
+        log.write(f"{monotonic() - self._opened_s:9.4f} {verb} {data!r}\n")
+
+
+def _lost(error: OSError) -> TargetError:
+    return TargetError(f"the port was lost; check the board's cable and power ({error})")

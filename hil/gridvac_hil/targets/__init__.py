@@ -1,0 +1,1 @@
+"""The targets behind a link: MicroPython's unix port, an emulated chip, and a board."""

@@ -1,0 +1,56 @@
+"""What every target behind a link has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, TextIO
+
+from gridvac.config.boards import Board
+from gridvac.config.settings import Settings
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.target import Crew, Session
+from gridvac_hil.link.handshake import Identity, identify
+from gridvac_hil.link.remote_agents import Connection, remote_session
+
+if TYPE_CHECKING:
+    from gridvac.physical.chip import RigChip
+    from gridvac.targets.program import Program
+
+
+class LinkTarget(ABC):
+    name: str
+    log: TextIO | None = None  # gets the raw bytes of each connection
+
+    @abstractmethod
+    def connect(
+        self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
+    ) -> AbstractContextManager[Connection]:
+        """A target that installs its own firmware installs it for `board`, or else a bare one."""
+
+    def kept_on(self) -> AbstractContextManager[object]:
+        """Within it, a target that is slow to start serves one run after another."""
+        return nullcontext()
+
+    @contextmanager
+    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
+        with (
+            self.connect([source for source, _ in crew], settings) as connection,
+            remote_session(connection, crew, settings, seed) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def open_robot(
+        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator["Program"]:
+        from gridvac_hil.link.remote_robot import remote_robot
+
+        with (
+            self.connect([agent], settings, board) as connection,
+            remote_robot(connection, chip, board, agent, settings, seed) as program,
+        ):
+            yield program
+
+    def identify(self, settings: Settings) -> Identity:
+        with self.connect([], settings) as connection:
+            return identify(connection.link)

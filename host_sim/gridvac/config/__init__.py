@@ -1,0 +1,1 @@
+"""Settings, scenarios and boards, and the reading of users' files."""

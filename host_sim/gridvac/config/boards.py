@@ -1,0 +1,66 @@
+"""A board is a folder with a board.toml, built in or the user's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gridvac.config.board_file import BoardFile
+from gridvac.config.files import StrPath, naming, read_toml
+from gridvac.config.tables import checked
+from gridvac.errors import InputError, unknown
+
+_FILE_NAME = "board.toml"
+_IN_A_WHEEL = Path(__file__).parents[2] / "gridvac_boards"
+_IN_A_CHECKOUT = Path(__file__).parents[3] / "boards"
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    settings: BoardFile
+    file: Path
+
+    def for_firmware(self, agents: Sequence[str] = ()) -> dict[str, Any]:
+        """Its board.json. `agents` are the user's, by their names on the board."""
+        wanted = set(BoardFile.model_fields) - {"description"} if self.settings.robot else {"chip"}
+        settings = self.settings.model_dump(include=wanted, exclude_none=True)
+        return settings | {"name": self.name, "agents": list(agents)}
+
+
+def built_in_boards() -> dict[str, Path]:
+    folder = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
+    return {path.parent.name: path for path in sorted(folder.glob(f"*/{_FILE_NAME}"))}
+
+
+def find_board(source: StrPath, folder: Path = Path()) -> Path:
+    """The file for a built-in's name, or for a folder or a TOML file relative to `folder`."""
+    built_in, given = built_in_boards(), Path(source).expanduser()
+    path = folder / given
+    with naming(path):
+        if path.is_dir():
+            named_so = (file for file in path.iterdir() if file.name.lower() == _FILE_NAME)
+            path = next(named_so, path / _FILE_NAME)
+        if isinstance(source, str) and (ours := built_in.get(source.lower())):
+            # An edited copy must not lose silently to the pins of the original.
+            if path.name.lower() == _FILE_NAME and path.is_file() and not path.samefile(ours):
+                raise InputError(
+                    f"a built-in board has this name too; write ./{source} for your folder, "
+                    "or rename it"
+                )
+            return ours
+    if not path.suffix and len(given.parts) == 1:
+        raise unknown("board", str(source), [*built_in, f"a folder with a {_FILE_NAME}"])
+    return path
+
+
+def load_board(source: StrPath) -> Board:
+    path = find_board(source)
+    with naming(path):
+        name = path.resolve().parent.name if path.name.lower() == _FILE_NAME else path.stem
+        return Board(name, checked(BoardFile, read_toml(path)), path)
+
+
+def built_in_board(name: str) -> Board:
+    """Whatever folders the user has."""
+    return load_board(built_in_boards()[name])

@@ -1,0 +1,136 @@
+"""The [physics] table, which the firmware never sees. A description completes "must be ..."."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from gridvac.config.tables import Choice, OneOrMore, Table, plain_key
+from gridvac.errors import InputError
+
+_MAX_ITEMS = 100
+_Millimetres = Annotated[float, Field(strict=True, ge=0, le=1e6)]
+_Seconds = Annotated[float, Field(strict=True, ge=0, le=1e7)]
+_Degrees = Annotated[float, Field(strict=True, ge=-360, le=360)]
+_PinName = Choice[str]
+_FirmwareKind = Literal["crash", "ctrl_c", "hang", "reset"]
+FIRMWARE_EVENTS = get_args(_FirmwareKind)
+_EVENT_KEYS = {"cut": "pin", "carry": "to", "press": "part"}
+
+
+class Event(Table):
+    kind: Choice[Literal["lift", "jam", "cut", "carry", "press", "dock_off", _FirmwareKind]]
+    at_s: _Seconds = 0
+    seconds: Annotated[_Seconds, Field(ge=0.02)] | None = None
+    pin: _PinName | None = None
+    to: tuple[_Millimetres, _Millimetres, _Degrees] | None = None
+    part: Choice[Literal["button", "left_bump", "right_bump"]] | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        for kind, key in _EVENT_KEYS.items():
+            if kind != self.kind and getattr(self, key) is not None:
+                raise InputError(f"{self.kind} has no {key}; that is a key of {kind}")
+        if self.kind == "cut" and self.pin is None:
+            raise InputError('cut needs a pin, such as pin = "sda"')
+        return self
+
+
+def _ordered(corners: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if corners[0] >= corners[2] or corners[1] >= corners[3]:
+        raise ValueError("the top left corner comes first")
+    return corners
+
+
+def _path_or_none(given: object) -> object:
+    return None if isinstance(given, str) and plain_key(given) == "none" else given
+
+
+_Rectangle = Annotated[
+    tuple[_Millimetres, _Millimetres, _Millimetres, _Millimetres], AfterValidator(_ordered)
+]
+
+
+def _number(default: float, low: float, high: float) -> Any:
+    must_be = f"a number from {low:g} to {high:g}"
+    return Field(default, strict=True, ge=low, le=high, description=must_be)
+
+
+def _switch(default: bool) -> Any:
+    return Field(default, description="true or false")
+
+
+def _items(must_be: str) -> Any:
+    return Field([], max_length=_MAX_ITEMS, description=f"a list of up to {_MAX_ITEMS} {must_be}")
+
+
+class PhysicsSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    minutes: float = _number(480, 0.01, 100_000)
+    flash: Annotated[str | None, BeforeValidator(_path_or_none)] = Field(
+        None, description="the path of a folder, or none"
+    )
+    charge: float = _number(1, 0, 1)
+    cliffs: list[_Rectangle] = _items("[left, top, right, bottom] in millimetres")
+    events: OneOrMore[Event] = _items("tables")
+
+    # How the robot differs from its board file.
+    random_signs: bool = _switch(True)
+    wheel_mismatch: float = _number(0.005, -0.2, 0.2)
+    wheel_size_error: float = _number(0, -0.5, 0.5)
+    wheel_base_error: float = _number(0.02, -0.5, 0.5)
+    motor_mismatch: float = _number(0.03, -0.5, 0.5)
+    slip: float = _number(0.01, 0, 0.2)
+    gyro_offset_deg_s: float = _number(1, -50, 50)
+    gyro_wander_deg_s: float = _number(0.01, 0, 10)
+    gyro_scale_error: float = _number(0.005, -0.5, 0.5)
+    gyro_noise: float = _number(0.005, 0, 1)
+
+    # Contact, dirt and the dock.
+    wall_friction: float = _number(0.6, 0, 10)
+    bounce_ms: float = _number(10, 0, 200)
+    pickup: float = _number(0.9, 0, 1)
+    dock_offset_mm: float = _number(40, 1, 70)
+    dock_angle_deg: float = _number(20, 1, 80)
+    beacon_mm: float = _number(2000, 0, 10_000)
+    stray_pulses_hz: float = _number(0.05, 0, 100)
+
+    # Faults.
+    lost_bytes: float = _number(0, 0, 1)
+    stray_bytes: float = _number(0, 0, 1)
+    swap: list[tuple[_PinName, _PinName]] = _items('pairs, such as [["left_bump", "right_bump"]]')
+    cut: OneOrMore[_PinName] = _items("names of pins")
+    gyro_upside_down: bool = _switch(False)
+
+    # What differs between real devices, or what no document settles.
+    starts_asleep: bool = _switch(True)
+    off_sleeps: bool = _switch(True)
+    sleeps_on_dock: bool = _switch(False)
+    wakes_on_byte: bool = _switch(False)
+    wakes_into_passive: bool = _switch(False)
+    dock_trips_safe: bool = _switch(True)
+    button_starts_clean: bool = _switch(True)
+    mode_change_ms: float = _number(0, 0, 1000)
+    mode_one_high: bool = _switch(False)
+    skips_refused_arguments: bool = _switch(True)
+    clamps_arguments: bool = _switch(True)
+    old_angle: bool = _switch(False)
+    old_dock: bool = _switch(False)
+    force_field_mm: float = _number(500, 0, 10_000)
+    dirt_detect_in_safe: bool = _switch(True)
+    dirt_detect_peak: float = _number(200, 0, 255)
+    dirt_detect_ms: float = _number(100, 1, 10_000)
+    all_low_brakes: bool = _switch(False)
+
+    @field_validator("cliffs", "events", "swap", "cut", mode="before")
+    @classmethod
+    def _none_is_empty(cls, given: object) -> object:
+        return [] if given is None else given

@@ -1,0 +1,54 @@
+"""What an agent is told before a run: the rules, never the layout."""
+
+import math
+
+from gridvac.config.limits import MAX_COUNT
+from gridvac.config.settings import Settings
+from gridvac.grid.engine import Robot, World
+from gridvac.grid.random_streams import stream
+from gridvac.maps.generate import kind_of
+from gridvac_fw.agent import ABSENT, Briefing
+
+_DEFAULT_DIRT_RATE = 0.2
+
+
+def brief(world: World, robot: Robot, settings: Settings, seed: int) -> Briefing:
+    told = Briefing()
+    told.seed = stream(seed, f"agent {robot.number}").randrange(MAX_COUNT)
+    told.options = settings.agent.model_dump(exclude_none=True)
+    told.robots = len(world.robots)
+    told.until = settings.run.until
+    generated = settings.map.file is None and settings.map.rows is None
+    if settings.robot.told_size and generated and kind_of(settings.map) == "clear":
+        told.width, told.height = world.layout.plan.width - 2, world.layout.plan.height - 2
+
+    costs = settings.costs
+    told.move_cost, told.suck_cost, told.idle_cost = costs.move, costs.suck, costs.idle
+    told.battery_capacity = world.capacity
+    told.has_dock = world.dock != ABSENT
+    told.starts_on_dock = robot.cell == world.dock
+
+    sensors = settings.sensors
+    told.wall_sensor, told.dirt_sensor = sensors.walls, sensors.dirt
+    told.position_sensor = sensors.position
+    told.missed_wall_permille = _permille(sensors.missed_wall)
+    told.wrong_dirt_permille = _permille(sensors.wrong_dirt)
+    if told.has_dock and sensors.beacon_sigma is not None:
+        told.beacon_sigma_tenths = round(sensors.beacon_sigma * 10)
+        if sensors.beacon_range is not None:
+            told.beacon_range_tenths = round(sensors.beacon_range * 10)
+
+    dirt = settings.dirt
+    placed_by_user = bool(world.layout.plan.dirt) or dirt.cells is not None
+    told.dirt_rate_permille = _permille(
+        (dirt.rate or _DEFAULT_DIRT_RATE) if placed_by_user else dirt.rate
+    )
+    told.dirt_cap = world.dirt_cap
+    told.dirt_regrows = world.calendar is not None
+    told.drive_pickup = world.drive_pickup
+    return told
+
+
+def _permille(chance: float) -> int:
+    """A small chance is never told as none."""
+    return math.ceil(round(chance * 1000, 6))

@@ -1,0 +1,84 @@
+"""Where the walls, the robots, the dock and the dirt are when a run starts."""
+
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from gridvac.config.settings import DirtSettings, Settings
+from gridvac.errors import InputError
+from gridvac.grid.random_streams import stream
+from gridvac.maps import floor_plan
+from gridvac.maps.generate import exact_share
+from gridvac.maps.plan import FloorPlan, Mask, Place, places_in
+
+
+@dataclass(frozen=True)
+class Layout:
+    plan: FloorPlan
+    reachable: Mask
+    starts: list[Place]
+    dock: Place | None
+    dirt: dict[Place, int]
+
+
+def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
+    plan = floor_plan(settings.map, stream(seed, "map"))
+    start, dock = settings.robot.start, settings.dock.at
+    if start == "dock" and dock is None:
+        raise InputError("robot.start is dock, but there is no dock; set dock.at as well")
+    for key, place in (("robot.start", start), ("dock.at", dock)):
+        if isinstance(place, tuple):
+            require_floor(key, place, plan.floor, "a wall or off the map")
+    starts = [] if start == "random" else plan.starts[:robots]
+    if isinstance(start, tuple):
+        starts = [start]
+    elif start == "dock" and isinstance(dock, tuple):
+        starts = [dock]
+    given = [*starts, dock] if isinstance(dock, tuple) else starts
+    reachable = plan.connected_part(given[0] if given else None)
+    for place in given:
+        require_floor("the start or dock", place, reachable, "cut off from the first robot")
+
+    cells, chance = int(reachable.sum()), stream(seed, "places")
+    if cells < robots:
+        raise InputError(f"{robots} robots do not fit on {cells} cells; raise map.size")
+    shuffled = places_in(reachable, chance.sample(range(cells), min(cells, 2 * robots + 1)))
+    if dock == "random" and start != "dock":
+        dock = next((place for place in shuffled if place not in starts), shuffled[0])
+    spare = sorted((place for place in shuffled if place not in starts), key=lambda p: p == dock)
+    starts = [*starts, *spare][:robots]
+    if isinstance(dock, str):
+        dock = starts[0]
+    dirt = place_dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
+    return Layout(plan, reachable, starts, dock, dirt)
+
+
+def place_dirt(
+    settings: DirtSettings, plan: FloorPlan, reachable: Mask, chance: Random
+) -> dict[Place, int]:
+    if plan.dirt:
+        return {(x, y): units for (x, y), units in plan.dirt.items() if reachable[y, x]}
+    cells, rate = int(reachable.sum()), settings.rate
+    if settings.cells is not None:
+        dirty = settings.cells
+        for place in dirty:
+            require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
+    elif settings.placement == "chance":
+        dirty = places_in(reachable, np.fromiter(iter(chance.random, None), float, cells) < rate)
+    else:
+        whole = reachable.size if settings.placement == "grid_share" else cells
+        dirty = places_in(
+            reachable, chance.sample(range(cells), min(exact_share(rate, whole), cells))
+        )
+    if settings.cap == 1:
+        return dict.fromkeys(dirty, 1)
+    return {place: chance.randint(1, settings.cap) for place in sorted(dirty)}
+
+
+def require_floor(name: str, place: Place, floor: Mask, otherwise: str) -> None:
+    (x, y), (height, width) = place, floor.shape
+    if x >= width or y >= height or not floor[y, x]:
+        raise InputError(
+            f"{name} [{x}, {y}] is {otherwise}; choose a floor cell of the {width}×{height} map"
+        )

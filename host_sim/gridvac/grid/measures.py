@@ -1,0 +1,73 @@
+"""How a finished run is judged."""
+
+from typing import Any
+
+import numpy as np
+
+from gridvac.config.settings import Settings
+from gridvac.grid.engine import Robot, World
+
+_POINTS_FOR_DIRT = 500
+_POINTS_FOR_BUMP = -100
+_POINTS_FOR_OTHER = -10
+_TALLIES = ("energy", "moves", "bumps", "sucks", "cleaned")
+
+
+def measure(world: World, settings: Settings) -> dict[str, Any]:
+    robots, floor = world.robots, world.layout.plan.floor
+    totals = {name: sum(getattr(robot, name) for robot in robots) for name in _TALLIES}
+    touched = world.as_array(world.trail) > 0
+    visited = touched & floor
+    if settings.sensors.walls == "around":
+        ringed = np.pad(visited, 1)
+        beside = ringed[:-2, 1:-1] | ringed[2:, 1:-1] | ringed[1:-1, :-2] | ringed[1:-1, 2:]
+        touched |= beside & ~floor
+
+    steps = world.steps
+    return totals | {
+        "ended": world.ended,
+        "steps": steps,
+        "dirt_initial": world.dirt_initial,
+        "dirt_left": world.dirt_left,
+        "reachable": world.reachable,
+        "visited": int(visited.sum()),
+        "at_dock": _at_dock(world),
+        "score": score(world, settings.run.score),
+        "mean_clean": world.reachable - _mean_dirty_cells(world),
+        "dirt_sos": world.dirt_squares,
+        "dirt_sos_mean": world.dirt_square_steps / steps if steps else world.dirt_squares,
+        "efficiency": totals["cleaned"] / totals["energy"] if totals["energy"] else 0.0,
+        "mapped": float(np.mean(touched)),
+    }
+
+
+def score(world: World, kind: str) -> float:
+    if kind == "points":
+        return sum(_points(robot) for robot in world.robots)
+    if kind == "clean_share":
+        return 1 - _mean_dirty_cells(world) / world.reachable
+    cleaned = sum(robot.cleaned for robot in world.robots)
+    share = cleaned / (cleaned + world.dirt_left) if cleaned + world.dirt_left else 1.0
+    return share if kind == "cleaned" else (share + _at_dock(world)) / 2
+
+
+def _at_dock(world: World) -> bool:
+    return any(robot.cell == world.dock for robot in world.robots)
+
+
+def _mean_dirty_cells(world: World) -> float:
+    return world.dirty_cell_steps / world.steps if world.steps else world.dirty_cells
+
+
+def measure_robot(world: World, robot: Robot) -> dict[str, Any]:
+    tallies = {name: getattr(robot, name) for name in _TALLIES}
+    return tallies | {"points": _points(robot), "at": list(world.place_of(robot.cell))}
+
+
+def _points(robot: Robot) -> int:
+    others = robot.actions - robot.useful_sucks - robot.bumps
+    return (
+        _POINTS_FOR_DIRT * robot.useful_sucks
+        + _POINTS_FOR_BUMP * robot.bumps
+        + _POINTS_FOR_OTHER * others
+    )

@@ -1,0 +1,58 @@
+"""When dirt comes back. The dates do not depend on the robots, so all agents meet the same."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridvac.config.limits import MAX_COUNT
+from gridvac.config.settings import DirtSettings
+from gridvac.errors import InputError
+from gridvac.maps.plan import Mask
+
+
+def regrowth_chances(settings: DirtSettings, reachable: Mask) -> NDArray[np.float64]:
+    """Each cell's chance a step. Rows cover the whole map, or what is inside its ring."""
+    rows = settings.regrow
+    if not isinstance(rows, list):
+        return np.where(reachable, float(rows), 0.0)
+    height, width = reachable.shape
+    shape = (len(rows), *{len(row) for row in rows})
+    if shape == (height, width) and settings.regrow_elsewhere is None:
+        return np.where(reachable, np.array(rows, float), 0.0)
+    if shape != (height - 2, width - 2) and settings.regrow_elsewhere is None:
+        raise InputError(
+            f"dirt.regrow needs {height - 2} rows of {width - 2} chances for this map, "
+            f"or {height} rows of {width} with its outer ring"
+        )
+    chances = np.full((height, width), settings.regrow_elsewhere or 0.0)
+    for inside, row in zip(chances[1:, 1:], rows, strict=False):
+        inside[: len(row)] = row[: len(inside)]
+    return np.where(reachable, chances, 0.0)
+
+
+class Calendar:
+    """Draws the wait until each cell's next unit, so a step costs only what grows in it."""
+
+    def __init__(self, chance_by_cell: Mapping[int, float], chance: Random) -> None:
+        self._chance = chance
+        self._log_misses = {
+            cell: math.log1p(-p) if p < 1 else -math.inf for cell, p in chance_by_cell.items()
+        }
+        self._due: defaultdict[int, list[int]] = defaultdict(list)
+        for cell in chance_by_cell:
+            self._book(cell, -1)
+
+    def due(self, step: int) -> list[int]:
+        cells = self._due.pop(step, [])
+        for cell in cells:
+            self._book(cell, step)
+        return cells
+
+    def _book(self, cell: int, step: int) -> None:
+        misses = math.log1p(-self._chance.random()) / self._log_misses[cell]
+        if misses < MAX_COUNT:
+            self._due[step + 1 + int(misses)].append(cell)

@@ -1,0 +1,77 @@
+"""The methods of the firmware's `Chip`, on the wires of a simulated robot."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gridvac.physical.flash import Flash
+from gridvac.physical.rig import Rig
+
+
+class RigChip:
+    def __init__(self, rig: Rig, flash: Flash) -> None:
+        self._rig, self.flash = rig, flash
+        self.reports: list[bytes] = []  # of steps, until they are taken
+        self.bites_at_ms: int | None = None  # the watchdog
+        self.to_raise: BaseException | None = None  # in the next tick
+
+    def ticks_ms(self) -> int:
+        if self.to_raise:
+            error, self.to_raise = self.to_raise, None
+            raise error
+        return self._rig.ticks_ms()
+
+    def input(self, gpio: int, pull_up: bool) -> Callable[[], int]:
+        return partial(self._rig.level, gpio, pull_up)
+
+    def analog(self, gpio: int) -> Callable[[], int]:
+        return partial(self._rig.analog, gpio)
+
+    def edges(self, gpio: int) -> Callable[[], int]:
+        return partial(self._rig.edges, gpio)
+
+    def encoder(self, gpio_a: int, gpio_b: int) -> Callable[[], int]:
+        return partial(self._rig.quadrature, gpio_a, gpio_b)
+
+    def output(self, gpio: int, level: int) -> Callable[[int], object]:
+        self._rig.set_level(gpio, level)
+        return partial(self._rig.set_level, gpio)
+
+    def pwm(self, gpio: int) -> Callable[[int], object]:
+        self._rig.set_duty(gpio, 0)
+        return partial(self._rig.set_duty, gpio)
+
+    def i2c_reader(
+        self, sda: int, scl: int, address: int, register: int, count: int
+    ) -> Callable[[], bytes | None]:
+        return partial(self._rig.i2c_read, sda, scl, address, register, count)
+
+    def i2c_writer(self, sda: int, scl: int, address: int) -> Callable[[bytes], object]:
+        return lambda data: self._rig.i2c_write(sda, scl, address, data[0], data[1:])
+
+    def uart_writer(self, tx: int, rx: int, baud: int) -> Callable[[bytes], object]:
+        return partial(self._rig.uart_write, tx, baud)
+
+    def uart_reader(self, rx: int, baud: int) -> Callable[[], bytes | None]:
+        return partial(self._rig.uart_read, rx, baud)
+
+    def watchdog(self) -> Callable[[int], object]:
+        return self._watch
+
+    def load(self, name: str, offset: int, count: int) -> bytes:
+        return bytes(self.flash.files[name][offset : offset + count])
+
+    def saver(self, name: str) -> Callable[[bytes], object]:
+        return partial(self.flash.save, name)
+
+    def appender(self, name: str) -> Callable[[bytes], object]:
+        return partial(self.flash.append, name)
+
+    def reporter(self) -> Callable[[bytes], object]:
+        return self.reports.append
+
+    def reset(self) -> None:
+        self._rig.release_pins()
+        self.bites_at_ms = None
+
+    def _watch(self, timeout_ms: int) -> None:
+        self.bites_at_ms = self._rig.now_ms + timeout_ms if timeout_ms else None

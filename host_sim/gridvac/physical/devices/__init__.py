@@ -1,0 +1,1 @@
+"""The emulated parts of a robot, as their wires show them."""

@@ -1,0 +1,141 @@
+"""How a Roomba 600 moves when left to itself: it spirals, bounces, follows walls and docks.
+
+iRobot does not publish its rules, so these only imitate them. They steer by the true pose.
+"""
+
+from collections.abc import Iterator
+from math import atan2, copysign, hypot, pi, radians
+from random import Random
+
+from gridvac.physical.room.chassis import Chassis
+from gridvac.physical.room.dock import Dock
+from gridvac.physical.room.geometry import Point, wrapped
+from gridvac.physical.room.proximity import Proximity
+
+Moves = Iterator[tuple[float, float]]  # the left and right speed in mm/s, for a step each
+
+CLIFF_BEARINGS = tuple(map(radians, (60, 15, -15, -60)))
+_BACK_OFF_MM, _UNDOCK_MM = 20, 400
+_SPIRAL_MM = 6000
+_FOLLOW_CHANCE, _FOLLOW_MM, _FOLLOW_GAP_MM = 0.15, (1000, 5000), 20
+_LINE_UP_MM, _DOCKING_MM_S = 450, 100
+_STALL_MS = 1000
+
+
+class Habits:
+    def __init__(self, chassis: Chassis, dock: Dock, speed_mm_s: float, chance: Random) -> None:
+        self._chassis, self._dock, self._chance = chassis, dock, chance
+        self._speed_mm_s = speed_mm_s
+        self.proximity = Proximity(chassis)
+        self._now_ms, self._rolled_mm = 0, 0.0
+
+    def next_speeds(self, moves: Moves, ms: int) -> tuple[float, float] | None:
+        """None when the moves are over."""
+        speeds = next(moves, None)
+        self._now_ms += ms
+        if speeds:
+            self._rolled_mm += abs(speeds[0] + speeds[1]) * ms / 2000
+        return speeds
+
+    def wait(self, ms: int) -> Moves:
+        end_ms = self._now_ms + ms
+        while self._now_ms < end_ms:
+            yield 0, 0
+
+    def spot(self) -> Moves:
+        if self._dock.touching:
+            yield from self._reverse(_UNDOCK_MM)
+            yield from self._turn(pi)
+        start_mm, lane_mm = self._rolled_mm, 1.4 * self._chassis.room.radius_mm
+        while (gone_mm := self._rolled_mm - start_mm) < _SPIRAL_MM and not self._is_stopped():
+            yield self._arc(self._speed_mm_s, (gone_mm * lane_mm / pi + 100**2) ** -0.5)
+
+    def clean(self) -> Moves:
+        yield from self.spot()
+        while True:
+            while not self._is_stopped():
+                yield self._speed_mm_s, self._speed_mm_s
+            if any(self._chassis.bumps) and self._chance.random() < _FOLLOW_CHANCE:
+                yield from self._follow_wall(self._chance.uniform(*_FOLLOW_MM))
+            else:
+                yield from self._bounce()
+
+    def seek_dock(self) -> Moves:
+        while not self._dock.feeding:
+            seen = self._dock.sighting()
+            if self._is_stopped():
+                yield from self._bounce()
+                yield from self._drive_on(300)
+            elif seen and seen.in_beam:
+                yield from self._approach()
+            else:
+                yield self._speed_mm_s, self._speed_mm_s
+
+    def _is_stopped(self) -> bool:
+        chassis = self._chassis
+        return any(chassis.bumps) or any(map(chassis.sees_cliff, CLIFF_BEARINGS))
+
+    def _arc(self, speed_mm_s: float, per_mm: float) -> tuple[float, float]:
+        """The outer wheel has the speed. Positive curvature is to the left."""
+        spread = per_mm * self._chassis.wheel_base_mm / 2
+        middle_mm_s = speed_mm_s / (1 + abs(spread))
+        return middle_mm_s * (1 - spread), middle_mm_s * (1 + spread)
+
+    def _drive_on(self, mm: float) -> Moves:
+        end_mm = self._rolled_mm + mm
+        while self._rolled_mm < end_mm and not self._is_stopped():
+            yield self._speed_mm_s, self._speed_mm_s
+
+    def _reverse(self, mm: float) -> Moves:
+        start, speed_mm_s = self._chassis.pose, self._speed_mm_s / 2
+        end_ms = self._now_ms + _STALL_MS + 1000 * mm / speed_mm_s
+        while self._now_ms < end_ms and -start.offset(*self._chassis.pose[:2])[0] < mm:
+            yield -speed_mm_s, -speed_mm_s
+
+    def _turn(self, angle: float) -> Moves:
+        goal = self._chassis.pose.heading + angle
+        while (to_go := (goal - self._chassis.pose.heading) * copysign(1, angle)) > 0:
+            speed_mm_s = copysign(min(0.7 * self._speed_mm_s, 40 + 500 * to_go), angle)
+            yield -speed_mm_s, speed_mm_s
+
+    def _bounce(self) -> Moves:
+        left, right = self._chassis.bumps
+        away = self._chance.choice((-1, 1)) if left == right else -1 if left else 1
+        least_deg = 90 if left == right else 30
+        yield from self._reverse(_BACK_OFF_MM if left or right else 3 * _BACK_OFF_MM)
+        yield from self._turn(away * radians(self._chance.uniform(least_deg, 180)))
+
+    def _follow_wall(self, mm: float) -> Moves:
+        """With the wall on the right."""
+        end_ms = self._now_ms + 2000 * mm / self._speed_mm_s
+        end_mm, radius_mm = self._rolled_mm + mm, self._chassis.room.radius_mm
+        while self._rolled_mm < end_mm and self._now_ms < end_ms:
+            wall = self.proximity.nearest(radians(-130), radians(70))
+            if self._is_stopped():
+                yield from self._reverse(_BACK_OFF_MM / 2)
+                yield from self._turn(max(wall[1] + pi / 2 if wall else pi / 2, radians(15)))
+            elif wall:
+                error = wall[1] + pi / 2 - (wall[0] - _FOLLOW_GAP_MM) / 150
+                yield self._arc(0.8 * self._speed_mm_s, error / 70)
+            else:
+                yield self._arc(0.8 * self._speed_mm_s, -1 / radius_mm)
+        yield from self._turn(radians(self._chance.uniform(30, 150)))
+
+    def _approach(self) -> Moves:
+        """To a point on the dock's axis, and then along it."""
+        chassis, docked = self._chassis, self._chassis.room.docked
+        ahead_mm, _ = docked.offset(*chassis.pose[:2])
+        line_up = docked.point(max(min(ahead_mm, -_LINE_UP_MM / 2), -_LINE_UP_MM))
+        yield from self._turn(self._bearing(line_up))
+        while hypot(*chassis.pose.offset(*line_up)) > 30:
+            if self._is_stopped():
+                return
+            yield self._arc(2 * _DOCKING_MM_S, self._bearing(line_up) / 100)
+        yield from self._turn(wrapped(docked.heading - chassis.pose.heading))
+        while not (self._dock.feeding or self._is_stopped()):
+            ahead_mm, _ = docked.offset(*chassis.pose[:2])
+            yield self._arc(_DOCKING_MM_S, self._bearing(docked.point(ahead_mm + 120)) / 60)
+
+    def _bearing(self, point: Point) -> float:
+        ahead_mm, left_mm = self._chassis.pose.offset(*point)
+        return atan2(left_mm, ahead_mm)

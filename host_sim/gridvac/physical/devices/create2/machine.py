@@ -1,0 +1,126 @@
+"""The Roomba behind its serial port: modes, motors, battery and built-in behaviour."""
+
+from enum import IntEnum
+from itertools import chain
+from math import exp, pi
+from typing import Literal
+
+from gridvac.config.board_file import BoardFile
+from gridvac.config.physics_settings import PhysicsSettings
+from gridvac.grid.random_streams import stream
+from gridvac.physical.devices.battery import Battery
+from gridvac.physical.devices.create2.behaviours import CLIFF_BEARINGS, Habits, Moves
+from gridvac.physical.devices.create2.wheel import Wheel
+from gridvac.physical.devices.switch import Switch
+from gridvac.physical.room.chassis import Chassis
+from gridvac.physical.room.dock import Dock
+
+Job = Literal["clean", "spot", "seek_dock"]
+
+SIDE_BRUSH, VACUUM, MAIN_BRUSH = 1, 2, 4
+SIDE_BRUSH_MA, MAIN_BRUSH_MA = 90, 280
+_VACUUM_MA, _AWAKE_MA, _ASLEEP_MA = 320, 111, 5
+_EMPTY_MV, _FULL_MV = 13_000, 16_350
+_CLEANING_MM_S = 300
+_TUNE_MS = 1500  # before a job gets under way
+_GOES_HOME_AT = 0.15  # of a full charge
+
+
+class Mode(IntEnum):
+    OFF = 0
+    PASSIVE = 1
+    SAFE = 2
+    FULL = 3
+
+
+class Machine:
+    def __init__(
+        self, board: BoardFile, physics: PhysicsSettings, chassis: Chassis, dock: Dock, seed: int
+    ) -> None:
+        assert board.body and board.battery  # noqa: PT018
+        self.physics, self.chassis, self.dock = physics, chassis, dock
+        self.battery = Battery(board.battery.capacity_mah, _EMPTY_MV, _FULL_MV, physics.charge)
+        self.counts_per_mm = board.body.counts_per_turn / (pi * board.body.wheel_mm)
+        self.mode = Mode.OFF
+        self.left, self.right = Wheel(), Wheel()
+        self.cleaning_motors = 0  # the bits of opcode 138
+        self.job: Job | None = None
+        self.habits = Habits(chassis, dock, _CLEANING_MM_S, stream(seed, "habits"))
+        self._moves: Moves = iter(())
+        self._chance = stream(seed, "electronics")
+        self.left_bump, self.right_bump, self.button = (
+            Switch(physics.bounce_ms, self._chance) for _ in range(3)
+        )
+        self.dirt_level = 0.0
+        self.sighting = dock.sighting()
+
+    @property
+    def motors_running(self) -> bool:
+        return bool(self.left.asked_mm_s or self.right.asked_mm_s or self.cleaning_motors & 7)
+
+    def enter(self, mode: Mode) -> None:
+        if (mode >= Mode.SAFE) != (self.mode >= Mode.SAFE):
+            self.halt()
+        self.mode = mode
+        self.guard()
+
+    def halt(self) -> None:
+        self.job, self.cleaning_motors = None, 0
+        self.left.asked_mm_s = self.right.asked_mm_s = 0
+
+    def start_or_pause(self, job: Job) -> None:
+        was_busy = self.job is not None
+        self.halt()
+        if not was_busy:
+            self._start(job)
+
+    def strike(self) -> None:
+        peak = self.physics.dirt_detect_peak * self._chance.uniform(0.3, 1)
+        self.dirt_level = min(self.dirt_level + peak, 255)
+
+    def step(self, ms: int, awake: bool, button_down: bool) -> None:
+        chassis, left, right, motors = self.chassis, self.left, self.right, self.cleaning_motors
+        if self.job:
+            self._work(ms)
+        chassis.move(left.roll(ms, chassis.jammed), right.roll(ms, chassis.jammed), ms)
+        self.guard()
+        self.left_bump.step(ms, chassis.bumps[0])
+        self.right_bump.step(ms, chassis.bumps[1])
+        self.button.step(ms, button_down)
+        self.sighting = self.dock.sighting()
+        self.dirt_level *= exp(-ms / self.physics.dirt_detect_ms)
+        load_ma = (_AWAKE_MA if awake else _ASLEEP_MA) + left.current_ma + right.current_ma
+        load_ma += SIDE_BRUSH_MA if motors & SIDE_BRUSH else 0
+        load_ma += _VACUUM_MA if motors & VACUUM else 0
+        load_ma += MAIN_BRUSH_MA if motors & MAIN_BRUSH else 0
+        self.battery.step(ms, load_ma, self.mode <= Mode.PASSIVE and self.dock.feeding)
+
+    def guard(self) -> None:
+        """Safe mode gives up, unannounced, at any danger."""
+        if self.mode != Mode.SAFE:
+            return
+        chassis, left_mm_s, right_mm_s = self.chassis, self.left.asked_mm_s, self.right.asked_mm_s
+        speed_mm_s = (left_mm_s + right_mm_s) / 2
+        turn_rad_s = abs(right_mm_s - left_mm_s) / chassis.wheel_base_mm
+        risky = speed_mm_s > 0 or 0 < -speed_mm_s < turn_rad_s * chassis.room.radius_mm
+        if (
+            any(chassis.dropped)
+            or (self.physics.dock_trips_safe and self.dock.feeding)
+            or (risky and any(map(chassis.sees_cliff, CLIFF_BEARINGS)))
+        ):
+            self.enter(Mode.PASSIVE)
+
+    def _start(self, job: Job) -> None:
+        self.job, self._moves = job, chain(self.habits.wait(_TUNE_MS), getattr(self.habits, job)())
+
+    def _work(self, ms: int) -> None:
+        if self.job == "clean" and self.battery.share < _GOES_HOME_AT:
+            self._start("seek_dock")
+        speeds = self.habits.next_speeds(self._moves, ms)
+        stuck = any(self.chassis.dropped) or self.left.overcurrent or self.right.overcurrent
+        if speeds is None or stuck:
+            self.halt()
+            return
+        self.left.asked_mm_s, self.right.asked_mm_s = speeds
+        if any(speeds):
+            self.cleaning_motors = SIDE_BRUSH | VACUUM | MAIN_BRUSH

@@ -1,0 +1,159 @@
+"""The home-built robot, as its wires show it."""
+
+from math import exp, floor, inf, radians
+
+from gridvac.config.board_file import BoardFile
+from gridvac.config.physics_settings import PhysicsSettings
+from gridvac.grid.random_streams import stream
+from gridvac.physical.devices.base import Robot
+from gridvac.physical.devices.battery import Battery
+from gridvac.physical.devices.diy_wheel import Wheel
+from gridvac.physical.devices.switch import Switch
+from gridvac.physical.devices.wiring import Wiring
+from gridvac.physical.room.chassis import Chassis
+from gridvac.physical.room.dock import Dock
+
+_CLIFF_BEARINGS = {"left_cliff": radians(40), "right_cliff": radians(-40)}
+_IDLE_MA, _VACUUM_MA = 80, 600
+_BATTERY_NOISE_V = 0.004  # at the pin
+_QUIET_V, _WHEELS_V, _VACUUM_V = 0.02, 0.05, 0.12  # the piezo's floor, and what motors add
+_FLOOR_NOISE = 0.2
+_STRIKE_V = (0.8, 2.5)
+_HOLD_MS = 30
+_BURST_EVERY_MS, _BURST_SHARE = 3, 0.2
+
+
+class DiyRobot(Robot):
+    def __init__(
+        self,
+        board: BoardFile,
+        physics: PhysicsSettings,
+        chassis: Chassis,
+        dock: Dock,
+        wiring: Wiring,
+        seed: int,
+    ) -> None:
+        cells, body = board.battery, board.body
+        assert body and cells and cells.empty_mv and cells.full_mv and cells.divider  # noqa: PT018
+        self.battery = Battery(cells.capacity_mah, cells.empty_mv, cells.full_mv, physics.charge)
+        self._rated_mv, self._divider = (cells.empty_mv + cells.full_mv) / 2, cells.divider
+        self._chassis, self._dock, self._wiring = chassis, dock, wiring
+        self._cliff_level = board.sensors.cliff_level
+        self._left, self._right = (
+            Wheel(side, body, strength, physics.all_low_brakes)
+            for side, strength in zip(("left", "right"), chassis.flaws.motors, strict=True)
+        )
+        self._encoders = {
+            wire: wheel for wheel in (self._left, self._right) for wire in wheel.encoder
+        }
+        self._chance, bounce = stream(seed, "electronics"), stream(seed, "bounce")
+        self._switches = {
+            wire: Switch(physics.bounce_ms, bounce)
+            for wire in ("left_bump", "right_bump", "button")
+        }
+        self._contact = Switch(physics.bounce_ms, bounce, dock.feeding)
+        self._bursts = {"left_beacon": 0, "right_beacon": 0}
+        self._lit: list[str] = []  # the receivers that are low at this instant
+        self._now_ms, self._stray_hz = 0, physics.stray_pulses_hz
+        self._stray_at_ms = self._next_stray_ms()
+        self._struck = False
+        self._held_v, self._piezo_v = 0.0, _QUIET_V
+        self._battery_v = self.battery.mv / 1000 / self._divider
+
+    @property
+    def at_rest(self) -> bool:
+        return not (self.motors_running or self._left.speed_mm_s or self._right.speed_mm_s)
+
+    def strike(self) -> None:
+        self._struck = True
+
+    def step(self, ms: int) -> None:
+        self._now_ms += ms
+        feeding = self._run_motors(ms)
+        left, right = self._chassis.bumps
+        switches, broken = self._switches, self._wiring.broken  # a cut wire brings no edges
+        switches["left_bump"].step(ms, left and "left_bump" not in broken)
+        switches["right_bump"].step(ms, right and "right_bump" not in broken)
+        switches["button"].step(ms, self.button_down and "button" not in broken)
+        self._contact.step(ms, feeding)
+        self._receive_beacon(ms)
+        self._sample_analog(ms)
+
+    def level(self, wire: str) -> int | None:
+        if switch := self._switches.get(wire):
+            return 0 if switch.closed else None
+        if bearing := _CLIFF_BEARINGS.get(wire):
+            return int(self._chassis.sees_cliff(bearing) == self._cliff_level)
+        if wire == "dock":
+            return int(self._contact.closed)
+        if wire in self._bursts:
+            return int(wire not in self._lit)
+        if wheel := self._encoders.get(wire):
+            return wheel.level(wire)
+        return int(self.volts(wire) > 1.65) if wire in ("battery", "piezo") else None
+
+    def volts(self, wire: str) -> float:
+        if wire == "piezo":
+            return self._piezo_v
+        return self._battery_v if wire == "battery" else super().volts(wire)
+
+    def edges(self, wire: str) -> int:
+        if switch := self._switches.get(wire):
+            return switch.closings
+        return self._bursts.get(wire, 0)
+
+    def quadrature(self, wire_a: str, wire_b: str) -> int:
+        wheel = self._encoders.get(wire_a)
+        if wheel is None or wheel is not self._encoders.get(wire_b):
+            return 0  # one channel alone only steps to and fro
+        return floor(wheel.counts) if wire_a == wheel.encoder[0] else -floor(wheel.counts)
+
+    def _run_motors(self, ms: int) -> bool:
+        """Returns whether the dock feeds the robot."""
+        wiring, battery, left, right = self._wiring, self.battery, self._left, self._right
+        driven, jammed = wiring.driven, self._chassis.jammed
+        alive = battery.charge_mah > 0 or self._dock.feeding
+        enabled = "standby" not in wiring.pins or driven.get("standby", 0) >= 0.5
+        supply = battery.mv / self._rated_mv if alive and enabled else 0
+        left_mm = left.roll(ms, driven, supply, jammed)
+        right_mm = right.roll(ms, driven, supply, jammed)
+        if wiring.broken.isdisjoint(left.encoder):
+            left.count(left_mm)
+        if wiring.broken.isdisjoint(right.encoder):
+            right.count(right_mm)
+        self._chassis.move(left_mm, right_mm, ms)
+        self.vacuuming = alive and driven.get("vacuum", 0) >= 0.5
+        self.motors_running = self.vacuuming or left.power > 0 or right.power > 0
+        load_ma = _IDLE_MA + _VACUUM_MA * self.vacuuming + left.current_ma + right.current_ma
+        battery.step(ms, load_ma, self._dock.feeding)
+        return battery.charging
+
+    def _receive_beacon(self, ms: int) -> None:
+        self._lit, broken = [], self._wiring.broken
+        seen = self._dock.sighting()
+        if seen and seen.in_beam:
+            bursts = self._now_ms // _BURST_EVERY_MS - (self._now_ms - ms) // _BURST_EVERY_MS
+            in_a_burst = self._chance.random() < _BURST_SHARE  # the two clocks are unrelated
+            for wire, in_view in (("left_beacon", seen.left), ("right_beacon", seen.right)):
+                if in_view and wire not in broken:
+                    self._bursts[wire] += bursts
+                    if in_a_burst:
+                        self._lit.append(wire)
+        while self._stray_at_ms <= self._now_ms:
+            wire = self._chance.choice(list(self._bursts))
+            self._bursts[wire] += wire not in broken
+            self._stray_at_ms += self._next_stray_ms()
+
+    def _next_stray_ms(self) -> float:
+        return self._chance.expovariate(2 * self._stray_hz / 1000) if self._stray_hz else inf
+
+    def _sample_analog(self, ms: int) -> None:
+        chance = self._chance
+        self._held_v *= exp(-ms / _HOLD_MS)
+        if self._struck:  # at some moment within this step
+            peak_v = chance.uniform(*_STRIKE_V) * exp(-chance.uniform(0, ms) / _HOLD_MS)
+            self._held_v, self._struck = max(self._held_v, peak_v), False
+        rolling = bool(self._left.speed_mm_s or self._right.speed_mm_s)
+        floor_v = _QUIET_V + _WHEELS_V * rolling + _VACUUM_V * self.vacuuming
+        self._piezo_v = max(self._held_v, floor_v * chance.gauss(1, _FLOOR_NOISE))
+        self._battery_v = chance.gauss(self.battery.mv / 1000 / self._divider, _BATTERY_NOISE_V)

@@ -1,0 +1,70 @@
+"""What a person can do to the robot. Its sensors notice as time goes on."""
+
+from math import radians
+from typing import Literal
+
+from gridvac.errors import InputError
+from gridvac.physical.devices.base import Robot
+from gridvac.physical.devices.wiring import Wiring
+from gridvac.physical.room.chassis import Chassis
+from gridvac.physical.room.dock import Dock
+from gridvac.physical.room.geometry import Pose
+
+Side = Literal["left", "right"]
+
+
+class Hands:
+    def __init__(self, chassis: Chassis, robot: Robot, dock: Dock, wiring: Wiring) -> None:
+        self._chassis, self._robot, self._dock, self._wiring = chassis, robot, dock, wiring
+
+    def press_button(self, down: bool = True) -> None:
+        self._robot.button_down = down
+
+    def press_bumper(self, side: Side, down: bool = True) -> None:
+        self._chassis.pressed[side] = down
+        self._chassis.feel()
+
+    def tap_piezo(self) -> None:
+        self._robot.strike()
+
+    def cliff_under(self, side: Side, there: bool = True) -> None:
+        self._chassis.over_cliff[side] = there
+
+    def lift(self) -> None:
+        """The wheels drop, and every cliff sensor sees a cliff."""
+        self._hold(lifted=True)
+
+    def put_down(self) -> None:
+        self._hold()
+
+    def put_at(self, x_mm: float, y_mm: float, heading: float) -> None:
+        """In no time, so the gyro feels nothing."""
+        self.require_room(x_mm, y_mm)
+        self._chassis.pose = Pose(x_mm, y_mm, heading)
+        self._chassis.fell, self._chassis.hand_rad = False, 0
+        self._hold()
+
+    def turn(self, degrees: float, deg_s: float = 90) -> None:
+        """Counter-clockwise, over the time to come. The gyro feels it; the wheels do not roll."""
+        self._chassis.hand_rad += radians(degrees)
+        self._chassis.hand_rad_s = radians(deg_s)
+
+    def jam(self, jammed: bool = True) -> None:
+        self._chassis.jammed = jammed
+
+    def cut(self, pin: str) -> None:
+        self._wiring.cut(pin)
+
+    def restore(self, pin: str) -> None:
+        self._wiring.restore(pin)
+
+    def power_dock(self, on: bool) -> None:
+        self._dock.powered = on
+
+    def require_room(self, x_mm: float, y_mm: float) -> None:
+        if not self._chassis.fits_at(x_mm, y_mm):
+            raise InputError(f"the robot does not fit at {x_mm:g}, {y_mm:g} mm; choose open floor")
+
+    def _hold(self, lifted: bool = False) -> None:
+        self._chassis.lifted = lifted
+        self._chassis.feel()

@@ -1,0 +1,185 @@
+"""A board's robot in its room, in virtual time: the chip's side of every wire, and the truth."""
+
+from collections import deque
+
+from gridvac.config.board_file import BoardFile
+from gridvac.config.settings import Settings
+from gridvac.errors import InputError
+from gridvac.grid.random_streams import stream
+from gridvac.maps.plan import Mask
+from gridvac.physical.devices.base import Robot
+from gridvac.physical.devices.create2.roomba import Roomba
+from gridvac.physical.devices.diy import DiyRobot
+from gridvac.physical.devices.i2c import Mcp23008, Mpu6050
+from gridvac.physical.devices.uart import Uart
+from gridvac.physical.devices.wiring import Pin, Wiring
+from gridvac.physical.events import timetable
+from gridvac.physical.hands import Hands
+from gridvac.physical.room.chassis import Chassis
+from gridvac.physical.room.dirt import Dirt
+from gridvac.physical.room.dock import Dock
+from gridvac.physical.room.geometry import wrapped
+from gridvac.physical.room.room import Room
+
+STEP_MS = 15  # the longest while anything moves
+_TICKS_PERIOD = 1 << 30
+_FIRST_TICK = _TICKS_PERIOD - 20_000
+_FIRST_COUNT = 65_000
+_ADC_VOLTS, _ADC_TOP = 3.3, 4095
+
+
+def chassis_for(board: BoardFile, settings: Settings, seed: int) -> Chassis:
+    if board.body is None:
+        raise InputError("this board has no robot to simulate; choose one such as pico-create2")
+    return Chassis(Room(settings, board.body.diameter_mm, seed), board.body, settings, seed)
+
+
+class Rig:
+    def __init__(self, board: BoardFile, settings: Settings, seed: int) -> None:
+        physics = settings.physics
+        self.now_ms = 0
+        self._wiring = wiring = Wiring(board.pins, physics)
+        self.chassis = chassis = chassis_for(board, settings, seed)
+        self.room, self.dock = chassis.room, Dock(chassis, physics)
+        self.dirt = Dirt(self.room, settings, seed)
+        self.uart = Uart(physics, seed)
+        kind = Roomba if board.robot == "create2" else DiyRobot
+        self.robot: Robot = kind(board, physics, chassis, self.dock, wiring, seed)
+        self.roomba = self.robot if isinstance(self.robot, Roomba) else None
+        # The setting is a mistake in mounting: the other way up from what the board file says.
+        upright = board.sensors.gyro_upside_down == physics.gyro_upside_down
+        self._gyro = Mpu6050(physics, chassis.flaws, upright, seed)
+        self._chips: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
+        if any(isinstance(pin, str) for pin in board.pins.values()):
+            self._chips[Mcp23008.ADDRESS] = Mcp23008(self.level)
+        self.hands = Hands(chassis, self.robot, self.dock, wiring)
+        self._deeds = deque(
+            timetable(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
+        )
+
+    # Time.
+
+    def advance(self, ms: int) -> None:
+        end_ms, deeds = self.now_ms + ms, self._deeds
+        longest_ms = STEP_MS
+        while self.now_ms < end_ms:
+            while deeds and deeds[0][0] <= self.now_ms:
+                deeds.popleft()[1]()
+                longest_ms = STEP_MS
+            until_ms = min(end_ms, deeds[0][0]) if deeds else end_ms
+            self._step(min(until_ms - self.now_ms, longest_ms))
+            if self.now_ms < end_ms:
+                at_rest = self.robot.at_rest and not self.chassis.hand_rad
+                longest_ms = 1000 if at_rest else STEP_MS
+
+    def ticks_ms(self) -> int:
+        return (_FIRST_TICK + self.now_ms) % _TICKS_PERIOD
+
+    def _step(self, ms: int) -> None:
+        self.now_ms += ms
+        robot, chassis = self.robot, self.chassis
+        robot.step(ms)
+        self._gyro.step(ms, chassis.turn_rad_s)
+        if robot.vacuuming and chassis.on_floor and self.dirt.vacuum(chassis.pose, ms):
+            robot.strike()
+        if self.roomba:
+            sent = self.roomba.port.take()
+            if sent and "uart_rx" not in self._wiring.broken:
+                self.uart.receive(sent, self.roomba.port.baud)
+
+    # The chip's pins.
+
+    def set_level(self, gpio: Pin, level: int) -> None:
+        self._wiring.drive(gpio, 1 if level else 0)
+
+    def set_duty(self, gpio: Pin, duty_u16: int) -> None:
+        self._wiring.drive(gpio, min(max(duty_u16, 0), 65535) / 65535)
+
+    def release_pins(self) -> None:
+        self._wiring.release()
+        self.uart.clear()
+
+    def level(self, gpio: Pin, pull_up: bool) -> int:
+        if gpio in self._wiring.outputs:
+            return round(self._wiring.outputs[gpio])
+        wire = self._wiring.whole.get(gpio)
+        level = self.robot.level(wire) if wire else None
+        return int(pull_up) if level is None else level
+
+    def analog(self, gpio: Pin) -> int:
+        wire = self._wiring.whole.get(gpio)
+        volts = self.robot.volts(wire) if wire else 0
+        reading = min(max(round(volts / _ADC_VOLTS * _ADC_TOP), 0), _ADC_TOP)
+        return reading << 4 | reading >> 8
+
+    def edges(self, gpio: Pin) -> int:
+        return self.robot.edges(self._wiring.laid.get(gpio, "")) & 0xFFFF
+
+    def quadrature(self, gpio_a: Pin, gpio_b: Pin) -> int:
+        laid = self._wiring.laid
+        counts = self.robot.quadrature(laid.get(gpio_a, ""), laid.get(gpio_b, ""))
+        return (_FIRST_COUNT + counts) & 0xFFFF
+
+    def i2c_write(self, sda: Pin, scl: Pin, address: int, register: int, data: bytes) -> bool:
+        if chip := self._chip(sda, scl, address):
+            chip.write(register, data)
+        return chip is not None
+
+    def i2c_read(self, sda: Pin, scl: Pin, address: int, register: int, count: int) -> bytes | None:
+        chip = self._chip(sda, scl, address)
+        return chip.read(register, count) if chip else None
+
+    def uart_write(self, tx: Pin, baud: int, data: bytes) -> None:
+        if self.roomba and self._wiring.whole.get(tx) == "uart_tx":
+            self.roomba.hear(self.uart.carry(data, baud, self.roomba.port.baud))
+
+    def uart_read(self, rx: Pin, baud: int) -> bytes:
+        return self.uart.read(baud) if self._wiring.laid.get(rx) == "uart_rx" else b""
+
+    def _chip(self, sda: Pin, scl: Pin, address: int) -> Mpu6050 | Mcp23008 | None:
+        whole = self._wiring.whole
+        on_the_bus = whole.get(sda) == "sda" and whole.get(scl) == "scl"
+        return self._chips.get(address) if on_the_bus else None
+
+    # The truth.
+
+    @property
+    def x_mm(self) -> float:
+        return self.chassis.pose.x_mm
+
+    @property
+    def y_mm(self) -> float:
+        return self.chassis.pose.y_mm
+
+    @property
+    def heading(self) -> float:
+        return wrapped(self.chassis.pose.heading)
+
+    @property
+    def at_dock(self) -> bool:
+        return self.dock.touching
+
+    @property
+    def fell(self) -> bool:
+        return self.chassis.fell
+
+    @property
+    def motors_running(self) -> bool:
+        return self.robot.motors_running
+
+    @property
+    def charging(self) -> bool:
+        return self.robot.battery.charging
+
+    @property
+    def charge_mah(self) -> float:
+        return self.robot.battery.charge_mah
+
+    @property
+    def swept(self) -> float:
+        return self.chassis.coverage.share
+
+    @property
+    def swept_mask(self) -> Mask:
+        """The part of `room.reachable` that the body has passed over."""
+        return self.chassis.coverage.mask

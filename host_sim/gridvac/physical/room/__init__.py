@@ -1,0 +1,1 @@
+"""The floor, the dock, the dirt, and a round body that moves among them."""

@@ -1,0 +1,89 @@
+"""Units of dirt, each at a point, and the cleaning head that picks them up."""
+
+from collections import Counter
+from math import ceil, hypot
+
+import numpy as np
+
+from gridvac.config.settings import Settings
+from gridvac.grid.layout import place_dirt
+from gridvac.grid.random_streams import stream
+from gridvac.maps.plan import Place
+from gridvac.physical.room.geometry import Point, Pose
+from gridvac.physical.room.room import Room
+
+_HEAD_SHARE = 0.7  # of the body's width
+_HEAD_LENGTH_MM = 120
+_PASS_MS = 400  # the head's length at 300 mm/s
+
+
+class Dirt:
+    def __init__(self, room: Room, settings: Settings, seed: int) -> None:
+        self._cell_mm, self._half_width_mm = room.cell_mm, _HEAD_SHARE * room.radius_mm
+        self._miss = 1 - settings.physics.pickup
+        self._chance = stream(seed, "pickup")
+        self.points = self._scatter(room, settings, seed)  # those left, by cell
+        self.initial = self.units  # by cell
+        self._taken: Counter[Place] = Counter()
+        self._cell: Place | None = None
+        self._near: list[tuple[Place, Point]] = []
+
+    @property
+    def units(self) -> dict[Place, int]:
+        return {cell: len(points) for cell, points in self.points.items() if points}
+
+    @property
+    def left(self) -> int:
+        return sum(map(len, self.points.values()))
+
+    def taken(self) -> dict[Place, int]:
+        """The units that each cell has lost since the last call."""
+        taken, self._taken = self._taken, Counter()
+        return dict(taken)
+
+    def vacuum(self, pose: Pose, ms: int) -> int:
+        """Returns the number of units picked up."""
+        x_mm, y_mm, _ = pose
+        here = int(x_mm / self._cell_mm), int(y_mm / self._cell_mm)
+        reach_mm = hypot(self._half_width_mm, _HEAD_LENGTH_MM / 2)
+        if here != self._cell:
+            self._cell, self._near = here, self._around(here, ceil(reach_mm / self._cell_mm))
+        picked = 0
+        for cell, (x, y) in self._near:
+            if hypot(x - x_mm, y - y_mm) > reach_mm:
+                continue
+            ahead_mm, left_mm = pose.offset(x, y)
+            under = abs(ahead_mm) <= _HEAD_LENGTH_MM / 2 and abs(left_mm) <= self._half_width_mm
+            if under and self._chance.random() >= self._miss ** (ms / _PASS_MS):
+                self.points[cell].remove((x, y))
+                self._taken[cell] += 1
+                self._cell = None
+                picked += 1
+        return picked
+
+    def _around(self, here: Place, cells: int) -> list[tuple[Place, Point]]:
+        return [
+            ((x, y), point)
+            for x in range(here[0] - cells, here[0] + cells + 1)
+            for y in range(here[1] - cells, here[1] + cells + 1)
+            for point in self.points.get((x, y), ())
+        ]
+
+    def _scatter(self, room: Room, settings: Settings, seed: int) -> dict[Place, list[Point]]:
+        # Only where the head can get: it is narrower than the body.
+        spots = room.reachable & (room.gap_mm <= self._half_width_mm - room.pixel_mm / 2)
+        points = (np.argwhere(spots)[:, ::-1] + 0.5) * room.pixel_mm
+        width, height = room.plan.width, room.plan.height
+        x, y = (points // room.cell_mm).astype(int).clip(0, (width - 1, height - 1)).T
+        numbers = y * width + x
+        counts = np.bincount(numbers, minlength=width * height).reshape(height, width)
+        starts = counts.cumsum().reshape(height, width) - counts
+        points = points[np.argsort(numbers, kind="stable")]
+        cells = room.plan.floor & (counts > 0)
+        chance = stream(seed, "dirt")
+        scattered = {}
+        for (column, row), units in place_dirt(settings.dirt, room.plan, cells, chance).items():
+            first, count = int(starts[row, column]), int(counts[row, column])
+            chosen = points[[first + chance.randrange(count) for _ in range(units)]]
+            scattered[column, row] = [(x_mm, y_mm) for x_mm, y_mm in chosen.tolist()]
+        return scattered

@@ -1,0 +1,117 @@
+"""The room as one body meets it: its walls, its drops, its dock and the floor it can reach."""
+
+from math import hypot, pi
+from random import Random
+
+import numpy as np
+from scipy.ndimage import binary_dilation, label
+
+from gridvac.config.settings import Settings
+from gridvac.errors import InputError
+from gridvac.grid.layout import require_floor
+from gridvac.grid.random_streams import stream
+from gridvac.maps import floor_plan
+from gridvac.maps.plan import Mask
+from gridvac.physical.room.dock_placement import Ground, dock_points, docked_pose
+from gridvac.physical.room.geometry import Point, Pose
+from gridvac.physical.room.pixels import (
+    TOO_TIGHT,
+    clearance_mm,
+    corners_between,
+    distance_mm,
+    fine_pixels,
+    values_at,
+)
+
+_EIGHT_WAYS = np.ones((3, 3), bool)
+_ELBOW_ROOM_MM = 300
+
+
+class Room:
+    """Masks are indexed [y, x], in pixels of `pixel_mm`."""
+
+    def __init__(self, settings: Settings, diameter_mm: float, seed: int) -> None:
+        self.plan = floor_plan(settings.map, stream(seed, "map"))
+        self.cell_mm, self.radius_mm = settings.map.cell_mm, diameter_mm / 2
+        self.cliffs = settings.physics.cliffs
+        pixels = fine_pixels(self.plan, self.cell_mm)
+        self.pixel_mm = pixels.pixel_mm
+        self.free = pixels.free  # all but walls and the unknown
+        floor = self.free & ~self._drops()
+        self.docked = self._site_dock(settings, floor, pixels.occupied, stream(seed, "dock"))
+
+        dock = dock_points(self.docked, self.radius_mm)
+        x, y = (dock // self.pixel_mm).astype(int).T
+        floor[y.clip(0, floor.shape[0] - 1), x.clip(0, floor.shape[1] - 1)] = False
+        # Points on the face of everything solid.
+        self.outline = np.vstack(
+            [corners_between(self.free, ~self.free, self.pixel_mm, beyond=True), dock]
+        )
+        self.clearance_mm = clearance_mm(floor, self.pixel_mm)
+        self.centres = self._centres(self.docked.point(-2 * self.pixel_mm))
+        self.gap_mm = distance_mm(self.centres, self.pixel_mm)  # to the nearest of those
+        self.reachable: Mask = floor & (self.gap_mm <= self.radius_mm)  # by any part of the body
+
+    def is_drop(self, x_mm: float, y_mm: float) -> bool:
+        for left, top, right, bottom in self.cliffs:
+            if left < x_mm < right and top < y_mm < bottom:
+                return True
+        return False
+
+    def in_sight(self, one: Point, other: Point) -> bool:
+        steps = int(2 * hypot(one[0] - other[0], one[1] - other[1]) / self.pixel_mm) + 2
+        return bool(values_at(self.free, np.linspace(one, other, steps), self.pixel_mm).all())
+
+    def random_pose(self, chance: Random) -> Pose:
+        """Well clear of the walls and the dock, where the room allows."""
+        wanted_mm = min(self.radius_mm + _ELBOW_ROOM_MM, self.clearance_mm[self.centres].max())
+        places = np.argwhere(self.centres & (self.clearance_mm >= wanted_mm))
+        y, x = ((places[chance.randrange(len(places))] + 0.5) * self.pixel_mm).tolist()
+        return Pose(x, y, chance.uniform(-pi, pi))
+
+    def _drops(self) -> Mask:
+        drops = np.zeros_like(self.free)
+        for corners in self.cliffs:
+            left, top, right, bottom = (round(mm / self.pixel_mm) for mm in corners)
+            drops[top:bottom, left:right] = True
+        return drops
+
+    def _site_dock(self, settings: Settings, floor: Mask, occupied: Mask, chance: Random) -> Pose:
+        near = self._wanted_place(settings)
+        self.clearance_mm = clearance_mm(floor, self.pixel_mm)
+        centres = self._centres(near)
+        beside = floor & (distance_mm(centres, self.pixel_mm) <= self.radius_mm + self.pixel_mm)
+        walls = [
+            corners_between(beside, occupied, self.pixel_mm),
+            corners_between(beside, ~self.free, self.pixel_mm, beyond=True),
+        ]
+        rough_mm = min(max(self.plan.scan.pixel_mm, 25), 50) if self.plan.scan else 1
+        ground = Ground(floor, centres, self.pixel_mm, rough_mm)
+        return docked_pose(ground, walls, self.radius_mm, near, chance)
+
+    def _wanted_place(self, settings: Settings) -> Point | None:
+        marked = self.plan.starts[0] if self.plan.starts else None
+        wishes = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
+        for key, cell in wishes.items():
+            if isinstance(cell, tuple):
+                require_floor(key, cell, self.plan.floor, "a wall or off the map")
+                return (cell[0] + 0.5) * self.cell_mm, (cell[1] + 0.5) * self.cell_mm
+        return None
+
+    def _centres(self, near: Point | None) -> Mask:
+        """Where the body's middle can go: in the part nearest to a place, or else the largest."""
+        parts, count = label(self.clearance_mm >= self.radius_mm, _EIGHT_WAYS)
+        if not count:
+            raise InputError(
+                f"a body of {2 * self.radius_mm:g} mm fits nowhere on the map; {TOO_TIGHT}"
+            )
+        if near:
+            y, x = np.nonzero(parts)
+            index = np.hypot(x + 0.5 - near[0] / self.pixel_mm, y + 0.5 - near[1] / self.pixel_mm)
+            wanted = parts[y[index.argmin()], x[index.argmin()]]
+        else:
+            wanted = np.bincount(parts.ravel())[1:].argmax() + 1
+        # The body also fits in a part of each pixel at the rim.
+        rim = self.clearance_mm >= self.radius_mm - self.pixel_mm / 2
+        centres: Mask = binary_dilation(parts == wanted, _EIGHT_WAYS) & rim
+        return centres

@@ -1,0 +1,91 @@
+"""A switched-on robot in virtual time: its firmware ticks, its body moves, and mishaps happen."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gridvac.config.boards import Board
+from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.settings import Settings
+from gridvac.physical.chip import RigChip
+from gridvac.physical.flash import Flash
+from gridvac.physical.rig import STEP_MS, Rig
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.program import Program, Status
+from gridvac.targets.target import Target
+from gridvac_fw.link.stand_in import INJECTED
+
+_BOOT_MS = 300  # from a reset until main.py has opened the drivers
+
+
+class SimulatedRobot:
+    """Making one checks the input. It answers commands within `switched_on`."""
+
+    _program: Program
+
+    def __init__(self, board: Board, settings: Settings, seed: int) -> None:
+        self._board, self._settings, self._seed = board, settings, seed
+        self.rig = Rig(board.settings, settings, seed)
+        self.chip = RigChip(self.rig, Flash(settings.physics.flash))
+        self.halted = ""  # why the firmware does not tick: "hang" or "ctrl_c"
+        self.resets = 0
+        self.motors_off_at_ms = 0  # since when none has run
+        events = (event for event in settings.physics.events if event.kind in FIRMWARE_EVENTS)
+        self._events = deque(sorted((round(event.at_s * 1000), event.kind) for event in events))
+
+    @contextmanager
+    def switched_on(self, target: Target, agent: AgentSource) -> Iterator[None]:
+        with target.open_robot(
+            self.chip, self._board, agent, self._settings, self._seed
+        ) as self._program:
+            self._program.boot()
+            yield
+
+    @property
+    def state(self) -> str:
+        return self._program.state
+
+    def command(self, request: dict[str, Any]) -> Status:
+        return self._program.command(request)
+
+    def report(self) -> dict[str, Any]:
+        return self._program.report()
+
+    def sleep(self, seconds: float) -> None:
+        self.run_until(lambda: False, self.rig.now_ms + round(seconds * 1000))
+
+    def run_until(self, is_done: Callable[[], object], end_ms: int) -> None:
+        """`is_done` is asked after each tick."""
+        rig, chip, events, tick = self.rig, self.chip, self._events, self._program.tick
+        while rig.now_ms < end_ms:
+            if events and events[0][0] <= rig.now_ms:
+                self._suffer(events.popleft()[1])
+            if chip.bites_at_ms is not None and rig.now_ms >= chip.bites_at_ms:
+                self._reset()
+            wait_ms = STEP_MS if self.halted else tick()
+            done = is_done()
+            self._advance(wait_ms)
+            if done:
+                return
+
+    def _advance(self, ms: int) -> None:
+        self.rig.advance(ms)
+        if self.rig.motors_running:
+            self.motors_off_at_ms = self.rig.now_ms
+
+    def _suffer(self, kind: str) -> None:
+        if kind == "reset":
+            self._reset()
+        elif not self.halted:
+            if kind in INJECTED:
+                self.chip.to_raise = INJECTED[kind]("a " + kind + " event")
+                self._program.tick()
+            self.halted = "" if kind == "crash" else kind
+
+    def _reset(self) -> None:
+        self.chip.reset()
+        for _ in range(_BOOT_MS // STEP_MS):
+            self._advance(STEP_MS)
+        self.halted, self.resets = "", self.resets + 1
+        self._program.boot()

@@ -1,0 +1,158 @@
+"""One run of a board's robot: it is told to clean, and followed until it has finished."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gridvac.config.boards import Board
+from gridvac.config.limits import MAX_COUNT
+from gridvac.config.scenario import Scenario
+from gridvac.errors import AgentError, InputError, TargetError
+from gridvac.grid.random_streams import stream
+from gridvac.maps.plan import FloorPlan, Mask
+from gridvac.physical.header import header_of
+from gridvac.physical.recorder import Recorder, score_of
+from gridvac.physical.simulated import SimulatedRobot
+from gridvac.targets.agents import AgentSource
+from gridvac.targets.target import Target
+from gridvac.traces.records import Header, Observer
+from gridvac.traces.result import Result
+from gridvac.traces.scene import Scene, Tracks
+from gridvac_fw.app.log import LOG_FILE
+from gridvac_fw.app.program import STEP_LIMIT
+
+GRID_ONLY = (
+    "sensors.", "costs.", "robot.battery", "robot.told_size", "dirt.regrow", "run.until",
+    "target.real_inputs", "target.step_ms",
+)  # fmt: skip
+_AFTERWARDS_S = 3  # in which the motors would show, if they were still on
+
+
+class RobotSimulation:
+    """Making one checks all the input; `run` may then be called once."""
+
+    def __init__(
+        self, scenario: Scenario, board: Board, agents: Sequence[AgentSource], seed: int
+    ) -> None:
+        _check(scenario, agents)
+        self._scenario, self._board, self._agent, self._seed = scenario, board, agents[0], seed
+        self.robot = SimulatedRobot(board, scenario.settings, seed)
+
+    def input_files(self) -> list[Path]:
+        named = [self._scenario.file, self._scenario.settings.map.file, self._board.file]
+        files = [*named, *self.robot.rig.room.plan.files, self._agent.file]
+        return [Path(file).expanduser() for file in files if file]
+
+    def run(
+        self,
+        target: Target,
+        observers: Sequence[Observer] = (),
+        afterwards_s: float = _AFTERWARDS_S,
+    ) -> Result:
+        robot, settings = self.robot, self._scenario.settings
+        steps = STEP_LIMIT if settings.run.steps is None else settings.run.steps
+        header = header_of(robot.rig, self._board, self._scenario, self._agent.name, self._seed)
+        recorder = Recorder(robot, header, steps, observers)
+
+        def has_finished() -> bool:
+            recorder.follow()
+            return robot.state in ("idle", "stopped")
+
+        with robot.switched_on(target, self._agent):
+            robot.chip.flash.files[LOG_FILE].clear()
+            seed = stream(self._seed, "agent 0").randrange(MAX_COUNT)
+            options = settings.agent.model_dump(exclude_none=True)
+            robot.command({"do": "clean", "seed": seed, "options": options, "steps": steps})
+            try:
+                robot.run_until(has_finished, round(settings.physics.minutes * 60_000))
+            except (AgentError, TargetError) as error:
+                raise self._at_step(error, recorder.steps) from error.__cause__
+            timed_out, seconds = not has_finished(), robot.rig.now_ms / 1000
+            status = robot.command({"do": "stop" if timed_out else "status"})
+            robot.sleep(afterwards_s)
+            recorder.follow()
+            recorder.finish(status["pose"])
+            report = robot.report()
+        return Result(
+            scenario=self._scenario.name,
+            agent=self._agent.name,
+            target=target.name,
+            seed=self._seed,
+            ended="steps" if timed_out or recorder.steps >= steps else "stop",
+            seconds=seconds,
+            message="the watchdog or a reset restarted the board"
+            if robot.resets
+            else status["message"],
+            **self._measures(recorder, header),
+            **report,
+        )
+
+    def _at_step(self, error: AgentError | TargetError, step: int) -> Exception:
+        if type(error) is AgentError and step:
+            return AgentError(f"{self._agent.name} failed at step {step}: {error}")
+        return type(error)(f"at step {step}: {error}") if step else error
+
+    def _measures(self, recorder: Recorder, header: Header) -> dict[str, Any]:
+        rig, robot = self.robot.rig, self.robot
+        assert header.ground is not None
+        scene = Scene.of_plan(FloorPlan(rig.room.plan.floor, rig.dirt.units), header.dock)
+        scene.tracks = Tracks(header.ground, [], rig.heading)
+        scene.robots = list(header.starts)
+        scene.follow(recorder.path)
+        reachable = self._cells_with(rig.room.reachable)
+        visited = int(self._cells_with(rig.swept_mask).sum())
+        initial, left = sum(rig.dirt.initial.values()), rig.dirt.left
+        tally = {name: recorder.tally[name] for name in ("moves", "bumps", "sucks")}
+        tally |= {"energy": sum(tally.values()), "cleaned": initial - left}
+        dirt_sos = sum(units**2 for units in rig.dirt.units.values())
+        began_s = [event.at_s for event in self._scenario.settings.physics.events]
+        return tally | {
+            "steps": recorder.steps,
+            "digest": recorder.digest,
+            "dirt_initial": initial,
+            "dirt_left": left,
+            "reachable": int(reachable.sum()),
+            "visited": visited,
+            "at_dock": rig.at_dock,
+            "score": score_of(rig),
+            "mean_clean": int(reachable.sum()) - len(rig.dirt.units),
+            "dirt_sos": dirt_sos,
+            "dirt_sos_mean": dirt_sos,
+            "efficiency": tally["cleaned"] / (tally["energy"] or 1),
+            "mapped": visited / reachable.size,
+            "robots": [{"agent": self._agent.name} | tally | {"at": list(scene.robots[0])}],
+            "board": self._board.name,
+            "swept": rig.swept,
+            "charging": rig.charging,
+            "fell": rig.fell,
+            "motors_running": rig.motors_running,
+            "motors_off_ms": max(robot.motors_off_at_ms - round(max(began_s) * 1000), 0)
+            if began_s
+            else None,
+            "_scene": scene,
+        }
+
+    def _cells_with(self, pixels: Mask) -> Mask:
+        """The map's floor cells whose middle is one of these pixels."""
+        room = self.robot.rig.room
+        rows, columns = (
+            ((np.arange(cells) + 0.5) * room.cell_mm // room.pixel_mm).astype(int).clip(0, last - 1)
+            for cells, last in zip(room.plan.floor.shape, pixels.shape, strict=True)
+        )
+        cells: Mask = room.plan.floor & pixels[np.ix_(rows, columns)]
+        return cells
+
+
+def _check(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
+    if len(agents) != 1:
+        raise InputError("a run with a board has one robot; give one agent")
+    for key in scenario.overridden:
+        if key.startswith(GRID_ONLY):
+            raise InputError(f"{key} has no effect with a board; see board.toml and physics.*")
+    for fault in scenario.settings.faults:
+        if not fault.kind.startswith("link."):
+            raise InputError(
+                f"{fault.kind} is a fault of the grid; with a board, use physics.events"
+            )

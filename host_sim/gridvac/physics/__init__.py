@@ -1,1 +1,0 @@
-"""A robot with wheels in a continuous room, and its emulated devices."""

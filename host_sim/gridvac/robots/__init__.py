@@ -1,1 +1,0 @@
-"""A board's own firmware, driving its simulated robot."""

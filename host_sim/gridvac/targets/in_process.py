@@ -1,0 +1,40 @@
+"""The robot's firmware in the simulator's own process."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from gridvac.config.boards import Board
+from gridvac.physical.chip import RigChip
+from gridvac.targets.program import Status
+from gridvac_fw.agent import Agent, Briefing
+from gridvac_fw.app.program import Robot
+from gridvac_fw.devices.base import open_base
+
+
+class InProcess:
+    def __init__(self, chip: RigChip, board: Board, new_agent: Callable[[Briefing], Agent]) -> None:
+        self._chip, self._board, self._new_agent = chip, board.for_firmware(), new_agent
+
+    @property
+    def state(self) -> str:
+        return self._robot.state
+
+    def boot(self) -> None:
+        chip = cast(Any, self._chip)
+        base = open_base(chip, self._board)
+        self._robot = Robot(chip, self._board, base, lambda _, told: self._new_agent(told))
+
+    def tick(self) -> int:
+        injected = self._chip.to_raise
+        try:
+            return self._robot.tick()
+        except BaseException as error:
+            if error is not injected:
+                raise
+            return 0
+
+    def command(self, request: dict[str, Any]) -> Status:
+        return self._robot.command(request)
+
+    def report(self) -> dict[str, Any]:
+        return {}

@@ -1,0 +1,63 @@
+"""Draws a board's run: the floor swept, the path, the dock and the robot."""
+
+from math import cos, degrees, sin
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gridvac.traces.picture import DIRT, DOCK, PATH, ROBOT, UNVISITED, VISITED, WALL
+from gridvac.traces.scene import Tracks
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OUT_OF_REACH = "#c9ced8"
+_LONG_SIDE_INCHES = 7
+_MIN_WIDTH_INCHES = 6.4
+_DOCK_METRES = (0.06, 0.2)
+
+
+def draw_tracks(tracks: Tracks, title: str) -> "Figure":
+    from matplotlib.colors import ListedColormap
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Circle, Patch, Rectangle
+
+    ground = tracks.ground
+    shades = ground.mask_of("-.").astype(int) + ground.mask_of("-") + tracks.swept()
+    height_m, width_m = (side * ground.pixel_mm / 1000 for side in shades.shape)
+    inches = _LONG_SIDE_INCHES / max(height_m, width_m)
+    size = (max(width_m * inches + 0.8, _MIN_WIDTH_INCHES), height_m * inches + 1.7)
+    figure = Figure(size, dpi=130, layout="constrained")
+    axes = figure.subplots()
+    axes.set_title(title, fontsize=11, parse_math=False)
+    colours = {"wall": WALL, "out of reach": _OUT_OF_REACH, "missed": UNVISITED, "swept": VISITED}
+    axes.imshow(
+        shades, cmap=ListedColormap(list(colours.values())), vmin=0, vmax=3,
+        extent=(0, width_m, height_m, 0), interpolation="nearest",
+    )  # fmt: skip
+    axes.set_xlabel("metres", fontsize=8)
+    axes.tick_params(labelsize=8, length=2)
+    for number, (left, top, right, bottom) in enumerate(np.divide(ground.cliffs, 1000)):
+        label = "" if number else "drop"
+        drop = Rectangle((left, top), right - left, bottom - top, fill=False, label=label)
+        drop.set(hatch="///", edgecolor=DIRT, linewidth=0.5)
+        axes.add_patch(drop)
+
+    xs, ys = np.transpose(tracks.path) / 1000
+    axes.plot(xs, ys, color=PATH, linewidth=0.5, label="path")
+    radius_m, (x_mm, y_mm, heading) = ground.radius_mm / 1000, ground.docked
+    centre = (x_mm / 1000, y_mm / 1000)
+    corner = (centre[0] + radius_m, centre[1] - _DOCK_METRES[1] / 2)
+    dock = Rectangle(corner, *_DOCK_METRES, angle=-degrees(heading), rotation_point=centre)
+    dock.set(color=DOCK, label="dock", zorder=5)
+    axes.add_patch(dock)
+    axes.add_patch(Circle((xs[-1], ys[-1]), radius_m, fc=ROBOT, ec=WALL, label="robot", zorder=4))
+    nose = (xs[-1] + radius_m * cos(tracks.heading), ys[-1] - radius_m * sin(tracks.heading))
+    axes.plot((xs[-1], nose[0]), (ys[-1], nose[1]), color=WALL, linewidth=1, zorder=5)
+
+    patches = [Patch(fc=colour, ec=WALL, lw=0.5, label=name) for name, colour in colours.items()]
+    figure.legend(
+        handles=[*patches, *axes.get_legend_handles_labels()[0]], loc="outside lower center",
+        ncols=8, frameon=False, fontsize=8, columnspacing=1, handletextpad=0.4, handlelength=1.2,
+    )  # fmt: skip
+    return figure

@@ -1,0 +1,83 @@
+"""Feeds a trace's percepts to agents, and finds the first action that differs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridvac.config.files import naming
+from gridvac.config.scenario import dotted
+from gridvac.config.settings import Settings, validated
+from gridvac.errors import AgentError, InputError, TargetError
+from gridvac.grid.simulation import at_step
+from gridvac.targets.agents import AgentLike, AgentSource, find_agent
+from gridvac.targets.target import Crew, Target
+from gridvac.traces.records import Header, Step
+from gridvac.traces.trace_file import read_trace
+from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
+from gridvac_fw.agents import BUILT_IN
+
+_MAY_CHANGE = ("agent.", "link.", "target.")  # the rest is already in the percepts
+
+
+@dataclass(frozen=True)
+class Replay:
+    matched: int  # actions
+    recorded: Step | None = None  # the first that differs
+    answered: str | None = None
+
+
+def replay(
+    path: Path, agents: Sequence[AgentLike], target: Target, overrides: Mapping[str, object]
+) -> Replay:
+    header, steps = read_trace(path)
+    changes = dotted(overrides)
+    for key in changes:
+        if not key.startswith(_MAY_CHANGE):
+            raise InputError(f"{key} has no effect on a replay; set agent.*, link.* or target.*")
+    with naming(path):
+        sources = _sources(header, agents)
+        briefed(header, sources, {})  # so that the trace is not blamed for a bad override
+    matched = 0
+    with target.open(*briefed(header, sources, changes), header.seed) as session:
+        for step in steps:
+            percept = step.percept.percept()
+            try:
+                answered = ACTION_NAMES[session.agents[step.robot](percept)]
+            except (AgentError, TargetError) as error:
+                raise at_step(error, sources[step.robot], step.t, percept) from error.__cause__
+            if answered != step.action:
+                return Replay(matched, step, answered)
+            matched += 1
+    return Replay(matched)
+
+
+def briefed(
+    header: Header, agents: Sequence[AgentSource], changes: dict[str, object]
+) -> tuple[Crew, Settings]:
+    """The agents with the header's briefings, and its settings."""
+    settings = validated(dotted(header.settings) | changes)
+    briefings = [_briefing(fields, settings) for fields in header.briefings]
+    return list(zip(agents, briefings, strict=True)), settings
+
+
+def _sources(header: Header, agents: Sequence[AgentLike]) -> list[AgentSource]:
+    if not agents:
+        for name in header.agents:
+            if name not in BUILT_IN:  # a trace is data: it never chooses code to run
+                raise InputError(f"it was made with {name!r}; name that agent with --agent")
+        agents = header.agents
+    if len(agents) != len(header.agents):
+        raise InputError(f"it has {len(header.agents)} robots; give --agent once for each")
+    return [find_agent(agent) for agent in agents]
+
+
+def _briefing(fields: Mapping[str, object], settings: Settings) -> Briefing:
+    defaults = vars(Briefing())
+    for name, value in fields.items():
+        if type(value) is not type(defaults.get(name)):
+            raise InputError(f"the header's briefing has an unknown or malformed {name!r}")
+    briefing = briefing_from(dict(fields))
+    if not 1 <= briefing.dirt_cap <= 9:
+        raise InputError("the header's briefing needs a dirt_cap from 1 to 9")
+    briefing.options = settings.agent.model_dump(exclude_none=True)
+    return briefing

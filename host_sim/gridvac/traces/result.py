@@ -1,0 +1,75 @@
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from gridvac.traces.scene import Scene
+
+_NOTEBOOK_COLUMNS = (
+    "ended", "score", "steps", "energy", "moves", "bumps", "cleaned", "dirt_left", "visited",
+    "reachable",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What one run came to. Counts are summed over the robots; `robots` has each one's."""
+
+    scenario: str
+    agent: str
+    target: str
+    seed: int
+    ended: str  # "clean", "stop" or "steps"
+    steps: int
+    energy: int
+    moves: int
+    bumps: int
+    sucks: int
+    cleaned: int
+    dirt_initial: int
+    dirt_left: int
+    reachable: int
+    visited: int
+    at_dock: bool
+    score: float
+    mean_clean: float
+    dirt_sos: int
+    dirt_sos_mean: float
+    efficiency: float
+    mapped: float
+    digest: str
+    robots: list[dict[str, Any]]
+    # From a target behind a link.
+    link: dict[str, int] | None = None
+    firmware: str | None = None
+    agent_bytes: int | None = None
+    think_us_max: int | None = None
+    out_of_memory: bool | None = None  # a full heap changed an agent's course, and so the digest
+    # From a run with target.real_inputs.
+    real_presses: int | None = None  # of the board's bumper
+    real_strikes: int | None = None  # on its dirt sensor
+    # From a run with a board. All but the message are the simulator's truth.
+    board: str | None = None
+    swept: float | None = None  # the share of the floor that the body can reach
+    seconds: float | None = None  # simulated
+    message: str | None = None  # why the firmware ended the job early, if it did
+    charging: bool | None = None
+    fell: bool | None = None
+    motors_running: bool | None = None  # three seconds after the end
+    motors_off_ms: int | None = None  # from the last of physics.events until all had stopped
+    _scene: Scene = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `gridvac run --json` prints."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from gridvac.traces.page import Figures, as_png, readable, render
+        from gridvac.traces.picture import draw_result
+
+        values = {name: readable(getattr(self, name)) for name in _NOTEBOOK_COLUMNS}
+        return render(
+            title=f"{self.agent} in {self.scenario} on {self.target}, seed {self.seed}",
+            table=Figures(list(values), [list(values.values())], text_columns=1),
+            pictures={"The room at the end of the run": as_png(draw_result(self))},
+        )

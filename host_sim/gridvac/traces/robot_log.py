@@ -1,0 +1,123 @@
+"""Reads the firmware's record of a run: its log in flash, and its reports to a simulator."""
+
+import json
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
+from gridvac.config.settings import validated
+from gridvac.maps.plan import Place
+from gridvac.traces.records import Header, Readings, Step
+from gridvac_fw.agent import ACTION_NAMES, DX, DY, MOVES, Percept
+from gridvac_fw.app.log import RECORD_FORMAT
+
+_RECORD = struct.Struct(RECORD_FORMAT)
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class LoggedRun:
+    header: Header
+    steps: list[Step]
+    is_cut_short: bool  # within a record
+
+
+class _Head(BaseModel, strict=True):
+    format: int
+    agent: str = Field(pattern=r"^[\w.:]+$")
+    briefing: dict[str, Any]
+    steps: int = Field(ge=0, le=MAX_COUNT)
+
+
+def head_of(log: bytes | bytearray) -> dict[str, Any]:
+    """`format`, `agent`, `briefing` and `steps`."""
+    head: dict[str, Any] = json.loads(log.partition(b"\n")[0])
+    return head
+
+
+def decoded(flags: int, battery: int, beacon: int, steps_left: int) -> tuple[Percept, int]:
+    """The percept and the action of one record."""
+    percept = Percept()
+    percept.blocked, percept.dirt = bool(flags & 8), flags >> 4
+    percept.battery, percept.beacon, percept.steps_left = battery, beacon, steps_left
+    return percept, flags & 7
+
+
+def logged_run(log: bytes) -> LoggedRun:
+    """As a trace, whose floor is the cells that the robot believes it was on.
+
+    Raises ValueError, with the reason, when the log is damaged.
+    """
+    header, limit = _header(log)
+    records = log.partition(b"\n")[2]
+    spare_bytes = len(records) % _RECORD.size
+    steps = [
+        _step(t, fields, limit)
+        for t, fields in enumerate(_RECORD.iter_unpack(records[: len(records) - spare_bytes]))
+    ]
+    header.rows, (start, *places) = _floor(_path(steps))
+    header.starts = [start]
+    header.dock = start if header.briefings[0].get("starts_on_dock") else None
+    for step, place in zip(steps, places, strict=True):
+        step.at = place
+    return LoggedRun(header, steps, spare_bytes > 0)
+
+
+def _header(log: bytes) -> tuple[Header, int]:
+    """With no floor yet, and the run's limit of steps."""
+    try:
+        head = _Head.model_validate(head_of(log))
+        options = head.briefing["options"]
+        validated({f"agent.{name}": value for name, value in options.items()})
+        header = Header(
+            scenario="robot",
+            seed=head.briefing["seed"],
+            agents=[head.agent],
+            rows=[],
+            dirt=[],
+            starts=[],
+            dock=None,
+            settings={"agent": options},
+            briefings=[head.briefing],
+        )
+    except (ValueError, LookupError, AttributeError, RecursionError):
+        raise ValueError("its first line is cut short or garbled") from None
+    if head.format != _FORMAT:
+        raise ValueError(f"it has format {head.format}, and this gridvac reads {_FORMAT}")
+    return header, head.steps
+
+
+def _step(t: int, fields: tuple[int, ...], limit: int) -> Step:
+    flags, battery, beacon = fields
+    percept, action = decoded(flags, battery, beacon, limit - t)
+    try:
+        step = {"t": t, "percept": Readings.of(percept), "action": ACTION_NAMES[action]}
+    except (ValueError, IndexError):
+        raise ValueError(f"step {t} is garbled") from None
+    return Step.model_validate(step | {"robot": 0, "at": (0, 0), "removed": 0, "regrew": []})
+
+
+def _path(steps: list[Step]) -> list[Place]:
+    """The start, and the cell after each step. The next percept tells whether a move succeeded."""
+    path = [(0, 0)]
+    for t, step in enumerate(steps):
+        (x, y), action = path[-1], ACTION_NAMES.index(step.action)
+        moved = action in MOVES and t + 1 < len(steps) and not steps[t + 1].percept.blocked
+        path.append((x + DX[action], y + DY[action]) if moved else (x, y))
+    return path
+
+
+def _floor(path: list[Place]) -> tuple[list[str], list[Place]]:
+    """Rows with a wall all round, and the path on them."""
+    xs, ys = zip(*path, strict=True)
+    left, top = min(xs) - 1, min(ys) - 1
+    width, height = max(xs) - left + 2, max(ys) - top + 2
+    if max(width, height) > MAX_SIDE_CELLS:
+        raise ValueError(f"its moves span more than {MAX_SIDE_CELLS} cells")
+    path = [(x - left, y - top) for x, y in path]
+    floor = set(path)
+    rows = ["".join("-" if (x, y) in floor else "O" for x in range(width)) for y in range(height)]
+    return rows, path

@@ -1,0 +1,104 @@
+"""The room at one moment, as the views need it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridvac.config.limits import MAX_ROBOTS
+from gridvac.maps.plan import FloorPlan, Mask, Place, mask_of
+from gridvac.traces.records import Ground, Header, Step
+from gridvac_fw.agent import ACTION_NAMES
+
+VISITED = 0x10  # in Scene.trail. Bits 0-3 are the moves that left the cell.
+
+
+@dataclass(eq=False)
+class Tracks:
+    """Where a board's robot has truly been, in millimetres."""
+
+    ground: Ground
+    path: list[Place]
+    heading: float
+
+    def swept(self) -> Mask:
+        from scipy.ndimage import distance_transform_edt
+
+        reachable, pixel_mm = self.ground.mask_of("-"), self.ground.pixel_mm
+        off_the_path = np.ones_like(reachable)
+        x, y = (np.transpose(self.path) // pixel_mm).astype(int)
+        off_the_path[y, x] = False
+        near: Mask = distance_transform_edt(off_the_path) * pixel_mm <= self.ground.radius_mm
+        return near & reachable
+
+
+@dataclass(eq=False)
+class Scene:
+    floor: Mask  # an obstacle is not floor, but the dirt and the trail under it are kept
+    dirt: NDArray[np.uint8]
+    trail: NDArray[np.uint8]
+    robots: list[Place]
+    dock: Place | None
+    tracks: Tracks | None = None
+
+    @classmethod
+    def of_plan(cls, plan: FloorPlan, dock: Place | None = None) -> Self:
+        dirt, trail = np.zeros((2, *plan.floor.shape), np.uint8)
+        for (x, y), units in plan.dirt.items():
+            dirt[y, x] = units
+        for x, y in plan.starts:
+            trail[y, x] = VISITED
+        return cls(plan.floor, dirt, trail, plan.starts[:MAX_ROBOTS], dock)
+
+    @classmethod
+    def at_start(cls, header: Header) -> Self:
+        dirt = {(x, y): units for x, y, units in header.dirt}
+        scene = cls.of_plan(FloorPlan(mask_of(header.rows, "-"), dirt, header.starts), header.dock)
+        if header.ground:
+            x_mm, y_mm, heading = header.ground.start
+            scene.tracks = Tracks(header.ground, [(round(x_mm), round(y_mm))], heading)
+        return scene
+
+    def apply(self, step: Step) -> None:
+        self.apply_mishaps(step)
+        self.apply_action(step)
+
+    def apply_mishaps(self, step: Step) -> None:
+        for mishap in step.mishaps:
+            if mishap.cell is None:
+                continue
+            x, y = mishap.cell
+            if mishap.robot is None:
+                self.floor[y, x] = mishap.kind == "cleared"
+            else:
+                self.robots[mishap.robot] = mishap.cell
+                self.trail[y, x] |= VISITED
+
+    def follow(self, path: list[Place]) -> None:
+        """A board's robot keeps to no grid, so it visits the cells that lie under its body."""
+        assert self.tracks is not None
+        ground = self.tracks.ground
+        self.tracks.path += path
+        inner_mm = max(ground.radius_mm - ground.cell_mm / 2, 0)
+        for x_mm, y_mm in path:
+            left, top = ground.cell_of(x_mm - inner_mm, y_mm - inner_mm)
+            right, bottom = ground.cell_of(x_mm + inner_mm, y_mm + inner_mm)
+            self.trail[top : bottom + 1, left : right + 1] |= VISITED
+            self.robots[0] = ground.cell_of(x_mm, y_mm)
+
+    def apply_action(self, step: Step) -> None:
+        if step.motion and self.tracks:
+            self.follow(step.motion.path)
+            self.tracks.heading = step.motion.heading
+            for x, y, units in step.motion.removed:
+                self.dirt[y, x] -= units
+            return
+        (old_x, old_y), (x, y) = self.robots[step.robot], step.at
+        if (x, y) != (old_x, old_y):
+            self.trail[old_y, old_x] |= 1 << ACTION_NAMES.index(step.action)
+            self.trail[y, x] |= VISITED
+            self.robots[step.robot] = step.at
+        self.dirt[y, x] -= step.removed
+        for x, y in step.regrew:
+            self.dirt[y, x] += 1
