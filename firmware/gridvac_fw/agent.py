@@ -15,6 +15,7 @@ ACTION_NAMES = ("north", "east", "south", "west", "suck", "idle", "stop")
 
 # The four moves, indexed by action. The opposite of a move is `move ^ 2`.
 MOVES = (NORTH, EAST, SOUTH, WEST)
+LAST_MOVE = WEST  # `action <= LAST_MOVE` is the quick way to ask `action in MOVES`
 DX = (0, 1, 0, -1)
 DY = (-1, 0, 1, 0)
 
