@@ -27,10 +27,10 @@ def _start_robot() -> "Robot | str":
     if "robot" not in board:
         return f"this board was flashed as {board['name']}, which has no robot; flash another"
     try:
-        from gridvac_fw.devices.base import open_base
-        from gridvac_fw.devices.chip import Chip
+        from gridvac_fw.devices.chip import MachineChip
+        from gridvac_fw.devices.factory import open_base
 
-        chip = Chip()
+        chip = MachineChip()
         base = open_base(chip, board)
 
         from gridvac_fw.app.program import Robot

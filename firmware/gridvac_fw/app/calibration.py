@@ -4,20 +4,19 @@ import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 CALIBRATION_FILE = "gridvac_calibration.json"
 MAX_CALIBRATION_BYTES = 1024
 _MAX_RATIO = 1.5  # to the board file's value
 
 
-def nominal(board: "Board") -> dict[str, float]:
+def nominal(board: "BoardConfig") -> dict[str, float]:
     body = board["body"]
     return {"wheel_mm": body["wheel_mm"], "wheel_base_mm": body["wheel_base_mm"], "gyro_scale": 1}
 
 
-def checked(measures: dict[str, float], board: "Board") -> dict[str, float]:
+def checked(measures: dict[str, float], board: "BoardConfig") -> dict[str, float]:
     """Raises ValueError unless they could be this robot's."""
     expected = nominal(board)
     for name, value in expected.items():
@@ -27,7 +26,7 @@ def checked(measures: dict[str, float], board: "Board") -> dict[str, float]:
     return {name: measures[name] for name in expected}
 
 
-def load(chip: "Chip", board: "Board") -> dict[str, float] | None:
+def load(chip: "Chip", board: "BoardConfig") -> dict[str, float] | None:
     """Raises ValueError when the file is damaged."""
     stored = chip.load(CALIBRATION_FILE, 0, MAX_CALIBRATION_BYTES)
     return checked(json.loads(stored.decode()), board) if stored else None

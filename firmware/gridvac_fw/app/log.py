@@ -7,7 +7,7 @@ from gridvac_fw.agent import Briefing, Percept
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import Chip
 
 LOG_FILE = "gridvac_log.bin"
 RECORD_FORMAT = "<Bhh"  # action | blocked << 3 | dirt << 4, battery, beacon

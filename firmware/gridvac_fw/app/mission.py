@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from gridvac_fw.devices.base import Board
+    from gridvac_fw.devices.interfaces import BoardConfig
     from gridvac_fw.drive.motion import Ticks
 
 _OFFSET_MS = 3000
@@ -20,7 +20,7 @@ _DEAF_MOVES = 3  # after a failed docking, so that the next try starts elsewhere
 
 
 class Mission:
-    def __init__(self, motion: Motion, board: "Board", log: Log) -> None:
+    def __init__(self, motion: Motion, board: "BoardConfig", log: Log) -> None:
         self._motion, self._board, self._log = motion, board, log
         self.body: Body | None = None
         self.state = "starting"

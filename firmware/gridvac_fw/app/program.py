@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
     from gridvac_fw.drive.motion import Ticks
 
 _PARKED_TICK_MS = 60
@@ -37,7 +36,7 @@ class Robot:
     def __init__(
         self,
         chip: "Chip",
-        board: "Board",
+        board: "BoardConfig",
         base: Base,
         new_agent: "Callable[[str, Briefing], Agent]" = _new_agent,
     ) -> None:

@@ -2,11 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from gridvac_fw.devices.chip import Chip
-
-    Board = dict[str, Any]  # board.json
+    from gridvac_fw.devices.interfaces import BoardConfig
 
 # Bits of `bumps` and `cliffs`. In `beacon` they are the forward receivers that see the dock.
 LEFT = 1
@@ -23,7 +19,7 @@ class Base:
 
     release_lag_ms = 0  # from a bumper's release until `bumps` shows it
 
-    def __init__(self, board: "Board") -> None:
+    def __init__(self, board: "BoardConfig") -> None:
         self.left_counts = self.right_counts = 0  # since the last read; forward is positive
         self.strikes = 0  # on the dirt sensor, since the last read
         self.bumps = self.cliffs = self.beacon = 0
@@ -54,13 +50,3 @@ class Base:
 def count_step(new: int, old: int) -> int:
     """Between two readings of a 16-bit counter."""
     return (new - old + 0x8000 & 0xFFFF) - 0x8000
-
-
-def open_base(chip: "Chip", board: "Board") -> Base:
-    if board["robot"] == "create2":
-        from gridvac_fw.devices.create2 import Create2
-
-        return Create2(chip, board)
-    from gridvac_fw.devices.diy import Diy
-
-    return Diy(chip, board)

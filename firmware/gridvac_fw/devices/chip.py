@@ -1,8 +1,4 @@
-"""The real chip: the one file that drivers reach pins, buses, flash and the clock through.
-
-Each method opens a channel, and returns the function that reads or writes it. A simulator stands
-in with the same methods. Drivers open their inputs first, and read them at the start of a tick.
-"""
+"""The real chip: pins, buses, flash and the clock, through MicroPython's `machine`."""
 
 import os
 import sys
@@ -26,14 +22,15 @@ _RP2_CLEAR_ALIAS, _RP2_WATCHDOG_ENABLE = 0x3000, 1 << 30
 _A_DAY_MS = 86_400_000
 
 
-class Chip:
+class MachineChip:
+    """A `Chip`, where each method is described. mypy checks it against that in `main.py`."""
+
     def __init__(self) -> None:
         self._encoders = 0
         self._watchdog: machine.WDT | None = None
         self._watchdog_ms = 0
 
     def ticks_ms(self) -> int:
-        """Wraps at 2**30."""
         return time.ticks_ms()  # type: ignore[return-value]
 
     def input(self, gpio: int, pull_up: bool) -> "Callable[[], int]":
@@ -48,7 +45,6 @@ class Chip:
         return lambda: adc.read_uv() // 1000 * 65535 // 3300  # type: ignore[attr-defined]
 
     def edges(self, gpio: int) -> "Callable[[], int]":
-        """Falling ones. The count wraps at 2**16."""
         count = [0]
 
         def on_edge(_pin: Pin) -> None:
@@ -58,7 +54,6 @@ class Chip:
         return lambda: count[0]
 
     def encoder(self, gpio_a: int, gpio_b: int) -> "Callable[[], int]":
-        """Four counts a pulse, upwards when A leads. The count wraps at 2**16."""
         unit, self._encoders = self._encoders, self._encoders + 1
         a, b = Pin(gpio_a, Pin.IN, Pin.PULL_UP), Pin(gpio_b, Pin.IN, Pin.PULL_UP)
         if not _ESP32:
@@ -77,7 +72,6 @@ class Chip:
     def i2c_reader(
         self, sda: int, scl: int, address: int, register: int, count: int
     ) -> "Callable[[], bytes | None]":
-        """It gives None when the device does not answer."""
         bus = _i2c(sda, scl)
 
         def read() -> bytes | None:
@@ -89,7 +83,6 @@ class Chip:
         return read
 
     def i2c_writer(self, sda: int, scl: int, address: int) -> "Callable[[bytes], object]":
-        """It takes a register and its values. A missing device shows in the reads."""
         bus = _i2c(sda, scl)
 
         def write(data: bytes) -> None:
@@ -106,12 +99,10 @@ class Chip:
         return self._uart.write
 
     def uart_reader(self, rx: int, baud: int) -> "Callable[[], bytes | None]":
-        """After `uart_writer`. It never waits."""
         uart = self._uart
         return lambda: uart.read(uart.any()) if uart.any() else None
 
     def watchdog(self) -> "Callable[[int], object]":
-        """It takes the milliseconds within which it will be called again, or 0 for no limit."""
         return self._watch
 
     def _watch(self, timeout_ms: int) -> None:
@@ -127,7 +118,6 @@ class Chip:
             self._watchdog.feed()
 
     def load(self, name: str, offset: int, count: int) -> bytes:
-        """Empty when there is no such file."""
         try:
             with open(name, "rb") as file:
                 file.seek(offset)
@@ -136,7 +126,6 @@ class Chip:
             return b""
 
     def saver(self, name: str) -> "Callable[[bytes], object]":
-        """A power cut leaves the old file or the new one."""
 
         def save(data: bytes) -> None:
             with open(name + ".tmp", "wb") as file:
@@ -153,7 +142,6 @@ class Chip:
         return append
 
     def reporter(self) -> "Callable[[bytes], object]":
-        """Tells a simulator of each step. Here nobody listens."""
         return len
 
 

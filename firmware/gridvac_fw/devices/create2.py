@@ -7,8 +7,7 @@ from gridvac_fw.devices.oi_stream import PACKETS, Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 _BAUD = 115_200
 _PASSIVE, _SAFE, _FULL = b"\x80", b"\x83", b"\x84"
@@ -35,10 +34,10 @@ _MAX_COUNTS_PER_MS = 2  # more means that the robot has restarted its counters
 _TRICKLE = 3
 
 
-class Create2(Base):
+class Create2Base(Base):
     """It drives in Safe mode, so that a cliff or a lift stops the wheels even if we hang."""
 
-    def __init__(self, chip: "Chip", board: "Board") -> None:
+    def __init__(self, chip: "Chip", board: "BoardConfig") -> None:
         super().__init__(board)
         pins = board["pins"]
         self._write = chip.uart_writer(pins["uart_tx"], pins["uart_rx"], _BAUD)
@@ -60,7 +59,7 @@ class Create2(Base):
             self._brc_ms = 0
 
     def drive(self, left_mm_s: float, right_mm_s: float) -> None:
-        left, right = _harmless(left_mm_s), _harmless(right_mm_s)
+        left, right = _opcode_free_speed(left_mm_s), _opcode_free_speed(right_mm_s)
         if (left or right) and not self._take_control():
             return
         # The encoders have one channel, so only the last command tells which way they turn.
@@ -182,7 +181,7 @@ class Create2(Base):
             self._brush_ms = 0
 
 
-def _harmless(speed_mm_s: float) -> int:
+def _opcode_free_speed(speed_mm_s: float) -> int:
     """The nearest speed with no opcode in it, since one lost byte turns data into commands."""
     speed = int(min(max(speed_mm_s, -500), 500))
     low = speed & 0xFF

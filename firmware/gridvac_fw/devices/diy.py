@@ -6,8 +6,7 @@ from gridvac_fw.devices.wheel import Wheel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 _SIDES = ("left", "right")
 _ADC_MV = 3300
@@ -15,10 +14,10 @@ _BATTERY_AVERAGE_MS = 2000
 _CHARGED_SHARE = 0.99
 
 
-class Diy(Base):
+class DiyBase(Base):
     release_lag_ms = RELEASE_MS
 
-    def __init__(self, chip: "Chip", board: "Board") -> None:
+    def __init__(self, chip: "Chip", board: "BoardConfig") -> None:
         super().__init__(board)
         pins, self._battery = board["pins"], board["battery"]
         self._set_vacuum = chip.output(pins["vacuum"], 0)

@@ -2,8 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 _ADDRESS, _YAW_RATE = 0x68, 0x47
 # Wake on the gyro's clock; filter at 20 Hz, below half our sampling rate; ±250 °/s.
@@ -13,7 +12,7 @@ _FROZEN_MS = 300  # noise never lets a waking gyro repeat itself for so long
 
 
 class Gyro:
-    def __init__(self, chip: "Chip", board: "Board") -> None:
+    def __init__(self, chip: "Chip", board: "BoardConfig") -> None:
         sda, scl = board["pins"]["sda"], board["pins"]["scl"]
         self._read = chip.i2c_reader(sda, scl, _ADDRESS, _YAW_RATE, 2)
         self._write = chip.i2c_writer(sda, scl, _ADDRESS)

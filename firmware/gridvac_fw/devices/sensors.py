@@ -6,8 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 RELEASE_MS = 20
 _EXPANDER, _PULL_UPS, _LEVELS = 0x20, 0x06, 0x09  # an MCP23008
@@ -19,7 +18,7 @@ _MIN_BURSTS = 4  # in a window; the dock sends ten, and a stray pulse is one
 class Inputs:
     """Digital inputs by name, on the chip or on the expander."""
 
-    def __init__(self, chip: "Chip", board: "Board") -> None:
+    def __init__(self, chip: "Chip", board: "BoardConfig") -> None:
         self._chip, self._pins = chip, board["pins"]
         self._levels, self._pull_ups = 0, 0
         self._read_expander = None

@@ -4,8 +4,7 @@ from gridvac_fw.devices.base import count_step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
-    from gridvac_fw.devices.chip import Chip
+    from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 _PI = 3.14159265
 _TRIM_PER_S = 4  # of the speed error, added to the command each second
@@ -13,7 +12,7 @@ _MAX_TRIM = 0.3  # of full power, so that a bad encoder cannot run the wheel awa
 
 
 class Wheel:
-    def __init__(self, chip: "Chip", board: "Board", side: str) -> None:
+    def __init__(self, chip: "Chip", board: "BoardConfig", side: str) -> None:
         pins, body = board["pins"], board["body"]
         self._set_duty = chip.pwm(pins[side + "_pwm"])
         self._set_in1 = chip.output(pins[side + "_in1"], 1)  # both high: brake

@@ -3,14 +3,14 @@
 from gridvac_fw.agent import ABSENT, DX, DY, IDLE, SUCK, Briefing, Percept
 from gridvac_fw.devices.base import NEAR
 from gridvac_fw.drive.cells import Cells
-from gridvac_fw.drive.dock_approach import RUN_UP_MM, dock
+from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM, dock
 from gridvac_fw.drive.energy import Energy
 from gridvac_fw.drive.motion import Motion
 from gridvac_fw.drive.platform import Halt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridvac_fw.devices.base import Board
+    from gridvac_fw.devices.interfaces import BoardConfig
     from gridvac_fw.drive.motion import Ticks
 
 _SUCK_MS = 600
@@ -30,7 +30,7 @@ class Body:
     Idling on the porch docks, and the next move undocks.
     """
 
-    def __init__(self, motion: Motion, board: "Board") -> None:
+    def __init__(self, motion: Motion, board: "BoardConfig") -> None:
         self._motion, self._platform = motion, motion.platform
         self._base, self._pose = motion.base, motion.pose
         self.cells = Cells(motion, board["body"]["cell_mm"])
@@ -39,10 +39,12 @@ class Body:
         self.missed_dock = False  # it was not before the porch
         self.heard_at: tuple[int, int] | None = None  # the last cell with a signal from the dock
         self.cleans = True  # with the brushes on
-        self._dock_cell = (round(RUN_UP_MM / self.cells.cell_mm), 0) if self.docked else None
+        self._dock_cell = (
+            (round(APPROACH_POINT_MM / self.cells.cell_mm), 0) if self.docked else None
+        )
         self.blocked = self._dirty = self._topped_out = False
         self._sucks = 0
-        self._pose.x, self._pose.y = RUN_UP_MM if self.docked else 0, 0
+        self._pose.x, self._pose.y = APPROACH_POINT_MM if self.docked else 0, 0
         self._pose.heading = 0
 
     def briefing(self) -> Briefing:
@@ -107,7 +109,7 @@ class Body:
         self.docked = yield from dock(self._motion, 0 if self.knows_dock else None, on_the_porch)
         if self.docked:
             self._base.halt()
-            self._pose.x, self._pose.y = RUN_UP_MM, 0
+            self._pose.x, self._pose.y = APPROACH_POINT_MM, 0
         self.missed_dock = not self.docked
         return self.docked
 
@@ -118,7 +120,7 @@ class Body:
 
     def _undock(self) -> "Ticks[None]":
         self.docked = self._topped_out = False
-        yield from self._motion.back_off(RUN_UP_MM)
+        yield from self._motion.back_off(APPROACH_POINT_MM)
 
     def _idle(self) -> "Ticks[None]":
         energy = self.energy

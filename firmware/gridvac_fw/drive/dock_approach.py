@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.drive.motion import Ticks
 
-RUN_UP_MM = 480
+APPROACH_POINT_MM = 480
 _LOOK_MM_S = 80
 _LOOK_BEFORE = 0.6  # radians before the expected bearing at which a look begins
 _LOOK_MS = 20_000
@@ -77,8 +77,8 @@ def _circle(motion: Motion, bearing: float, off_axis: float) -> "Ticks[float | N
     """Round the dock to its axis, or back again if the beacon cannot be seen from there."""
     pose = motion.pose
     x, y, axis = pose.x, pose.y, bearing - off_axis
-    east = RUN_UP_MM * (cos(bearing) - cos(axis))
-    south = RUN_UP_MM * (sin(axis) - sin(bearing))
+    east = APPROACH_POINT_MM * (cos(bearing) - cos(axis))
+    south = APPROACH_POINT_MM * (sin(axis) - sin(bearing))
     for place, expected in (((x + east, y + south), axis), ((x, y), bearing)):
         yield from motion.go(place[0], place[1], expected)
         seen = yield from _look(motion, nearest_turn(expected, pose.heading))
@@ -100,12 +100,12 @@ def _approach(motion: Motion, heading: float) -> "Ticks[bool]":
         if eyes in (LEFT, RIGHT):
             heading = pose.heading + (_VEER if eyes == LEFT else -_VEER)
         gone_mm = ((pose.x - x) ** 2 + (pose.y - y) ** 2) ** 0.5
-        close = base.beacon & NEAR or gone_mm > RUN_UP_MM / 2
+        close = base.beacon & NEAR or gone_mm > APPROACH_POINT_MM / 2
         motion.steer(_CONTACT_MM_S if close else _APPROACH_MM_S, heading)
         yield
     yield from motion.rest()
     yield from motion.wait(_CONTACT_MS)
     if base.on_dock:
         return True
-    yield from motion.back_off(min(max(gone_mm, RUN_UP_MM / 2), RUN_UP_MM))
+    yield from motion.back_off(min(max(gone_mm, APPROACH_POINT_MM / 2), APPROACH_POINT_MM))
     return False

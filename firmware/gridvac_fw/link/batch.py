@@ -8,8 +8,6 @@ import struct
 
 OPEN = 0
 INJECT = 0  # among the inputs: the name of an exception to raise in this tick
-NUMBER_INPUTS = ("input", "analog", "edges", "encoder")
-BYTE_INPUTS = ("i2c_reader", "uart_reader")
 _BYTES = 0x80  # set in the channel's byte; the number that follows is then a length
 
 

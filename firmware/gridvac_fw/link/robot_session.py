@@ -8,9 +8,9 @@ from gridvac_fw.link import messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from gridvac_fw.app.program import Robot
+    from gridvac_fw.devices.interfaces import BoardConfig
+    from gridvac_fw.link.stand_in import StandInChip
 
 
 class RobotSession:
@@ -21,7 +21,7 @@ class RobotSession:
 
     def end_simulation(self) -> None:
         self._simulated: Robot | None = None
-        self._stand_in: Any = None
+        self._stand_in: StandInChip | None = None
         self._error: BaseException | None = None
 
     def keep_outputs_off(self) -> None:
@@ -51,30 +51,32 @@ class RobotSession:
         self.keep_outputs_off()
         if kind == messages.SIMULATE:
             self._simulate(*json.loads(payload.decode()))
+        if self._stand_in is None:
+            raise ValueError("no simulation has been started")
         wait_ms = 0
         if kind == messages.TICK and payload and self._simulated:
             self._stand_in.take_inputs(payload)
             try:
                 wait_ms = self._simulated.tick()
             except BaseException as error:  # the outputs that stop the motors go out first
-                self._error = None if self._stand_in.injects() else error
+                self._error = None if self._stand_in.injects_fault() else error
         elif self._error:
             raise self._error
-        outputs: bytes = self._stand_in.give_outputs()
+        outputs = self._stand_in.give_outputs()
         return struct.pack("<BB", wait_ms, self._state()) + outputs
 
     def _state(self) -> int:
         return messages.ROBOT_STATES.index(self._simulated.state) if self._simulated else 0
 
-    def _simulate(self, board: "dict[str, Any]", files: dict[str, str]) -> None:
-        from gridvac_fw.link.stand_in import StandIn
+    def _simulate(self, board: "BoardConfig", files: dict[str, str]) -> None:
+        from gridvac_fw.link.stand_in import StandInChip
 
         try:
-            from gridvac_fw.devices.base import open_base
+            from gridvac_fw.devices.factory import open_base
         except ImportError:
             raise Unsuitable("this board has no drivers; flash it as " + board["name"]) from None
         from gridvac_fw.app.program import Robot
 
         self.end_simulation()
-        self._stand_in = StandIn(files)
+        self._stand_in = StandInChip(files)
         self._simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))

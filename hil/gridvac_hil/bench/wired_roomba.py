@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from time import monotonic
-from typing import Any, cast
+from typing import Any
 
 from gridvac.config.boards import Board, load_board
 from gridvac.config.physics_settings import FIRMWARE_EVENTS
@@ -128,7 +128,7 @@ class _RealProgram:
 
     def _report_steps(self) -> None:
         """From the board's log, which has no places."""
-        echo = Log(cast(Any, self._chip))
+        echo = Log(self._chip)
         with suppress(InputError):  # it has no steps
             for step in fetch(self._client, "")[0].steps:
                 echo.add(record_of(step.percept.percept()), ACTION_NAMES.index(step.action), 0, 0)

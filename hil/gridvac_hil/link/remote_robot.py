@@ -14,15 +14,22 @@ from gridvac.physical.flash import FILES
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Status
 from gridvac_fw.app.calibration import CALIBRATION_FILE, MAX_CALIBRATION_BYTES
+from gridvac_fw.devices.interfaces import Chip
 from gridvac_fw.link import batch, messages
-from gridvac_fw.link.stand_in import INJECTED
+from gridvac_fw.link.stand_in import INJECTED_FAULTS
 from gridvac_hil.link.handshake import greet, say_goodbye
 from gridvac_hil.link.line_faults import FaultyLine, link_faults
 from gridvac_hil.link.remote_agents import Connection, ask, link_report
 
-_INPUTS = batch.NUMBER_INPUTS + batch.BYTE_INPUTS
-_FILE_OUTPUTS = ("saver", "appender")
-_OUTPUTS = ("output", "pwm", "i2c_writer", "uart_writer", "watchdog", "reporter", *_FILE_OUTPUTS)
+# The methods that a board may call to open a channel.
+_INPUTS: tuple[Callable[..., Callable[[], int | bytes | None]], ...] = (
+    Chip.input, Chip.analog, Chip.edges, Chip.encoder, Chip.i2c_reader, Chip.uart_reader,
+)  # fmt: skip
+_FILE_OUTPUTS: tuple[Callable[..., Callable[[bytes], object]], ...] = (Chip.saver, Chip.appender)
+_OUTPUTS: tuple[Callable[..., Callable[[Any], object]], ...] = (
+    Chip.output, Chip.pwm, Chip.i2c_writer, Chip.uart_writer, Chip.watchdog, Chip.reporter,
+    *_FILE_OUTPUTS,
+)  # fmt: skip
 
 
 @contextmanager
@@ -66,10 +73,10 @@ class RemoteProgram:
 
     def tick(self) -> int:
         chip, sent = self._chip, self._sent
-        injected, chip.to_raise = chip.to_raise, None
+        injected, chip.injected_fault = chip.injected_fault, None
         payload = struct.pack("<I", chip.ticks_ms())
         if injected:
-            kind = next(kind for kind, error in INJECTED.items() if type(injected) is error)
+            kind = next(kind for kind, error in INJECTED_FAULTS.items() if type(injected) is error)
             payload += batch.pack(batch.INJECT, kind.encode())
         for channel, read in self._inputs:
             value = read()
@@ -108,12 +115,13 @@ class RemoteProgram:
         return answer[0]
 
     def _open(self, method: str, arguments: list[Any]) -> None:
-        if method not in _INPUTS + _OUTPUTS or (
-            method in _FILE_OUTPUTS and arguments[0] not in FILES
-        ):
+        declared = vars(Chip)[method]
+        if declared not in (*_INPUTS, *_OUTPUTS):
+            raise LookupError(method)
+        if declared in _FILE_OUTPUTS and arguments[0] not in FILES:
             raise LookupError(method)
         function = getattr(self._chip, method)(*arguments)
-        if method in _INPUTS:
+        if declared in _INPUTS:
             self._inputs.append((self._channels, function))
         else:
             self._outputs[self._channels] = function

@@ -1,22 +1,23 @@
-"""The methods of the firmware's `Chip`, on the wires of a simulated robot."""
+"""The firmware's `Chip`, with its pins wired to a simulated robot."""
 
 from collections.abc import Callable
 from functools import partial
 
 from gridvac.physical.flash import Flash
 from gridvac.physical.rig import Rig
+from gridvac_fw.devices.interfaces import Chip
 
 
-class RigChip:
+class RigChip(Chip):
     def __init__(self, rig: Rig, flash: Flash) -> None:
         self._rig, self.flash = rig, flash
-        self.reports: list[bytes] = []  # of steps, until they are taken
-        self.bites_at_ms: int | None = None  # the watchdog
-        self.to_raise: BaseException | None = None  # in the next tick
+        self.reports: list[bytes] = []  # one for each step, until the recorder takes them
+        self.watchdog_expires_ms: int | None = None  # None while the watchdog is off
+        self.injected_fault: BaseException | None = None  # the next tick raises it
 
     def ticks_ms(self) -> int:
-        if self.to_raise:
-            error, self.to_raise = self.to_raise, None
+        if self.injected_fault:
+            error, self.injected_fault = self.injected_fault, None
             raise error
         return self._rig.ticks_ms()
 
@@ -71,7 +72,7 @@ class RigChip:
 
     def reset(self) -> None:
         self._rig.release_pins()
-        self.bites_at_ms = None
+        self.watchdog_expires_ms = None
 
     def _watch(self, timeout_ms: int) -> None:
-        self.bites_at_ms = self._rig.now_ms + timeout_ms if timeout_ms else None
+        self.watchdog_expires_ms = self._rig.now_ms + timeout_ms if timeout_ms else None

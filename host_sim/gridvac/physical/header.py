@@ -10,13 +10,13 @@ from gridvac.physical.recorder import score_of
 from gridvac.physical.rig import Rig
 from gridvac.traces.records import Ground, Header
 from gridvac_fw.agent import Briefing
-from gridvac_fw.drive.dock_approach import RUN_UP_MM
+from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM
 
 
 def header_of(rig: Rig, board: Board, scenario: Scenario, agent: str, seed: int) -> Header:
     room, body, heading = rig.room, board.settings.body, rig.heading
     assert body is not None
-    back_mm = RUN_UP_MM if rig.at_dock else 0
+    back_mm = APPROACH_POINT_MM if rig.at_dock else 0
     kinds = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
     ground = Ground(
         board=board.name,

@@ -14,7 +14,7 @@ from gridvac.physical.rig import STEP_MS, Rig
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import Target
-from gridvac_fw.link.stand_in import INJECTED
+from gridvac_fw.link.stand_in import INJECTED_FAULTS
 
 _BOOT_MS = 300  # from a reset until main.py has opened the drivers
 
@@ -61,7 +61,7 @@ class SimulatedRobot:
         while rig.now_ms < end_ms:
             if events and events[0][0] <= rig.now_ms:
                 self._suffer(events.popleft()[1])
-            if chip.bites_at_ms is not None and rig.now_ms >= chip.bites_at_ms:
+            if chip.watchdog_expires_ms is not None and rig.now_ms >= chip.watchdog_expires_ms:
                 self._reset()
             wait_ms = STEP_MS if self.halted else tick()
             done = is_done()
@@ -78,8 +78,8 @@ class SimulatedRobot:
         if kind == "reset":
             self._reset()
         elif not self.halted:
-            if kind in INJECTED:
-                self.chip.to_raise = INJECTED[kind]("a " + kind + " event")
+            if kind in INJECTED_FAULTS:
+                self.chip.injected_fault = INJECTED_FAULTS[kind]("a " + kind + " event")
                 self._program.tick()
             self.halted = "" if kind == "crash" else kind
 

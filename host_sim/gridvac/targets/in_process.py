@@ -1,14 +1,14 @@
 """The robot's firmware in the simulator's own process."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from gridvac.config.boards import Board
 from gridvac.physical.chip import RigChip
 from gridvac.targets.program import Status
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.app.program import Robot
-from gridvac_fw.devices.base import open_base
+from gridvac_fw.devices.factory import open_base
 
 
 class InProcess:
@@ -20,12 +20,12 @@ class InProcess:
         return self._robot.state
 
     def boot(self) -> None:
-        chip = cast(Any, self._chip)
+        chip = self._chip
         base = open_base(chip, self._board)
         self._robot = Robot(chip, self._board, base, lambda _, told: self._new_agent(told))
 
     def tick(self) -> int:
-        injected = self._chip.to_raise
+        injected = self._chip.injected_fault
         try:
             return self._robot.tick()
         except BaseException as error:

@@ -16,7 +16,7 @@ from gridvac.config.scenario import load_scenario
 from gridvac.physical.simulated import SimulatedRobot
 from gridvac.targets.host import HostTarget
 from gridvac_fw.devices.base import count_step
-from gridvac_fw.devices.create2 import _harmless
+from gridvac_fw.devices.create2 import _opcode_free_speed
 from gridvac_fw.devices.oi_stream import Stream
 
 ROOM = {"map.kind": "clear", "map.size": [7, 6]}
@@ -192,7 +192,7 @@ def test_refusals(cli, arguments, message):
 
 @given(st.floats(-2000, 2000))
 def test_no_speed_holds_an_opcode(speed):
-    sent = _harmless(speed)
+    sent = _opcode_free_speed(speed)
     assert not any(byte == 7 or 128 <= byte <= 173 for byte in struct.pack(">h", sent))
     assert abs(sent - min(max(speed, -500), 500)) <= 24
     assert sent * speed >= 0

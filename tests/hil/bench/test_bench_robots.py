@@ -19,7 +19,7 @@ from gridvac.config.settings import Settings
 from gridvac.physical.devices.create2.machine import Machine, Mode
 from gridvac.targets.target import find_target
 from gridvac.traces.replay import replay
-from gridvac_fw.devices.diy import Diy
+from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.commissioning.port import on_a_port
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.targets.unix_port import Pty
@@ -131,7 +131,7 @@ def test_each_expectation_of_a_robot_can_fail(cli):
 
 
 def test_a_safety_case_fails_a_driver_that_does_not_halt(cli, monkeypatch):
-    monkeypatch.setattr(Diy, "halt", lambda self: None)
+    monkeypatch.setattr(DiyBase, "halt", lambda self: None)
     outcome = cli("bench", "--target", "host", "--case", "DIY robot stops on Ctrl-C")
     assert (outcome.status, "a motor was left running" in outcome.out) == (1, True)
 
@@ -265,11 +265,11 @@ def test_a_stalled_console_cannot_outlast_the_watchdog(diy):
 
 FULL_HEAP = """
 import micropython
-from gridvac_fw.devices.base import open_base
+from gridvac_fw.devices.factory import open_base
 from gridvac_fw.identity import board_settings
 from gridvac_fw.app.program import Robot
 
-class Chip:
+class RecordingChip:
     def __init__(self):
         self.written = {}
     def ticks_ms(self):
@@ -285,7 +285,7 @@ class Chip:
     def __getattr__(self, name):
         return lambda *_: lambda value=None: 0
 
-chip, board = Chip(), board_settings()
+chip, board = RecordingChip(), board_settings()
 robot = Robot(chip, board, open_base(chip, board))
 at_rest = dict(chip.written)
 robot.command({"do": "clean"})

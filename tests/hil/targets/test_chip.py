@@ -79,14 +79,14 @@ def test_a_hung_agent_leaves_the_repl_and_a_reset_leaves_the_firmware_ready(cli,
 
 DRIVERS = """
 import machine, time
-from gridvac_fw.devices.chip import Chip
+from gridvac_fw.devices.chip import MachineChip
 
 def force(gpio, level):
     machine.mem32[0x40014004 + 8 * gpio] = (2 + level) << 16 | 5  # the input's override
     for _ in range(2):
         machine.mem32[0x4001C004 + 4 * gpio] ^= 64  # or the emulator's PIO would not look
 
-chip = Chip()
+chip = MachineChip()
 count, watch = chip.encoder(10, 11), chip.watchdog()
 force(10, 0), force(11, 0)
 for leading, following in [(10, 11)] * 2 + [(11, 10)] * 3:
