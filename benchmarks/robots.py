@@ -17,10 +17,10 @@ from matplotlib.figure import Figure
 from gridvac.api import find_agents
 from gridvac.config.boards import load_board
 from gridvac.config.scenario import load_scenario
-from gridvac.physical.bounce import swept_by_bouncing
+from gridvac.physical.bounce_baseline import swept_by_bouncing
 from gridvac.physical.simulation import RobotSimulation
 from gridvac.targets.host import HostTarget
-from gridvac_hil.commissioning.simulated import calibrate_simulated
+from gridvac_hil.commissioning.simulated_operator import calibrate_simulated
 from report import Report
 
 BOARDS = ("pico-create2", "pico-diy")

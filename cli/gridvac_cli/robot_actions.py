@@ -9,8 +9,8 @@ from gridvac.errors import InputError
 
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
-    from gridvac_hil.commissioning.client import Client
     from gridvac_hil.commissioning.operator import Operator
+    from gridvac_hil.link.robot_client import Client
 
 _A_DAY_S = 86_400
 _KEEP = "--set physics.flash=FOLDER"

@@ -8,7 +8,7 @@ from gridvac.errors import unknown
 from gridvac_cli import options
 
 if TYPE_CHECKING:
-    from gridvac.physical.rig import Rig
+    from gridvac.physical.world import Rig
 
 _REFRESH_S = 0.1
 _PORT = "A serial port, a pyserial URL or usb:SERIAL_NUMBER. The default is a new pty."

@@ -12,8 +12,8 @@ from gridvac_cli.robot_actions import ACTIONS, Call
 
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
-    from gridvac_hil.commissioning.client import Client
     from gridvac_hil.commissioning.operator import Operator
+    from gridvac_hil.link.robot_client import Client
 
 _SIMULATED_TARGETS = ("host", "micropython", "rp2040")
 _FOR_A_REAL_ROBOT = ("link.timeout_s", "run.steps", "run.agent", "agent.")
@@ -74,7 +74,7 @@ def _simulated(
     board: str, overrides: dict[str, object], seed: int, target: str | None
 ) -> Iterator[tuple["Client", "Operator"]]:
     from gridvac.targets.target import find_target
-    from gridvac_hil.commissioning.simulated import simulated
+    from gridvac_hil.commissioning.simulated_operator import simulated
 
     target = target or "host"
     if target.lower() not in _SIMULATED_TARGETS:
@@ -87,9 +87,9 @@ def _simulated(
 @contextmanager
 def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["Client", "Operator"]]:
     from gridvac.targets.target import find_target
-    from gridvac_hil.commissioning.person import Person
-    from gridvac_hil.commissioning.port import on_a_port
+    from gridvac_hil.commissioning.terminal_operator import Person
     from gridvac_hil.link.ports import only_port
+    from gridvac_hil.link.robot_channel import on_a_port
     from gridvac_hil.targets.board import BoardTarget
 
     for key in scenario.overridden:

@@ -15,8 +15,8 @@ from gridvac.physical.simulation import GRID_ONLY
 from gridvac.targets.target import Target, find_target
 from gridvac_hil.bench import wired_roomba
 from gridvac_hil.bench.file import BUILT_IN_SUITE, Case, Expect, read_bench
+from gridvac_hil.bench.loaded_case import Trial
 from gridvac_hil.bench.skips import all_skipped, why_skipped
-from gridvac_hil.bench.trial import Trial
 from gridvac_hil.emulators.create2 import NO_BRC_WIRE
 from gridvac_hil.link.user_agents import class_file
 from gridvac_hil.targets.link_target import LinkTarget

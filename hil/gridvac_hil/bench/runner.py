@@ -17,11 +17,11 @@ from gridvac.targets.target import Target
 from gridvac.traces.result import Result
 from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
-from gridvac_hil.bench.flashed import flashed_agent_trials
+from gridvac_hil.bench.flashed_agents import flashed_agent_trials
+from gridvac_hil.bench.loaded_case import Trial
 from gridvac_hil.bench.outcome import Outcome, unmet, untried
 from gridvac_hil.bench.plan import Plan
 from gridvac_hil.bench.skips import all_skipped, why_skipped
-from gridvac_hil.bench.trial import Trial
 from gridvac_hil.link.handshake import Identity
 from gridvac_hil.link.remote_agents import FirmwareError
 from gridvac_hil.targets.link_target import LinkTarget

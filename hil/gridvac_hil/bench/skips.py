@@ -2,7 +2,7 @@
 
 from gridvac.errors import InputError
 from gridvac.targets.target import Target
-from gridvac_hil.bench.trial import Trial
+from gridvac_hil.bench.loaded_case import Trial
 from gridvac_hil.link.handshake import Identity
 from gridvac_hil.link.line_faults import link_faults
 from gridvac_hil.targets.board import BoardTarget

@@ -10,8 +10,8 @@ from gridvac.config.physics_settings import FIRMWARE_EVENTS
 from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
 from gridvac.physical.chip import RigChip
-from gridvac.physical.rig import Rig
 from gridvac.physical.simulation import RobotSimulation
+from gridvac.physical.world import Rig
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import Crew, Session, Target
@@ -19,13 +19,13 @@ from gridvac.traces.result import Result
 from gridvac_fw.agent import ACTION_NAMES
 from gridvac_fw.app.log import Log, record_of
 from gridvac_fw.devices.base import LEFT
-from gridvac_hil.bench.trial import Trial
-from gridvac_hil.commissioning.client import Client
+from gridvac_hil.bench.loaded_case import Trial
 from gridvac_hil.commissioning.log import fetch
-from gridvac_hil.commissioning.port import on_a_port
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.emulators.device_lines import SerialLine
 from gridvac_hil.link.line_faults import link_faults
+from gridvac_hil.link.robot_channel import on_a_port
+from gridvac_hil.link.robot_client import Client
 from gridvac_hil.link.user_agents import name_on_a_board
 from gridvac_hil.targets.board import BoardTarget
 

@@ -9,10 +9,10 @@ from math import degrees, pi, radians
 from gridvac.config.board_file import Body
 from gridvac.errors import InputError
 from gridvac_fw.app.calibration import checked
-from gridvac_hil.commissioning.client import Client, Halted
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
-from gridvac_hil.commissioning.readings import LENGTHS, amount, degrees_left
-from gridvac_hil.commissioning.status import Measures
+from gridvac_hil.commissioning.typed_values import LENGTHS, amount, degrees_left
+from gridvac_hil.link.robot_client import Client, Halted
+from gridvac_hil.link.robot_status import Measures
 
 _RUN_MM = 1000
 _MAX_RATIO = 1.3

@@ -6,10 +6,10 @@ from gridvac.config.board_file import BoardFile
 from gridvac_hil.commissioning.check_analog import check_analog
 from gridvac_hil.commissioning.check_inputs import check_inputs
 from gridvac_hil.commissioning.check_motors import check_motors
-from gridvac_hil.commissioning.client import Client, Halted
 from gridvac_hil.commissioning.findings import Finding, Wires
 from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
-from gridvac_hil.commissioning.status import Status
+from gridvac_hil.link.robot_client import Client, Halted
+from gridvac_hil.link.robot_status import Status
 
 
 def check(

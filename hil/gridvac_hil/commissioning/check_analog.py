@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gridvac.config.board_file import Battery, BoardFile
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.commissioning.findings import Finding, Wires
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
-from gridvac_hil.commissioning.readings import VOLTAGES, amount
+from gridvac_hil.commissioning.typed_values import VOLTAGES, amount
+from gridvac_hil.link.robot_client import Client
 
 _QUIET_S = 1
 _NO_BATTERY_V = 2

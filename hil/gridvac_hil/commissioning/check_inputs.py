@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from gridvac.config.board_file import BoardFile
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.commissioning.findings import Finding, Wires
 from gridvac_hil.commissioning.operator import Operator, Task
+from gridvac_hil.link.robot_client import Client
 
 _SWITCHES = ("left_bump", "right_bump", "left_cliff", "right_cliff")
 _BEACONS = ("left_beacon", "right_beacon")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import pi
 
 from gridvac.config.board_file import BoardFile
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.commissioning.findings import Finding, Wires
 from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
-from gridvac_hil.commissioning.status import SIDES
+from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_status import SIDES
 
 _SPEED_MM_S = 100  # no board's speed is lower
 _PULSE_MS = 700

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from gridvac.errors import TargetError
-from gridvac_hil.commissioning.client import Client
-from gridvac_hil.commissioning.status import Status
+from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_status import Status
 
 _START_S = 20
 _FOLLOW_POLL_S = 1

@@ -8,7 +8,7 @@ from gridvac.config.files import naming
 from gridvac.errors import InputError, TargetError
 from gridvac.traces.robot_log import LoggedRun, logged_run
 from gridvac.traces.trace_file import TraceWriter
-from gridvac_hil.commissioning.client import Client
+from gridvac_hil.link.robot_client import Client
 
 _MAX_LOG_BYTES = 4 << 20
 

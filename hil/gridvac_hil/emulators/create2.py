@@ -9,8 +9,8 @@ from gridvac.config.boards import built_in_board
 from gridvac.config.physics_settings import FIRMWARE_EVENTS
 from gridvac.config.scenario import Scenario, load_scenario
 from gridvac.errors import InputError, TargetError
-from gridvac.physical.rig import Rig
 from gridvac.physical.simulation import GRID_ONLY
+from gridvac.physical.world import Rig
 from gridvac_hil.emulators.device_lines import PtyLine, SerialLine
 
 NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}

@@ -11,7 +11,7 @@ from serial import SerialTimeoutException
 
 from gridvac.errors import InputError, TargetError
 from gridvac_hil.link.ports import resolve_port
-from gridvac_hil.link.wire import Wire
+from gridvac_hil.link.serial_port import Wire
 
 if sys.platform != "win32":
     import fcntl

@@ -9,13 +9,13 @@ from pathlib import PurePosixPath
 
 from gridvac.config.boards import Board
 from gridvac.errors import TargetError
-from gridvac_hil.commissioning.port import on_a_link
 from gridvac_hil.flashing.build import MAIN, PACKAGE, Files, hash_of
 from gridvac_hil.flashing.repl import Repl, raw_repl
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
-from gridvac_hil.link.wire import Wire
+from gridvac_hil.link.robot_channel import on_a_link
+from gridvac_hil.link.serial_port import Wire
 from gridvac_hil.targets.board import soft_reset
 
 OLDEST_MICROPYTHON = (1, 21)

@@ -14,7 +14,7 @@ from mpremote.transport_serial import SerialTransport
 from gridvac.errors import TargetError
 from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
-from gridvac_hil.link.wire import Wire
+from gridvac_hil.link.serial_port import Wire
 
 _WAKE_S = 6  # the firmware may keep Ctrl-C off for three
 _KEY_REPEAT_S = 0.5

@@ -9,7 +9,7 @@ from time import monotonic
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
 from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, encode
-from gridvac_hil.link.wire import POLL_S, Wire
+from gridvac_hil.link.serial_port import POLL_S, Wire
 
 _PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
 _EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting

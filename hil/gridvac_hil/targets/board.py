@@ -13,8 +13,8 @@ from gridvac_hil.link.handshake import say_goodbye
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import resolve_port
 from gridvac_hil.link.remote_agents import Connection
+from gridvac_hil.link.serial_port import Wire
 from gridvac_hil.link.user_agents import name_on_a_board
-from gridvac_hil.link.wire import Wire
 from gridvac_hil.targets.link_target import LinkTarget
 
 _KEY_REPEAT_S = 0.5

@@ -16,8 +16,8 @@ from gridvac.targets.agents import AgentSource
 from gridvac_hil.flashing.build import build, write_files
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.remote_agents import Connection
+from gridvac_hil.link.serial_port import Wire
 from gridvac_hil.link.user_agents import class_file, module_name
-from gridvac_hil.link.wire import Wire
 from gridvac_hil.targets.interpreter import find_micropython
 from gridvac_hil.targets.link_target import LinkTarget
 

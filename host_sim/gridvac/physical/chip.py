@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gridvac.physical.flash import Flash
-from gridvac.physical.rig import Rig
+from gridvac.physical.world import Rig
 from gridvac_fw.devices.interfaces import Chip
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gridvac.config.boards import Board
 from gridvac.config.scenario import Scenario
 from gridvac.physical.recorder import score_of
-from gridvac.physical.rig import Rig
+from gridvac.physical.world import Rig
 from gridvac.traces.records import Ground, Header
 from gridvac_fw.agent import Briefing
 from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import cos, hypot, sin
 
 from gridvac.maps.plan import Place
-from gridvac.physical.rig import Rig
-from gridvac.physical.simulated import SimulatedRobot
+from gridvac.physical.robot import SimulatedRobot
+from gridvac.physical.world import Rig
 from gridvac.traces.digest import Digest
 from gridvac.traces.records import SCORE_DIGITS, Header, Motion, Observer, Readings, Step
 from gridvac.traces.robot_log import decoded, head_of

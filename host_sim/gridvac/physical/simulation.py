@@ -14,7 +14,7 @@ from gridvac.grid.random_streams import stream
 from gridvac.maps.plan import FloorPlan, Mask
 from gridvac.physical.header import header_of
 from gridvac.physical.recorder import Recorder, score_of
-from gridvac.physical.simulated import SimulatedRobot
+from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Observer

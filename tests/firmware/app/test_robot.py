@@ -13,7 +13,7 @@ import gridvac
 from gridvac.api import find_agents
 from gridvac.config.boards import load_board
 from gridvac.config.scenario import load_scenario
-from gridvac.physical.simulated import SimulatedRobot
+from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.host import HostTarget
 from gridvac_fw.devices.base import count_step
 from gridvac_fw.devices.create2 import _opcode_free_speed

@@ -16,12 +16,12 @@ from conftest import ROOT
 from gridvac import InputError, run
 from gridvac.config.boards import load_board
 from gridvac.config.settings import Settings
-from gridvac.physical.devices.create2.machine import Machine, Mode
+from gridvac.physical.devices.create2.core import Machine, Mode
 from gridvac.targets.target import find_target
 from gridvac.traces.replay import replay
 from gridvac_fw.devices.diy import DiyBase
-from gridvac_hil.commissioning.port import on_a_port
 from gridvac_hil.emulators.create2 import Create2Emulator
+from gridvac_hil.link.robot_channel import on_a_port
 from gridvac_hil.targets.unix_port import Pty
 
 PINS = load_board("pico-diy").settings.pins

@@ -24,13 +24,13 @@ from gridvac_fw.link.robot_session import RobotSession
 from gridvac_fw.link.session import Session
 from gridvac_hil.commissioning.calibrate import calibrate
 from gridvac_hil.commissioning.check import check
-from gridvac_hil.commissioning.client import Halted
 from gridvac_hil.commissioning.operator import Question, Task
-from gridvac_hil.commissioning.readings import LENGTHS, amount, degrees_left
-from gridvac_hil.commissioning.simulated import calibrate_simulated, simulated
+from gridvac_hil.commissioning.simulated_operator import calibrate_simulated, simulated
+from gridvac_hil.commissioning.typed_values import LENGTHS, amount, degrees_left
 from gridvac_hil.flashing.build import build, write_files
 from gridvac_hil.flashing.flash import install
 from gridvac_hil.link.lockstep import Link
+from gridvac_hil.link.robot_client import Halted
 from gridvac_hil.targets.unix_port import Pty
 
 ROOM = {"map.kind": "clear", "map.size": 10}
@@ -279,9 +279,11 @@ class Cabled:
         # A session forgets the modules that were loaded after it, which must not be ours.
         monkeypatch.setattr("gridvac_fw.link.session.sys", SimpleNamespace(modules={}))
         monkeypatch.setattr(
-            "gridvac_hil.commissioning.port.time", SimpleNamespace(sleep=self.robot.sleep)
+            "gridvac_hil.link.robot_channel.time", SimpleNamespace(sleep=self.robot.sleep)
         )
-        monkeypatch.setattr("gridvac_hil.commissioning.person.print", self.read, raising=False)
+        monkeypatch.setattr(
+            "gridvac_hil.commissioning.terminal_operator.print", self.read, raising=False
+        )
         monkeypatch.setattr(sys, "stdin", stack.enter_context(open(self.keyboard.port)))  # noqa: SIM115
         self._done, thread = Event(), Thread(target=self._serve)
         thread.start()
@@ -375,7 +377,7 @@ def test_the_robot_is_polled_while_a_person_reads_and_stopped_when_they_leave(
             with open(os.devnull) as nothing:
                 os.dup2(nothing.fileno(), cabled.keyboard.master)
 
-    monkeypatch.setattr("gridvac_hil.commissioning.person._HEARTBEAT_S", 0.01)
+    monkeypatch.setattr("gridvac_hil.commissioning.terminal_operator._HEARTBEAT_S", 0.01)
     cabled.type, cabled.on_request = lambda line: None, leave
     outcome = cli("robot", "check", "--port", cabled.pty.port)
     assert (outcome.status, "input ended" in outcome.err, cabled.requests[-1]) == (2, True, "stop")

@@ -20,7 +20,7 @@ from gridvac_hil.flashing.flash import check_interpreter, install, verify
 from gridvac_hil.flashing.repl import explain
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import only_port, resolve_port
-from gridvac_hil.link.wire import Wire
+from gridvac_hil.link.serial_port import Wire
 from gridvac_hil.targets.unix_port import Pty
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}

@@ -11,8 +11,8 @@ from pytest import approx  # noqa: PT013
 from gridvac import InputError
 from gridvac.config.boards import load_board
 from gridvac.config.scenario import load_scenario
-from gridvac.physical.bounce import swept_by_bouncing
-from gridvac.physical.rig import Rig
+from gridvac.physical.bounce_baseline import swept_by_bouncing
+from gridvac.physical.world import Rig
 
 BAUD = 115_200
 OFF, PASSIVE, SAFE, FULL = range(4)

@@ -1,6 +1,6 @@
 """Cuts the incoming bytes into commands. Nothing frames them but each opcode's length."""
 
-from gridvac.physical.devices.create2.machine import Mode
+from gridvac.physical.devices.create2.core import Mode
 
 _ARGUMENT_BYTES = {
     7: 0, 128: 0, 129: 1, 130: 0, 131: 0, 132: 0, 133: 0, 134: 0, 135: 0, 136: 0, 137: 4, 138: 1,

@@ -2,7 +2,7 @@
 
 from struct import unpack
 
-from gridvac.physical.devices.create2.machine import MAIN_BRUSH, SIDE_BRUSH, VACUUM, Machine
+from gridvac.physical.devices.create2.core import MAIN_BRUSH, SIDE_BRUSH, VACUUM, Machine
 
 _TOP_MM_S, _TOP_PWM, _WIDEST_MM = 500, 255, 2000
 _STRAIGHT = (-0x8000, 0x7FFF, 0)

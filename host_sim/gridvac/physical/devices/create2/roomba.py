@@ -7,12 +7,12 @@ from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
 from gridvac.physical.devices.base import Robot
 from gridvac.physical.devices.create2.commands import Commands
+from gridvac.physical.devices.create2.core import VACUUM, Job, Machine, Mode
 from gridvac.physical.devices.create2.driving import run_motors
-from gridvac.physical.devices.create2.machine import VACUUM, Job, Machine, Mode
 from gridvac.physical.devices.create2.packets import Stream, bare
-from gridvac.physical.devices.create2.port import DEFAULT_BAUD, Port
 from gridvac.physical.devices.create2.power import Power
 from gridvac.physical.devices.create2.sensors import Sensors
+from gridvac.physical.devices.create2.transmitter import DEFAULT_BAUD, Port
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock

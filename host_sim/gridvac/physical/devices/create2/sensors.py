@@ -5,7 +5,7 @@ from functools import partial
 from math import degrees, floor, radians
 
 from gridvac.physical.devices.create2.behaviours import CLIFF_BEARINGS
-from gridvac.physical.devices.create2.machine import (
+from gridvac.physical.devices.create2.core import (
     MAIN_BRUSH,
     MAIN_BRUSH_MA,
     SIDE_BRUSH,

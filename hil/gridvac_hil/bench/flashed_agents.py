@@ -7,7 +7,7 @@ from gridvac.config.scenario import load_scenario
 from gridvac.config.settings import Settings
 from gridvac.targets.agents import AgentSource
 from gridvac_hil.bench.file import Expect
-from gridvac_hil.bench.trial import Trial
+from gridvac_hil.bench.loaded_case import Trial
 
 _SCENARIOS = ("home", "room")  # contact sensing with a dock, and sensing all round
 _SMALL = {"map.size": 10, "run.steps": 300}

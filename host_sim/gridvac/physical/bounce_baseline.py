@@ -5,8 +5,8 @@ from gridvac.config.settings import Settings
 from gridvac.grid.random_streams import stream
 from gridvac.physical.devices.create2.behaviours import Habits
 from gridvac.physical.devices.create2.wheel import Wheel
-from gridvac.physical.rig import STEP_MS, chassis_for
 from gridvac.physical.room.dock import Dock
+from gridvac.physical.world import STEP_MS, chassis_for
 
 
 def swept_by_bouncing(

@@ -13,7 +13,7 @@ from gridvac.physical.devices.diy import DiyRobot
 from gridvac.physical.devices.i2c import Mcp23008, Mpu6050
 from gridvac.physical.devices.uart import Uart
 from gridvac.physical.devices.wiring import Pin, Wiring
-from gridvac.physical.events import timetable
+from gridvac.physical.fault_schedule import timetable
 from gridvac.physical.hands import Hands
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dirt import Dirt

@@ -9,8 +9,8 @@ from pydantic import Base64Bytes, BaseModel, ValidationError
 
 from gridvac.config.board_file import BoardFile
 from gridvac.errors import GridvacError, TargetError
-from gridvac_hil.commissioning.status import Status
 from gridvac_hil.link.lockstep import printable
+from gridvac_hil.link.robot_status import Status
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
 _POLL_S = 0.25

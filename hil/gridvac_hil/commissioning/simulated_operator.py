@@ -12,15 +12,15 @@ from gridvac.config.files import StrPath
 from gridvac.config.scenario import load_scenario
 from gridvac.errors import InputError
 from gridvac.physical.hands import Side
+from gridvac.physical.robot import SimulatedRobot
 from gridvac.physical.room.geometry import Pose, wrapped
-from gridvac.physical.simulated import SimulatedRobot
 from gridvac.physical.simulation import RobotSimulation
 from gridvac.targets.agents import find_agent
 from gridvac.targets.target import find_target
 from gridvac_hil.commissioning.calibrate import calibrate
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.commissioning.operator import Operator, Question, Task
-from gridvac_hil.commissioning.status import Measures
+from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_status import Measures
 
 _TAPE_MM, _PROTRACTOR_DEG = 5, 2
 _MOMENT_S = 0.3

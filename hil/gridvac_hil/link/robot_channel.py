@@ -9,9 +9,9 @@ from typing import Any
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.link.handshake import greet, say_goodbye
 from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.robot_client import Client
 from gridvac_hil.targets.board import BoardTarget
 
 

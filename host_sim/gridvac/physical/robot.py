@@ -10,7 +10,7 @@ from gridvac.config.physics_settings import FIRMWARE_EVENTS
 from gridvac.config.settings import Settings
 from gridvac.physical.chip import RigChip
 from gridvac.physical.flash import Flash
-from gridvac.physical.rig import STEP_MS, Rig
+from gridvac.physical.world import STEP_MS, Rig
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import Target

@@ -9,8 +9,8 @@ from threading import Thread
 from time import monotonic
 
 from gridvac.errors import InputError
-from gridvac_hil.commissioning.client import Client
 from gridvac_hil.commissioning.operator import Question, Task
+from gridvac_hil.link.robot_client import Client
 
 _PATIENCE_S = 15 * 60
 _HEARTBEAT_S = 0.5
