@@ -40,8 +40,8 @@ class Run:
 
 
 class Progress:
-    def __init__(self, rig):
-        self._rig, self.seconds, self.shares = rig, [0], [0]
+    def __init__(self, world):
+        self._world, self.seconds, self.shares = world, [0], [0]
 
     def start(self, header):
         pass
@@ -49,7 +49,7 @@ class Progress:
     def step(self, step):
         if step.motion.seconds >= self.seconds[-1] + 10 or step.action == "stop":
             self.seconds.append(step.motion.seconds)
-            self.shares.append(self._rig.swept)
+            self.shares.append(self._world.swept)
 
 
 def clean(board: str, settings: dict, seed: int, calibrated: bool = False) -> Run:
@@ -60,7 +60,7 @@ def clean(board: str, settings: dict, seed: int, calibrated: bool = False) -> Ru
         started_s = time.perf_counter()
         scenario = load_scenario("home", settings)
         simulation = RobotSimulation(scenario, load_board(board), find_agents(None, scenario), seed)
-        progress = Progress(simulation.robot.rig)
+        progress = Progress(simulation.robot.world)
         result = simulation.run(HostTarget(), [progress])
     speed_up = result.seconds / (time.perf_counter() - started_s)
     curve = np.interp(TIMES_S, progress.seconds, progress.shares)

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from gridvac_hil.bench.outcome import Outcome
-from gridvac_hil.bench.plan import Plan
+from gridvac_hil.bench.outcome import CaseOutcome
+from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.link.handshake import Identity
 from gridvac_hil.link.lockstep import printable
 
@@ -21,16 +21,16 @@ _MIN_NAME_CELLS = 26
 
 
 class BenchTable:
-    def __init__(self, file: TextIO, plan: Plan, identities: Mapping[str, Identity]) -> None:
+    def __init__(self, file: TextIO, plan: BenchPlan, identities: Mapping[str, Identity]) -> None:
         self._console = Console(
             file=file, highlight=False, markup=False, emoji=False, soft_wrap=True
         )
         self._identities = identities
-        self._name_width = max(_MIN_NAME_CELLS, *(cell_len(trial.name) for trial in plan.trials))
+        self._name_width = max(_MIN_NAME_CELLS, *(cell_len(case.name) for case in plan.cases))
         self._started_s = monotonic()
         self._target = ""
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: CaseOutcome) -> None:
         if outcome.target != self._target:
             self._begin(outcome.target)
         result = outcome.result or {}
@@ -46,7 +46,7 @@ class BenchTable:
         verdict = (f"{outcome.verdict.upper():<6}", _STYLES[outcome.verdict])
         self._console.print(Text.assemble(verdict, self._cells(outcome.case, figures)))
 
-    def finish(self, outcomes: Sequence[Outcome]) -> None:
+    def finish(self, outcomes: Sequence[CaseOutcome]) -> None:
         print = self._console.print
         for outcome in outcomes:
             if outcome.commands:

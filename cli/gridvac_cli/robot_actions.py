@@ -10,7 +10,7 @@ from gridvac.errors import InputError
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
     from gridvac_hil.commissioning.operator import Operator
-    from gridvac_hil.link.robot_client import Client
+    from gridvac_hil.link.robot_client import RobotClient
 
 _A_DAY_S = 86_400
 _KEEP = "--set physics.flash=FOLDER"
@@ -19,7 +19,7 @@ _KEEP = "--set physics.flash=FOLDER"
 @dataclass(frozen=True)
 class Call:
     action: str
-    robot: "Client"
+    robot: "RobotClient"
     operator: "Operator"
     scenario: "Scenario"
     is_simulated: bool

@@ -21,9 +21,9 @@ def target(name: str) -> "LinkTarget":
 
         return UnixPortTarget()
     if name.lower() == "rp2040":
-        from gridvac_hil.targets.rp2040 import EmulatedChip
+        from gridvac_hil.targets.rp2040 import Rp2040Target
 
-        return EmulatedChip()
+        return Rp2040Target()
     if _PORT.fullmatch(name):
         from gridvac_hil.targets.board import BoardTarget
 

@@ -34,27 +34,29 @@ def bench_command(
     from gridvac.config.files import check_outputs
     from gridvac_cli.bench_table import BenchTable
     from gridvac_hil.bench.junit import write_junit
-    from gridvac_hil.bench.outcome import Outcome, exit_status
-    from gridvac_hil.bench.plan import Choices, plan_bench
-    from gridvac_hil.bench.runner import Bench
+    from gridvac_hil.bench.outcome import CaseOutcome, exit_status
+    from gridvac_hil.bench.plan import BenchOptions, plan_bench
+    from gridvac_hil.bench.runner import BenchRunner
 
     file, junit = (path and path.expanduser() for path in (file, junit))
     settings = options.overrides(assignments)
-    plan = plan_bench(Choices(file, target or (), case or (), agent, seed, settings))
+    plan = plan_bench(BenchOptions(file, target or (), case or (), agent, seed, settings))
     if junit:
         check_outputs([junit], [*plan.input_files, *([file] if file else [])])
     command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
     command += [word for text in assignments or () for word in ("--set", text)]
-    bench = Bench(plan, out.expanduser(), command)
+    bench = BenchRunner(plan, out.expanduser(), command)
     table = BenchTable(sys.stderr if as_json else sys.stdout, plan, bench.identities)
-    outcomes: list[Outcome] = []
+    outcomes: list[CaseOutcome] = []
     try:
         with redirect_stdout(sys.stderr), closing(bench.run()) as running:  # an agent may print
             for outcome in running:
                 outcomes.append(outcome)
                 table.add(outcome)
     except BaseException:
-        outcomes.append(Outcome("bench", None, "all cases ran", 0, "error", ["it was cut short"]))
+        outcomes.append(
+            CaseOutcome("bench", None, "all cases ran", 0, "error", ["it was cut short"])
+        )
         raise
     finally:
         if junit:

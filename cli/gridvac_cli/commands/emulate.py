@@ -8,7 +8,7 @@ from gridvac.errors import unknown
 from gridvac_cli import options
 
 if TYPE_CHECKING:
-    from gridvac.physical.world import Rig
+    from gridvac.physical.world import PhysicalWorld
 
 _REFRESH_S = 0.1
 _PORT = "A serial port, a pyserial URL or usb:SERIAL_NUMBER. The default is a new pty."
@@ -36,23 +36,23 @@ def emulate_command(
         # Transient, so that it writes nothing unless standard error is a terminal.
         with Live(console=console, auto_refresh=False, transient=True) as live:
             while True:
-                with emulator.paused() as rig:
-                    status = _status(rig)
+                with emulator.paused() as world:
+                    status = _status(world)
                 live.update(status, refresh=True)
                 emulator.wait(_REFRESH_S)
 
 
-def _status(rig: "Rig") -> str:
-    assert rig.roomba
-    machine = rig.roomba.machine
-    mode = machine.mode.name.title() if rig.roomba.power.awake else "Asleep"
+def _status(world: "PhysicalWorld") -> str:
+    assert world.roomba
+    machine = world.roomba.core
+    mode = machine.mode.name.title() if world.roomba.power.awake else "Asleep"
     facts = {
-        "left bump": rig.chassis.bumps[0],
-        "right bump": rig.chassis.bumps[1],
-        "wheel drop": any(rig.chassis.dropped),
-        "docked": rig.at_dock,
+        "left bump": world.chassis.bumps[0],
+        "right bump": world.chassis.bumps[1],
+        "wheel drop": any(world.chassis.dropped),
+        "docked": world.at_dock,
     }
     return (
-        f"{mode:7}  x {rig.x_mm:5.0f}  y {rig.y_mm:5.0f} mm  {degrees(rig.heading):4.0f}°  "
+        f"{mode:7}  x {world.x_mm:5.0f}  y {world.y_mm:5.0f} mm  {degrees(world.heading):4.0f}°  "
         f"battery {machine.battery.share:4.0%}  " + ", ".join(fact for fact in facts if facts[fact])
     )

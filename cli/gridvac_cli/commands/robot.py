@@ -13,7 +13,7 @@ from gridvac_cli.robot_actions import ACTIONS, Call
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
     from gridvac_hil.commissioning.operator import Operator
-    from gridvac_hil.link.robot_client import Client
+    from gridvac_hil.link.robot_client import RobotClient
 
 _SIMULATED_TARGETS = ("host", "micropython", "rp2040")
 _FOR_A_REAL_ROBOT = ("link.timeout_s", "run.steps", "run.agent", "agent.")
@@ -72,7 +72,7 @@ def robot_command(
 @contextmanager
 def _simulated(
     board: str, overrides: dict[str, object], seed: int, target: str | None
-) -> Iterator[tuple["Client", "Operator"]]:
+) -> Iterator[tuple["RobotClient", "Operator"]]:
     from gridvac.targets.target import find_target
     from gridvac_hil.commissioning.simulated_operator import simulated
 
@@ -85,11 +85,11 @@ def _simulated(
 
 
 @contextmanager
-def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["Client", "Operator"]]:
+def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["RobotClient", "Operator"]]:
     from gridvac.targets.target import find_target
-    from gridvac_hil.commissioning.terminal_operator import Person
+    from gridvac_hil.commissioning.terminal_operator import TerminalOperator
     from gridvac_hil.link.ports import only_port
-    from gridvac_hil.link.robot_channel import on_a_port
+    from gridvac_hil.link.robot_channel import client_on_port
     from gridvac_hil.targets.board import BoardTarget
 
     for key in scenario.overridden:
@@ -98,5 +98,5 @@ def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["Client", "O
     target = find_target(port or only_port())
     if not isinstance(target, BoardTarget):
         raise InputError(f"{port} has no robot of its own; add --board NAME to simulate one")
-    with on_a_port(target, scenario.settings) as robot:
-        yield robot, Person(robot)
+    with client_on_port(target, scenario.settings) as robot:
+        yield robot, TerminalOperator(robot)

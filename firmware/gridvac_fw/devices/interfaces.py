@@ -20,7 +20,7 @@ class Chip(Protocol):
     |---|---|
     | `gridvac_fw.devices.chip.MachineChip` | Real, through MicroPython's `machine` |
     | `gridvac_fw.link.stand_in.StandInChip` | A simulator's, at the far end of the link |
-    | `gridvac.physical.chip.RigChip` | A simulator's, in the same process |
+    | `gridvac.physical.chip.SimulatedChip` | A simulator's, in the same process |
 
     Every method but `ticks_ms` and `load` opens a channel, and returns the function that reads
     or writes it. A driver opens its channels when it is made, and reads them at the start of a

@@ -12,7 +12,7 @@ from pathlib import Path
 from gridvac.config.files import naming
 from gridvac.errors import InputError
 from gridvac.targets.agents import AgentSource
-from gridvac_hil.bench.outcome import Outcome
+from gridvac_hil.bench.outcome import CaseOutcome
 
 TRACE, SERIAL_LOG = "trace.jsonl", "serial.log"
 _MAX_NAME_CHARACTERS = 100
@@ -26,7 +26,7 @@ def check_folder(out: Path) -> None:
             raise InputError(f"{nearest.name} is a file; give --out a folder for failures")
 
 
-def keep(outcome: Outcome, scratch: Path, out: Path) -> None:
+def keep(outcome: CaseOutcome, scratch: Path, out: Path) -> None:
     """In a folder of its own, so that no earlier failure is lost."""
     files = [file for file in scratch.iterdir() if file.stat().st_size]
     if not files:

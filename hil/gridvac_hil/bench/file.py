@@ -21,7 +21,7 @@ _Whole = Annotated[int, Field(strict=True)]
 _Limit = Annotated[float, Field(strict=True, ge=0)]
 
 
-class TargetEntry(Table):
+class BenchTarget(Table):
     port: _Text | None = None  # anything that --target takes
     serial_number: _Text | None = None
 
@@ -36,7 +36,7 @@ class TargetEntry(Table):
         return self.port or f"{USB_PREFIX}{self.serial_number}"
 
 
-class Expect(Table):
+class Expectations(Table):
     min_score: Annotated[float, Field(strict=True)] | None = None
     at_dock: bool | None = None
     ended: Choice[Literal["clean", "stop", "steps"]] | None = None
@@ -58,7 +58,7 @@ class Expect(Table):
         return self
 
 
-class Case(Table):
+class BenchCase(Table):
     name: _Text
     scenario: _Text = "home"
     board: _Text | None = None  # its robot is simulated physically
@@ -67,13 +67,13 @@ class Case(Table):
     seeds: OneOrMore[_Whole] = Field([0], min_length=1, max_length=_MAX_SEEDS)
     settings: dict[str, Any] = Field({})
     faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
-    expect: Expect = Expect()
+    expect: Expectations = Expectations()
 
 
 class BenchFile(Table):
     description: str = ""
-    targets: OneOrMore[TargetEntry] = Field([], max_length=_MAX_TARGETS)
-    cases: OneOrMore[Case] = Field([], max_length=_MAX_CASES)
+    targets: OneOrMore[BenchTarget] = Field([], max_length=_MAX_TARGETS)
+    cases: OneOrMore[BenchCase] = Field([], max_length=_MAX_CASES)
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

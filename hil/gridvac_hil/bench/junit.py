@@ -7,14 +7,14 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from gridvac.config.files import naming
-from gridvac_hil.bench.outcome import Outcome
+from gridvac_hil.bench.outcome import CaseOutcome
 from gridvac_hil.link.handshake import Identity
 
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 
 
 def write_junit(
-    path: Path, outcomes: Sequence[Outcome], identities: Mapping[str, Identity]
+    path: Path, outcomes: Sequence[CaseOutcome], identities: Mapping[str, Identity]
 ) -> None:
     root = Element("testsuites", _counts(outcomes), name="gridvac bench")
     for target, group in groupby(outcomes, lambda outcome: outcome.target):
@@ -29,7 +29,7 @@ def write_junit(
         ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
-def _add_case(suite: Element, outcome: Outcome) -> None:
+def _add_case(suite: Element, outcome: CaseOutcome) -> None:
     case = SubElement(
         suite,
         "testcase",
@@ -51,7 +51,7 @@ def _add_properties(parent: Element, facts: Mapping[str, str | None]) -> None:
             SubElement(properties, "property", name=name, value=_text(value))
 
 
-def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
+def _counts(outcomes: Sequence[CaseOutcome]) -> dict[str, str]:
     verdicts = Counter(outcome.verdict for outcome in outcomes)
     return {
         "tests": str(len(outcomes)),

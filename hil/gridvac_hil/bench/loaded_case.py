@@ -7,16 +7,16 @@ from pathlib import Path
 from gridvac.config.faults import Fault
 from gridvac.config.scenario import Scenario
 from gridvac.targets.agents import AgentSource
-from gridvac_hil.bench.file import Expect
+from gridvac_hil.bench.file import Expectations
 
 
 @dataclass(frozen=True)
-class Trial:
+class LoadedCase:
     name: str
     scenario: Scenario
     agents: list[AgentSource]
     seeds: list[int]
-    expect: Expect
+    expect: Expectations
     input_files: Sequence[Path] = ()
     faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
     board: Path | None = None  # its board.toml

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gridvac.config.faults import Fault
-from gridvac.config.physics_settings import Event
+from gridvac.config.physics_settings import PhysicalFault
 from gridvac.errors import TargetError
 from gridvac.traces.result import Result
-from gridvac_hil.bench.file import Expect
+from gridvac_hil.bench.file import Expectations
 
 # A failure is the firmware's. An error is the board's or the link's, and nothing was proved.
 Verdict = Literal["pass", "fail", "error", "skip"]
 
 
 @dataclass
-class Outcome:
+class CaseOutcome:
     target: str
     firmware: str | None  # None on the host, and on a board that never answered
     case: str
@@ -37,12 +37,12 @@ class Outcome:
         ]
 
 
-def exit_status(outcomes: list[Outcome]) -> int:
+def exit_status(outcomes: list[CaseOutcome]) -> int:
     verdicts = {outcome.verdict for outcome in outcomes}
     return TargetError.exit_status if "error" in verdicts else int("fail" in verdicts)
 
 
-def unmet(expect: Expect, result: Result) -> list[str]:
+def unmet(expect: Expectations, result: Result) -> list[str]:
     """The digest aside. Only a link measures heap and time."""
     if expect.error:
         return [f"the run finished, and should have ended with {expect.error!r}"]
@@ -69,7 +69,7 @@ def unmet(expect: Expect, result: Result) -> list[str]:
     return problems + _unmet_by_a_robot(expect, result) if result.board else problems
 
 
-def _unmet_by_a_robot(expect: Expect, result: Result) -> list[str]:
+def _unmet_by_a_robot(expect: Expectations, result: Result) -> list[str]:
     problems = []
     if result.fell:
         problems.append("the robot fell down a drop")
@@ -90,7 +90,7 @@ def _unmet_by_a_robot(expect: Expect, result: Result) -> list[str]:
     return problems
 
 
-def untried(faults: Sequence[Fault], events: Sequence[Event], result: Result) -> list[str]:
+def untried(faults: Sequence[Fault], events: Sequence[PhysicalFault], result: Result) -> list[str]:
     """A case that ends before its fault has proved nothing about it."""
     return [
         f"the run ended after {result.steps} steps, before its {fault.kind} at step {fault.at}"

@@ -14,8 +14,8 @@ from gridvac.grid.simulation import check_agent_options
 from gridvac.physical.simulation import GRID_ONLY
 from gridvac.targets.target import Target, find_target
 from gridvac_hil.bench import wired_roomba
-from gridvac_hil.bench.file import BUILT_IN_SUITE, Case, Expect, read_bench
-from gridvac_hil.bench.loaded_case import Trial
+from gridvac_hil.bench.file import BUILT_IN_SUITE, BenchCase, Expectations, read_bench
+from gridvac_hil.bench.loaded_case import LoadedCase
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.emulators.create2 import NO_BRC_WIRE
 from gridvac_hil.link.user_agents import class_file
@@ -26,7 +26,7 @@ _ROOMBA_BOARD = "pico-create2"
 
 
 @dataclass(frozen=True)
-class Choices:
+class BenchOptions:
     """From the command line. Each overrides the file."""
 
     file: Path | None = None
@@ -38,53 +38,55 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Plan:
+class BenchPlan:
     targets: list[Target]
-    trials: list[Trial]
+    cases: list[LoadedCase]
     tries_flashed_agents: bool
     greeting: Settings  # for finding out whether a board is there
 
     @property
     def input_files(self) -> list[Path]:
-        return [file for trial in self.trials for file in trial.input_files]
+        return [file for loaded in self.cases for file in loaded.input_files]
 
 
-def plan_bench(choices: Choices) -> Plan:
-    path = choices.file or BUILT_IN_SUITE
+def plan_bench(options: BenchOptions) -> BenchPlan:
+    path = options.file or BUILT_IN_SUITE
     bench = read_bench(path)
-    names = choices.targets or [entry.name for entry in bench.targets] or [_DEFAULT_TARGET]
+    names = options.targets or [entry.name for entry in bench.targets] or [_DEFAULT_TARGET]
     targets = [find_target(name) for name in dict.fromkeys(names)]
     if not bench.cases:
         path = BUILT_IN_SUITE
         bench = read_bench(path)
     cases = {case.name.lower(): case for case in bench.cases}
-    wanted = dict.fromkeys(name.strip().lower() for name in choices.cases) or cases
+    wanted = dict.fromkeys(name.strip().lower() for name in options.cases) or cases
     for name in wanted:
         if name not in cases:
             raise unknown("case", name, cases)
     mixed = len({bool(case.board or case.roomba_port) for case in bench.cases}) > 1
-    trials = []
+    loaded_cases = []
     for name in wanted:
         with naming(f"case {cases[name].name!r}"):
-            trials.append(_trial(cases[name], path.parent, choices, mixed))
+            loaded_cases.append(_load_case(cases[name], path.parent, options, mixed))
     if any(isinstance(target, LinkTarget) for target in targets):
-        for agent in (agent for trial in trials for agent in trial.agents if not agent.built_in):
+        for agent in (
+            agent for loaded in loaded_cases for agent in loaded.agents if not agent.built_in
+        ):
             class_file(agent)
-    elif all(reasons := [why_skipped(trial, targets[0], None) for trial in trials]):
+    elif all(reasons := [why_skipped(loaded, targets[0], None) for loaded in loaded_cases]):
         raise all_skipped(reasons[0])
-    whole_suite = path == BUILT_IN_SUITE and not (choices.cases or choices.agent)
-    return Plan(targets, trials, whole_suite, _greeting(trials[0], choices))
+    whole_suite = path == BUILT_IN_SUITE and not (options.cases or options.agent)
+    return BenchPlan(targets, loaded_cases, whole_suite, _greeting(loaded_cases[0], options))
 
 
-def _greeting(first: Trial, choices: Choices) -> Settings:
+def _greeting(first: LoadedCase, options: BenchOptions) -> Settings:
     """A case's time to think must not delay the news that a board is mute."""
     settings = first.scenario.settings
-    if "link.timeout_s" in dotted(choices.settings or {}):
+    if "link.timeout_s" in dotted(options.settings or {}):
         return settings
     return settings.model_copy(update={"link": Settings().link})
 
 
-def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
+def _load_case(case: BenchCase, folder: Path, options: BenchOptions, mixed: bool) -> LoadedCase:
     """In a bench that mixes grid and robot cases, each takes those of --set that apply to it."""
     board = _board(case, folder)
     own = anchored(dotted(case.settings), folder)
@@ -96,7 +98,7 @@ def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
         own["faults"] = case.faults
     is_file = Path(case.scenario).suffix or len(Path(case.scenario).parts) > 1
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
-    given = dotted(choices.settings or {})
+    given = dotted(options.settings or {})
     if mixed:
         validated(given)  # those that are left out too
         foreign = GRID_ONLY if board else "physics."
@@ -111,25 +113,25 @@ def _trial(case: Case, folder: Path, choices: Choices, mixed: bool) -> Trial:
         faults = [*own_faults, *added]
         scenario = load_scenario(source, own, given, {"faults": faults})
     named = [anchored_agent(agent, folder) for agent in case.agent]
-    agents = find_agents(named or choices.agent, scenario)
-    seeds = list(dict.fromkeys(case.seeds)) if choices.seed is None else [choices.seed]
+    agents = find_agents(named or options.agent, scenario)
+    seeds = list(dict.fromkeys(case.seeds)) if options.seed is None else [options.seed]
     check_agent_options(scenario, agents)
     files = simulation_of(scenario, agents, seeds[0], board).input_files()
     _check_measured(case.expect, scenario.settings, board is not None)
     if board and case.roomba_port:
         wired_roomba.check(load_board(board), scenario.settings)
-    return Trial(
+    return LoadedCase(
         case.name, scenario, agents, seeds, case.expect, files, own_faults, board, case.roomba_port
     )
 
 
-def _board(case: Case, folder: Path) -> Path | None:
+def _board(case: BenchCase, folder: Path) -> Path | None:
     if case.board is None:
         return built_in_boards()[_ROOMBA_BOARD] if case.roomba_port else None
     return find_board(case.board, folder)
 
 
-def _check_measured(expect: Expect, settings: Settings, has_board: bool) -> None:
+def _check_measured(expect: Expectations, settings: Settings, has_board: bool) -> None:
     """An expectation of something that the case does not measure could never fail."""
     for keys, is_measured, need in (
         (("min_swept", "message", "max_motors_off_ms", "charging"), has_board, "a board"),

@@ -17,10 +17,10 @@ from gridvac.targets.target import Target
 from gridvac.traces.result import Result
 from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
-from gridvac_hil.bench.flashed_agents import flashed_agent_trials
-from gridvac_hil.bench.loaded_case import Trial
-from gridvac_hil.bench.outcome import Outcome, unmet, untried
-from gridvac_hil.bench.plan import Plan
+from gridvac_hil.bench.flashed_agents import flashed_agent_cases
+from gridvac_hil.bench.loaded_case import LoadedCase
+from gridvac_hil.bench.outcome import CaseOutcome, unmet, untried
+from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.link.handshake import Identity
 from gridvac_hil.link.remote_agents import FirmwareError
@@ -28,15 +28,15 @@ from gridvac_hil.targets.link_target import LinkTarget
 from gridvac_hil.targets.unix_port import UnixPortTarget
 
 
-class Bench:
-    def __init__(self, plan: Plan, out: Path, command: Sequence[str]) -> None:
+class BenchRunner:
+    def __init__(self, plan: BenchPlan, out: Path, command: Sequence[str]) -> None:
         """`command` is what the user typed, less the choice of target, case and seed."""
         evidence.check_folder(out)
         self._plan, self._out, self._command = plan, out, command
         self.identities: dict[str, Identity] = {}
         self._lost: dict[str, str] = {}  # why, for each target that does not answer
 
-    def run(self) -> Generator[Outcome, None, None]:
+    def run(self) -> Generator[CaseOutcome, None, None]:
         linked = [target for target in self._plan.targets if isinstance(target, LinkTarget)]
         with ExitStack() as stack:
             for each in linked:
@@ -46,9 +46,9 @@ class Bench:
                 list(pool.map(self._greet, linked))
             self._require_a_case_to_run()
             for target in self._plan.targets:
-                for trial in self._trials(target):
-                    for seed in trial.seeds:
-                        yield self._outcome(target, trial, seed)
+                for case in self._cases(target):
+                    for seed in case.seeds:
+                        yield self._outcome(target, case, seed)
 
     def _greet(self, target: LinkTarget) -> None:
         try:
@@ -58,62 +58,62 @@ class Bench:
 
     def _require_a_case_to_run(self) -> None:
         reasons = [
-            why_skipped(trial, target, self.identities.get(target.name))
+            why_skipped(case, target, self.identities.get(target.name))
             for target in self._plan.targets
-            for trial in self._trials(target)
+            for case in self._cases(target)
         ]
         if all(reasons) and not self._lost:
             raise all_skipped(reasons[0])
 
-    def _trials(self, target: Target) -> list[Trial]:
+    def _cases(self, target: Target) -> list[LoadedCase]:
         identity = self.identities.get(target.name)
         if identity and self._plan.tries_flashed_agents:
-            return [*self._plan.trials, *flashed_agent_trials(identity.agents, self._plan.greeting)]
-        return self._plan.trials
+            return [*self._plan.cases, *flashed_agent_cases(identity.agents, self._plan.greeting)]
+        return self._plan.cases
 
-    def _outcome(self, target: Target, trial: Trial, seed: int) -> Outcome:
+    def _outcome(self, target: Target, case: LoadedCase, seed: int) -> CaseOutcome:
         identity = self.identities.get(target.name)
-        outcome = Outcome(target.name, identity.firmware if identity else None, trial.name, seed)
+        outcome = CaseOutcome(target.name, identity.firmware if identity else None, case.name, seed)
         if target.name in self._lost:
             return replace(outcome, verdict="error", messages=[self._lost[target.name]])
-        if reason := why_skipped(trial, target, identity):
+        if reason := why_skipped(case, target, identity):
             return replace(outcome, verdict="skip", messages=[reason])
-        if trial.scenario.settings.target.real_inputs:
-            print(f"{trial.name}: press the bumper, or tap the dirt sensor", file=sys.stderr)
+        if case.scenario.settings.target.real_inputs:
+            print(f"{case.name}: press the bumper, or tap the dirt sensor", file=sys.stderr)
         started_s = monotonic()
         with TemporaryDirectory(prefix="gridvac-") as scratch:
-            wrong_digest = self._judge(outcome, target, trial, Path(scratch))
+            wrong_digest = self._judge(outcome, target, case, Path(scratch))
             outcome.seconds = monotonic() - started_s
             if outcome.messages and outcome.verdict != "skip":
                 outcome.verdict = "error" if target.name in self._lost else "fail"
                 evidence.keep(outcome, Path(scratch), self._out)
                 choice = ["--target", target.name]
-                if trial in self._plan.trials:
-                    choice += [f"--case={trial.name}", f"--seed={seed}"]
+                if case in self._plan.cases:
+                    choice += [f"--case={case.name}", f"--seed={seed}"]
                 outcome.commands = [evidence.command_line([*self._command, *choice])]
                 if wrong_digest and outcome.trace:
-                    outcome.commands.append(evidence.replay_command(outcome.trace, trial.agents))
+                    outcome.commands.append(evidence.replay_command(outcome.trace, case.agents))
         return outcome
 
-    def _judge(self, outcome: Outcome, target: Target, trial: Trial, scratch: Path) -> bool:
+    def _judge(self, outcome: CaseOutcome, target: Target, case: LoadedCase, scratch: Path) -> bool:
         """Fills in the outcome's result and messages. True if the digest is not the host's."""
         try:
-            result = _recorded_run(target, trial, outcome.seed, scratch)
+            result = _recorded_run(target, case, outcome.seed, scratch)
         except (AgentError, FirmwareError) as error:
             outcome.messages = [str(error)]
-            if isinstance(error, UnsuitableError) and trial not in self._plan.trials:
+            if isinstance(error, UnsuitableError) and case not in self._plan.cases:
                 outcome.verdict = "skip"  # a flashed agent need not suit our worlds
             return False
         except TargetError as error:
-            outcome.messages = self._after_link_error(target, trial, str(error))
+            outcome.messages = self._after_link_error(target, case, str(error))
             return False
         outcome.result, outcome.firmware = result.to_dict(), result.firmware or outcome.firmware
-        events = trial.scenario.settings.physics.events
-        outcome.messages = [*unmet(trial.expect, result), *untried(trial.faults, events, result)]
-        if not (trial.expect.same_digest and _repeats_on_the_host(target, trial)):
+        events = case.scenario.settings.physics.events
+        outcome.messages = [*unmet(case.expect, result), *untried(case.faults, events, result)]
+        if not (case.expect.same_digest and _repeats_on_the_host(target, case)):
             return False
         try:
-            simulation = simulation_of(trial.scenario, trial.agents, outcome.seed, trial.board)
+            simulation = simulation_of(case.scenario, case.agents, outcome.seed, case.board)
             digest = simulation.run(HostTarget()).digest
         except AgentError as error:
             outcome.messages.append(f"there is no digest to compare, as on the host {error}")
@@ -123,9 +123,9 @@ class Bench:
             outcome.messages.append(f"digest {result.digest} is not the host's {digest}{why}")
         return digest != result.digest
 
-    def _after_link_error(self, target: Target, trial: Trial, error: str) -> list[str]:
-        if not (trial.expect.error and trial.expect.error.lower() in error.lower()):
-            self._lost[target.name] = f"not run, as the board was lost in {trial.name!r}"
+    def _after_link_error(self, target: Target, case: LoadedCase, error: str) -> list[str]:
+        if not (case.expect.error and case.expect.error.lower() in error.lower()):
+            self._lost[target.name] = f"not run, as the board was lost in {case.name!r}"
             return [error]
         # An error that was provoked passes only if the board is ready for the next run.
         assert isinstance(target, LinkTarget)
@@ -133,22 +133,22 @@ class Bench:
         return [f"{error}. Then: {self._lost[target.name]}"] if target.name in self._lost else []
 
 
-def _repeats_on_the_host(target: Target, trial: Trial) -> bool:
-    if trial.expect.error or trial.roomba_port or trial.scenario.settings.target.real_inputs:
+def _repeats_on_the_host(target: Target, case: LoadedCase) -> bool:
+    if case.expect.error or case.roomba_port or case.scenario.settings.target.real_inputs:
         return False
     # The drivers use floats, and a chip's are single.
-    return isinstance(target, UnixPortTarget if trial.board else LinkTarget)
+    return isinstance(target, UnixPortTarget if case.board else LinkTarget)
 
 
-def _recorded_run(target: Target, trial: Trial, seed: int, scratch: Path) -> Result:
-    if trial.roomba_port:
+def _recorded_run(target: Target, case: LoadedCase, seed: int, scratch: Path) -> Result:
+    if case.roomba_port:
         with _logged(target, scratch / evidence.SERIAL_LOG):
-            return wired_roomba.run(target, trial, seed)
+            return wired_roomba.run(target, case, seed)
     with (
         closing(TraceWriter(scratch / evidence.TRACE)) as trace,
         _logged(target, scratch / evidence.SERIAL_LOG),
     ):
-        result = simulation_of(trial.scenario, trial.agents, seed, trial.board).run(target, [trace])
+        result = simulation_of(case.scenario, case.agents, seed, case.board).run(target, [trace])
         trace.finish(result)
     return result
 

@@ -2,23 +2,23 @@
 
 from gridvac.errors import InputError
 from gridvac.targets.target import Target
-from gridvac_hil.bench.loaded_case import Trial
+from gridvac_hil.bench.loaded_case import LoadedCase
 from gridvac_hil.link.handshake import Identity
 from gridvac_hil.link.line_faults import link_faults
 from gridvac_hil.targets.board import BoardTarget
 from gridvac_hil.targets.link_target import LinkTarget
 
 
-def why_skipped(trial: Trial, target: Target, identity: Identity | None) -> str:
+def why_skipped(case: LoadedCase, target: Target, identity: Identity | None) -> str:
     """Empty if it can run. The other targets install the drivers themselves, but have no pins."""
-    settings, robot = trial.scenario.settings, identity.robot if identity else None
+    settings, robot = case.scenario.settings, identity.robot if identity else None
     if not isinstance(target, LinkTarget) and link_faults(settings):
         return "the case faults the link, and the host has none; use --target micropython"
-    if trial.roomba_port and robot != "create2":
+    if case.roomba_port and robot != "create2":
         return "roomba_port needs a board that was flashed for a Roomba, such as pico-create2"
     if settings.target.real_inputs and not robot:
         return "target.real_inputs needs a board that was flashed with a robot, such as pico-diy"
-    if trial.board and isinstance(target, BoardTarget) and identity and not robot:
+    if case.board and isinstance(target, BoardTarget) and identity and not robot:
         return f"a board flashed as {identity.board} has no drivers; flash one such as pico-diy"
     return ""
 

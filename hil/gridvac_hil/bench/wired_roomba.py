@@ -6,12 +6,12 @@ from time import monotonic
 from typing import Any
 
 from gridvac.config.boards import Board, load_board
-from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.physics_settings import FIRMWARE_FAULTS
 from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
-from gridvac.physical.chip import RigChip
+from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.simulation import RobotSimulation
-from gridvac.physical.world import Rig
+from gridvac.physical.world import PhysicalWorld
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import Crew, Session, Target
@@ -19,13 +19,13 @@ from gridvac.traces.result import Result
 from gridvac_fw.agent import ACTION_NAMES
 from gridvac_fw.app.log import Log, record_of
 from gridvac_fw.devices.base import LEFT
-from gridvac_hil.bench.loaded_case import Trial
+from gridvac_hil.bench.loaded_case import LoadedCase
 from gridvac_hil.commissioning.log import fetch
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.emulators.device_lines import SerialLine
 from gridvac_hil.link.line_faults import link_faults
-from gridvac_hil.link.robot_channel import on_a_port
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_channel import client_on_port
+from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.user_agents import name_on_a_board
 from gridvac_hil.targets.board import BoardTarget
 
@@ -41,44 +41,51 @@ def check(board: Board, settings: Settings) -> None:
     if link_faults(settings):
         raise InputError("roomba_port takes no link faults; use physics.lost_bytes")
     for event in settings.physics.events:
-        if event.kind in FIRMWARE_EVENTS:
+        if event.kind in FIRMWARE_FAULTS:
             raise InputError(f"a {event.kind} event needs a simulated chip; remove roomba_port")
 
 
-def run(target: Target, trial: Trial, seed: int) -> Result:
+def run(target: Target, case: LoadedCase, seed: int) -> Result:
     assert isinstance(target, BoardTarget)
-    assert trial.board
-    assert trial.roomba_port
-    simulation = RobotSimulation(trial.scenario, load_board(trial.board), trial.agents, seed)
-    wired = _WiredTarget(target, trial.roomba_port, simulation.robot.rig)
+    assert case.board
+    assert case.roomba_port
+    simulation = RobotSimulation(case.scenario, load_board(case.board), case.agents, seed)
+    wired = _WiredTarget(target, case.roomba_port, simulation.robot.world)
     return simulation.run(wired, afterwards_s=_AFTERWARDS_S)
 
 
 class _WiredTarget:
-    def __init__(self, target: BoardTarget, port: str, rig: Rig) -> None:
-        self.name, self._target, self._port, self._rig = target.name, target, port, rig
+    def __init__(self, target: BoardTarget, port: str, world: PhysicalWorld) -> None:
+        self.name, self._target, self._port, self._world = target.name, target, port, world
 
     def open(self, crew: Crew, settings: Settings, seed: int) -> AbstractContextManager[Session]:
         return self._target.open(crew, settings, seed)
 
     @contextmanager
     def open_robot(
-        self, chip: RigChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: SimulatedChip, board: Board, agent: AgentSource, settings: Settings, seed: int
     ) -> Iterator[Program]:
-        with closing(SerialLine(self._port)) as line, on_a_port(self._target, settings) as client:
-            emulator = Create2Emulator(self._rig, line, board.settings.pins)
+        with (
+            closing(SerialLine(self._port)) as line,
+            client_on_port(self._target, settings) as client,
+        ):
+            emulator = Create2Emulator(self._world, line, board.settings.pins)
             client.do("stop")
-            with emulator.serving(), client.in_hand():
-                yield _RealProgram(client, emulator, chip, agent)
+            with emulator.serving(), client.stopping_on_error():
+                yield _WiredProgram(client, emulator, chip, agent)
 
 
-class _RealProgram:
+class _WiredProgram:
     """The board and the emulator keep their own time, so a tick only looks on."""
 
     state = "idle"
 
     def __init__(
-        self, client: Client, emulator: Create2Emulator, chip: RigChip, agent: AgentSource
+        self,
+        client: RobotClient,
+        emulator: Create2Emulator,
+        chip: SimulatedChip,
+        agent: AgentSource,
     ) -> None:
         self._client, self._emulator, self._chip = client, emulator, chip
         self._agent = agent.name if agent.built_in else name_on_a_board(agent)
@@ -88,8 +95,8 @@ class _RealProgram:
     def boot(self) -> None:
         """A board that is still wired to a real Roomba must not be told to drive."""
         for bumps in (0, LEFT, 0):
-            with self._emulator.paused() as rig:
-                rig.hands.press_bumper("left", bool(bumps))
+            with self._emulator.paused() as world:
+                world.hands.press_bumper("left", bool(bumps))
             if not self._board_feels(bumps):
                 raise TargetError(
                     f"the board does not hear the emulated Roomba on {self._emulator.port}; "

@@ -1,4 +1,4 @@
-"""Measures the wheels, the wheel base and the gyro.
+"""CalibrationValues the wheels, the wheel base and the gyro.
 
 All is worked out from raw counts, so an earlier calibration has no say in the result.
 """
@@ -11,8 +11,8 @@ from gridvac.errors import InputError
 from gridvac_fw.app.calibration import checked
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
 from gridvac_hil.commissioning.typed_values import LENGTHS, amount, degrees_left
-from gridvac_hil.link.robot_client import Client, Halted
-from gridvac_hil.link.robot_status import Measures
+from gridvac_hil.link.robot_client import RobotClient, RobotStoppedError
+from gridvac_hil.link.robot_status import CalibrationValues
 
 _RUN_MM = 1000
 _MAX_RATIO = 1.3
@@ -21,17 +21,19 @@ _MAX_RATIO = 1.3
 _SPINS = ((1, 120), (-4, 30), (3, 10))
 
 
-def calibrate(robot: Client, operator: Operator) -> Measures:
+def calibrate(robot: RobotClient, operator: Operator) -> CalibrationValues:
     """The board's calibration changes only at the very end."""
-    with robot.in_hand():
+    with robot.stopping_on_error():
         body = robot.board().body
         assert body is not None
         old = robot.wake().calibration
         try:
             wheel_mm = _wheel_mm(robot, operator, body, old.wheel_mm if old else body.wheel_mm)
             gyro_scale, counts_per_rad = _spin(robot, operator, old.gyro_scale if old else 1)
-        except Halted as error:
-            raise Halted(f"{error}.\nNothing was stored. Does gridvac robot check pass?") from None
+        except RobotStoppedError as error:
+            raise RobotStoppedError(
+                f"{error}.\nNothing was stored. Does gridvac robot check pass?"
+            ) from None
         measures = {
             "wheel_mm": round(wheel_mm, 3),
             "wheel_base_mm": round(counts_per_rad * pi * wheel_mm / body.counts_per_turn, 2),
@@ -42,12 +44,12 @@ def calibrate(robot: Client, operator: Operator) -> Measures:
         except ValueError as error:
             raise InputError(f"{error}; nothing was stored. Check [body] in board.toml") from None
         robot.do("calibrate", measures=measures)
-    return Measures(**measures)
+    return CalibrationValues(**measures)
 
 
-def _wheel_mm(robot: Client, operator: Operator, body: Body, believed_mm: float) -> float:
+def _wheel_mm(robot: RobotClient, operator: Operator, body: Body, believed_mm: float) -> float:
     operator.do(Task.LANE)
-    before, after = robot.trial("straight", mm=_RUN_MM * believed_mm / body.wheel_mm)
+    before, after = robot.run_motion("straight", mm=_RUN_MM * believed_mm / body.wheel_mm)
     turns = (sum(after.counts) - sum(before.counts)) / 2 / body.counts_per_turn
     nominal_mm = turns * pi * body.wheel_mm
 
@@ -61,12 +63,12 @@ def _wheel_mm(robot: Client, operator: Operator, body: Body, believed_mm: float)
     return distance_mm / turns / pi
 
 
-def _spin(robot: Client, operator: Operator, believed_scale: float) -> tuple[float, float]:
+def _spin(robot: RobotClient, operator: Operator, believed_scale: float) -> tuple[float, float]:
     """The gyro's scale, and the counts by which the right wheel leads in a radian."""
     scale, true_deg, sensed_deg, lead_counts = 1.0, 0.0, 0.0, 0
     for turns, within_deg in _SPINS:
         operator.do(Task.ALIGN)
-        before, after = robot.trial("spin", degrees=360 * turns * believed_scale / scale)
+        before, after = robot.run_motion("spin", degrees=360 * turns * believed_scale / scale)
         raw_deg = degrees(after.pose[2] - before.pose[2]) / believed_scale
         _require_whole(raw_deg * scale / 360 / turns)
         overshoot_deg = raw_deg * scale - 360 * turns
@@ -83,4 +85,4 @@ def _spin(robot: Client, operator: Operator, believed_scale: float) -> tuple[flo
 def _require_whole(share: float) -> None:
     """A reset ends a motion with no message, and clears the counts."""
     if not 1 / _MAX_RATIO < share < _MAX_RATIO:
-        raise Halted("the robot did not finish its motion")
+        raise RobotStoppedError("the robot did not finish its motion")

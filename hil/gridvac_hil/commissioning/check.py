@@ -6,29 +6,29 @@ from gridvac.config.board_file import BoardFile
 from gridvac_hil.commissioning.check_analog import check_analog
 from gridvac_hil.commissioning.check_inputs import check_inputs
 from gridvac_hil.commissioning.check_motors import check_motors
-from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.findings import Finding, WiringAdvice
 from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
-from gridvac_hil.link.robot_client import Client, Halted
-from gridvac_hil.link.robot_status import Status
+from gridvac_hil.link.robot_client import RobotClient, RobotStoppedError
+from gridvac_hil.link.robot_status import RobotStatus
 
 
 def check(
-    robot: Client, operator: Operator, report: Callable[[Finding], object] = lambda _: None
+    robot: RobotClient, operator: Operator, report: Callable[[Finding], object] = lambda _: None
 ) -> list[Finding]:
     """`report` gets each finding as it is made."""
     findings = []
-    with robot.in_hand():
+    with robot.stopping_on_error():
         for finding in _walk(robot, operator, robot.board()):
             report(finding)
             findings.append(finding)
     return findings
 
 
-def _walk(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+def _walk(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
     operator.do(Task.OPEN_FLOOR)
     status = robot.wake()
     if board.robot == "create2":
-        yield _serial_line(status, operator, Wires(board))
+        yield _serial_line(status, operator, WiringAdvice(board))
     yield _i2c_bus(status, board)
     if not status.base_answers:
         yield Finding("the rest", "skipped", advice="mend that first")
@@ -40,11 +40,11 @@ def _walk(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Findi
         return
     try:
         yield from check_motors(robot, operator, board)
-    except Halted as error:
+    except RobotStoppedError as error:
         yield Finding("motors", "faulty", advice=str(error))
 
 
-def _serial_line(status: Status, operator: Operator, wires: Wires) -> Finding:
+def _serial_line(status: RobotStatus, operator: Operator, wires: WiringAdvice) -> Finding:
     part = "serial line"
     if status.base_answers:
         return Finding(part)
@@ -57,7 +57,7 @@ def _serial_line(status: Status, operator: Operator, wires: Wires) -> Finding:
     return Finding(part, "faulty", advice="the Roomba is asleep. Press Clean once, and check again")
 
 
-def _i2c_bus(status: Status, board: BoardFile) -> Finding:
+def _i2c_bus(status: RobotStatus, board: BoardFile) -> Finding:
     chips = {"the MPU-6050 at 0x68": status.gyro_answers}
     if any(isinstance(pin, str) for pin in board.pins.values()):
         chips["the MCP23008 at 0x20"] = status.base_answers
@@ -67,4 +67,6 @@ def _i2c_bus(status: Status, board: BoardFile) -> Finding:
     seen = "no answer from " + " or ".join(silent)
     if len(silent) == len(chips):
         seen += ", so two wires are swapped or one is missing"
-    return Wires(board).suspect("I2C bus", seen, "sda", "scl", also="the power and address pins")
+    return WiringAdvice(board).suspect(
+        "I2C bus", seen, "sda", "scl", also="the power and address pins"
+    )

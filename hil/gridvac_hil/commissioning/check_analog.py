@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gridvac.config.board_file import Battery, BoardFile
-from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.findings import Finding, WiringAdvice
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
 from gridvac_hil.commissioning.typed_values import VOLTAGES, amount
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 
 _QUIET_S = 1
 _NO_BATTERY_V = 2
@@ -14,8 +14,8 @@ _TOLERANCE = 0.04  # of two resistors and the ADC's reference
 _METER_V = (1, 60)
 
 
-def check_analog(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
-    wires, first = Wires(board), robot.status()
+def check_analog(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+    wires, first = WiringAdvice(board), robot.status()
     robot.sleep(_QUIET_S)
     quiet = robot.status()
     operator.do(Task.PIEZO)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from gridvac.config.board_file import BoardFile
-from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.findings import Finding, WiringAdvice
 from gridvac_hil.commissioning.operator import Operator, Task
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 
 _SWITCHES = ("left_bump", "right_bump", "left_cliff", "right_cliff")
 _BEACONS = ("left_beacon", "right_beacon")
 _SETTLE_S = 0.3
 
 
-def check_inputs(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+def check_inputs(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
     operator.do(Task.OPEN_FLOOR)
     at_rest = robot.wake().active - set(_BEACONS)  # which may see the dock from anywhere
     changes: dict[str, set[str]] = {}
@@ -40,7 +40,7 @@ def check_inputs(robot: Client, operator: Operator, board: BoardFile) -> Iterato
 def _findings(
     changes: dict[str, set[str]], at_rest: set[str], board: BoardFile
 ) -> Iterator[Finding]:
-    wires = Wires(board)
+    wires = WiringAdvice(board)
     swaps: dict[str, str] = {}
     for name, found in changes.items():
         # Another input that works may have been tripped in passing, as a bumper is by the dock.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import pi
 
 from gridvac.config.board_file import BoardFile
-from gridvac_hil.commissioning.findings import Finding, Wires
+from gridvac_hil.commissioning.findings import Finding, WiringAdvice
 from gridvac_hil.commissioning.operator import Operator, Question, Task, choose
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.robot_status import SIDES
 
 _SPEED_MM_S = 100  # no board's speed is lower
@@ -28,8 +28,8 @@ class _Pulse:
     turn_rad: float  # by the gyro
 
 
-def check_motors(robot: Client, operator: Operator, board: BoardFile) -> Iterator[Finding]:
-    wires, body = Wires(board), board.body
+def check_motors(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+    wires, body = WiringAdvice(board), board.body
     assert body is not None
     operator.do(Task.MOTORS)
     has_gyro = robot.wake().gyro_answers
@@ -37,7 +37,7 @@ def check_motors(robot: Client, operator: Operator, board: BoardFile) -> Iterato
     def pulse(**mm_s: int) -> _Pulse:
         while True:
             operator.watch("the wheels")
-            before, after = robot.trial("pulse", ms=_PULSE_MS, gyro=has_gyro, **mm_s)
+            before, after = robot.run_motion("pulse", ms=_PULSE_MS, gyro=has_gyro, **mm_s)
             seen = choose(operator, Question.WHEELS, (*_ONE_WHEEL, "both", "none", "again"))
             if seen != "again":
                 break
@@ -63,7 +63,7 @@ def check_motors(robot: Client, operator: Operator, board: BoardFile) -> Iterato
     yield _vacuum(robot, operator, wires)
 
 
-def _motors(pulses: dict[str, list[_Pulse]], wires: Wires) -> Iterator[Finding]:
+def _motors(pulses: dict[str, list[_Pulse]], wires: WiringAdvice) -> Iterator[Finding]:
     wheels = {side: [each.wheel for each in pair] for side, pair in pulses.items()}
     if all(_OTHER[side] in seen for side, seen in wheels.items()):
         pairs = [(f"left_{pin}", f"right_{pin}") for pin in ("pwm", "in1", "in2")]
@@ -91,7 +91,7 @@ def _motors(pulses: dict[str, list[_Pulse]], wires: Wires) -> Iterator[Finding]:
             yield wires.suspect(part, "it turns one way only", pwm, in1, in2)
 
 
-def _encoders(turned: dict[str, _Pulse], wires: Wires) -> Iterator[Finding]:
+def _encoders(turned: dict[str, _Pulse], wires: WiringAdvice) -> Iterator[Finding]:
     for side, pulse in turned.items():
         if abs(pulse.counted_mm[_OTHER[side]]) > max(abs(pulse.counted_mm[side]), _LEAST_MM):
             pairs = [(f"left_encoder_{pin}", f"right_encoder_{pin}") for pin in "ab"]
@@ -126,9 +126,9 @@ def _gyro(pulses: list[_Pulse], board: BoardFile) -> Finding:
     return Finding("gyro", "reversed", advice=f"it feels each turn the wrong way. {remedy}")
 
 
-def _vacuum(robot: Client, operator: Operator, wires: Wires) -> Finding:
+def _vacuum(robot: RobotClient, operator: Operator, wires: WiringAdvice) -> Finding:
     operator.watch("the vacuum")
-    robot.trial("pulse", ms=_VACUUM_MS, brushes=True, gyro=False)
+    robot.run_motion("pulse", ms=_VACUUM_MS, brushes=True, gyro=False)
     seen = choose(operator, Question.VACUUM, ("yes", "no", "always"))
     if seen == "yes":
         return Finding("vacuum")

@@ -21,7 +21,7 @@ class Finding:
         return f"{self.verdict:<9}{self.part}" + (f": {self.advice}." if self.advice else "")
 
 
-class Wires:
+class WiringAdvice:
     """A part that has no pin is inside a Roomba, where there is nothing to rewire."""
 
     def __init__(self, board: BoardFile) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 
 from gridvac.errors import TargetError
-from gridvac_hil.link.robot_client import Client
-from gridvac_hil.link.robot_status import Status
+from gridvac_hil.link.robot_client import RobotClient
+from gridvac_hil.link.robot_status import RobotStatus
 
 _START_S = 20
 _FOLLOW_POLL_S = 1
 
 
-def start(robot: Client, verb: str, arguments: Mapping[str, object]) -> Status:
+def start(robot: RobotClient, verb: str, arguments: Mapping[str, object]) -> RobotStatus:
     """Returns once it is under way, or has failed to be."""
     robot.do(verb, **arguments)
     status = robot.wait(lambda status: status.state != "starting", _START_S)
@@ -19,11 +19,13 @@ def start(robot: Client, verb: str, arguments: Mapping[str, object]) -> Status:
     return status
 
 
-def follow(robot: Client, seconds: float, report: Callable[[Status], object]) -> Status:
+def follow(
+    robot: RobotClient, seconds: float, report: Callable[[RobotStatus], object]
+) -> RobotStatus:
     """Until it has finished, or for so long. `report` gets each new state on the way."""
     state = ""
 
-    def has_finished(status: Status) -> bool:
+    def has_finished(status: RobotStatus) -> bool:
         nonlocal state
         if status.is_busy and status.state != state:
             state = status.state

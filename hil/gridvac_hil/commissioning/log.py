@@ -8,12 +8,12 @@ from gridvac.config.files import naming
 from gridvac.errors import InputError, TargetError
 from gridvac.traces.robot_log import LoggedRun, logged_run
 from gridvac.traces.trace_file import TraceWriter
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 
 _MAX_LOG_BYTES = 4 << 20
 
 
-def fetch(robot: Client, if_empty: str) -> tuple[LoggedRun, list[str]]:
+def fetch(robot: RobotClient, if_empty: str) -> tuple[LoggedRun, list[str]]:
     """The last run, and what its reader should know about it."""
     status, log = robot.status(), bytearray()
     while piece := robot.log_from(len(log)):

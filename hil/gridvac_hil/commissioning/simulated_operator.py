@@ -19,8 +19,8 @@ from gridvac.targets.agents import find_agent
 from gridvac.targets.target import find_target
 from gridvac_hil.commissioning.calibrate import calibrate
 from gridvac_hil.commissioning.operator import Operator, Question, Task
-from gridvac_hil.link.robot_client import Client
-from gridvac_hil.link.robot_status import Measures
+from gridvac_hil.link.robot_client import RobotClient
+from gridvac_hil.link.robot_status import CalibrationValues
 
 _TAPE_MM, _PROTRACTOR_DEG = 5, 2
 _MOMENT_S = 0.3
@@ -33,18 +33,18 @@ _TRIED_SPOTS, _TRIED_HEADINGS = 200, 8
 @contextmanager
 def simulated(
     board: StrPath, settings: Mapping[str, object] | None, seed: int, target: str = "host"
-) -> Iterator[tuple[Client, Operator]]:
+) -> Iterator[tuple[RobotClient, Operator]]:
     scenario = load_scenario("home", settings)
     agent = find_agent(scenario.settings.run.agent)
     robot = RobotSimulation(scenario, load_board(board), [agent], seed).robot
     with robot.switched_on(find_target(target), agent):
         operator = SimulatedOperator(robot)
-        yield Client(operator), operator
+        yield RobotClient(operator), operator
 
 
 def calibrate_simulated(
     board: StrPath, settings: Mapping[str, object] | None = None, seed: int = 0
-) -> Measures:
+) -> CalibrationValues:
     """With `physics.flash` among the settings, a run with the same arguments uses the result."""
     with simulated(board, settings, seed) as (robot, operator):
         return calibrate(robot, operator)
@@ -54,7 +54,7 @@ class SimulatedOperator:
     """Time passes through it, so that it sees what happens meanwhile."""
 
     def __init__(self, robot: SimulatedRobot) -> None:
-        self._robot, self._rig, self._hands = robot, robot.rig, robot.rig.hands
+        self._robot, self._world, self._hands = robot, robot.world, robot.world.hands
         self.watch("")
 
     def command(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -62,13 +62,13 @@ class SimulatedOperator:
 
     def sleep(self, seconds: float) -> None:
         self._robot.sleep(seconds)
-        self._heard_vacuum |= self._rig.robot.vacuuming
+        self._heard_vacuum |= self._world.base.vacuuming
 
     def say(self, text: str) -> None:
         pass
 
     def watch(self, what: str) -> None:
-        self._mark, self._heard_vacuum = self._rig.chassis.pose, False
+        self._mark, self._heard_vacuum = self._world.chassis.pose, False
 
     def do(self, task: Task, is_noticed: Callable[[], bool] | None = None) -> None:
         hands = self._hands
@@ -92,16 +92,16 @@ class SimulatedOperator:
         self.watch("")
 
     def ask(self, question: Question, hint: str) -> str:
-        rig, pose = self._rig, self._rig.chassis.pose
+        world, pose = self._world, self._world.chassis.pose
         match question:
             case Question.LIGHT:
-                return "yes" if rig.roomba and rig.roomba.power.awake else "no"
+                return "yes" if world.roomba and world.roomba.power.awake else "no"
             case Question.WHEELS:
                 return self._wheels_seen()
             case Question.VACUUM:
-                return "always" if rig.robot.vacuuming else "yes" if self._heard_vacuum else "no"
+                return "always" if world.base.vacuuming else "yes" if self._heard_vacuum else "no"
             case Question.VOLTS:
-                return f"{rig.robot.battery.mv / 1000:.1f} V"
+                return f"{world.base.battery.mv / 1000:.1f} V"
             case Question.DISTANCE:
                 return f"{_rounded(dist(pose[:2], self._mark[:2]), _TAPE_MM)} mm"
             case Question.ANGLE:
@@ -109,7 +109,7 @@ class SimulatedOperator:
                 return f"{abs(off)} {'left' if off > 0 else 'right'}"
 
     def _wheels_seen(self) -> str:
-        chassis = self._rig.chassis
+        chassis = self._world.chassis
         ahead_mm, _ = self._mark.offset(*chassis.pose[:2])
         turn = chassis.pose.heading - self._mark.heading
         arc_mm = ahead_mm * turn / sin(turn) if turn else ahead_mm
@@ -124,7 +124,7 @@ class SimulatedOperator:
         return seen[0] if len(seen) == 1 else "both" if seen else "none"
 
     def _place_for(self, task: Task) -> Pose | None:
-        docked = self._rig.room.docked
+        docked = self._world.room.docked
         if task in (Task.LEFT_BEACON, Task.RIGHT_BEACON):
             aside = -_ASIDE if task is Task.LEFT_BEACON else _ASIDE
             return Pose(*docked.point(-_BEFORE_THE_DOCK_MM), docked.heading + aside)
@@ -134,7 +134,7 @@ class SimulatedOperator:
 
     def _open_floor(self, lane_mm: float) -> Pose:
         """The start of the lane that has the most room along it."""
-        room = self._rig.room
+        room = self._world.room
         spots = np.argwhere(room.centres)[:, ::-1]
         spots = (spots[:: len(spots) // _TRIED_SPOTS + 1] + 0.5) * room.pixel_mm
         along_mm = np.arange(0, lane_mm + 1, room.pixel_mm)

@@ -10,7 +10,7 @@ from time import monotonic
 
 from gridvac.errors import InputError
 from gridvac_hil.commissioning.operator import Question, Task
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 
 _PATIENCE_S = 15 * 60
 _HEARTBEAT_S = 0.5
@@ -18,10 +18,10 @@ _WATCHING_S = 0.05
 _MAX_LINE_BYTES = 4096
 
 
-class Person:
+class TerminalOperator:
     """While they read, the robot is polled. Left alone, its button would start a run."""
 
-    def __init__(self, robot: Client) -> None:
+    def __init__(self, robot: RobotClient) -> None:
         self._robot = robot
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._reader: Thread | None = None

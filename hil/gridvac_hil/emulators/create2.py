@@ -6,11 +6,11 @@ from threading import Event, RLock, Thread
 from time import monotonic
 
 from gridvac.config.boards import built_in_board
-from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.physics_settings import FIRMWARE_FAULTS
 from gridvac.config.scenario import Scenario, load_scenario
 from gridvac.errors import InputError, TargetError
 from gridvac.physical.simulation import GRID_ONLY
-from gridvac.physical.world import Rig
+from gridvac.physical.world import PhysicalWorld
 from gridvac_hil.emulators.device_lines import PtyLine, SerialLine
 
 NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
@@ -22,18 +22,20 @@ _STOP_TIMEOUT_S = 5
 
 
 class Create2Emulator:
-    def __init__(self, rig: Rig, line: PtyLine | SerialLine, pins: Mapping[str, int | str]) -> None:
+    def __init__(
+        self, world: PhysicalWorld, line: PtyLine | SerialLine, pins: Mapping[str, int | str]
+    ) -> None:
         self.port = line.port
-        self._rig, self._line, self._tx, self._rx = rig, line, pins["uart_tx"], pins["uart_rx"]
+        self._world, self._line, self._tx, self._rx = world, line, pins["uart_tx"], pins["uart_rx"]
         self._lock, self._over = RLock(), Event()
         self._failure: Exception | None = None
 
     @contextmanager
-    def paused(self) -> Iterator[Rig]:
-        """Holds the robot's clock, so that the caller can read the truth or use `rig.hands`."""
+    def paused(self) -> Iterator[PhysicalWorld]:
+        """Holds the robot's clock, so that the caller can read the truth or use `world.hands`."""
         self.wait(0)
         with self._lock:
-            yield self._rig
+            yield self._world
 
     def wait(self, seconds: float) -> None:
         """Raises at once if the port is lost."""
@@ -65,13 +67,13 @@ class Create2Emulator:
             self._over.set()
 
     def _tick(self, ms: int) -> None:
-        rig, heard = self._rig, self._line.receive()
-        assert rig.roomba
+        world, heard = self._world, self._line.receive()
+        assert world.roomba
         with self._lock:
-            rig.advance(ms)
-            baud = rig.roomba.port.baud
-            said = rig.uart_read(self._rx, baud)
-            rig.uart_write(self._tx, baud, heard)
+            world.advance(ms)
+            baud = world.roomba.transmitter.baud
+            said = world.uart_read(self._rx, baud)
+            world.uart_write(self._tx, baud, heard)
         self._line.send(said, baud)
 
 
@@ -83,9 +85,9 @@ def emulated_create2(
     board = built_in_board("pico-create2").settings
     scenario = load_scenario("home", _DEFAULTS, settings)
     _check(scenario)
-    rig = Rig(board, scenario.settings, seed)
+    world = PhysicalWorld(board, scenario.settings, seed)
     with closing(PtyLine() if port is None else SerialLine(port)) as line:
-        emulator = Create2Emulator(rig, line, board.pins)
+        emulator = Create2Emulator(world, line, board.pins)
         with emulator.serving():
             yield emulator
 
@@ -95,5 +97,5 @@ def _check(scenario: Scenario) -> None:
         if key.startswith(GRID_ONLY) or not key.startswith(_APPLICABLE):
             raise InputError(f"{key} has no effect on an emulated robot; see physics.*")
     for event in scenario.settings.physics.events:
-        if event.kind in FIRMWARE_EVENTS:
+        if event.kind in FIRMWARE_FAULTS:
             raise InputError(f"{event.kind} happens to the firmware, and none runs here")

@@ -11,7 +11,7 @@ from serial import SerialTimeoutException
 
 from gridvac.errors import InputError, TargetError
 from gridvac_hil.link.ports import resolve_port
-from gridvac_hil.link.serial_port import Wire
+from gridvac_hil.link.serial_port import SerialPort
 
 if sys.platform != "win32":
     import fcntl
@@ -98,7 +98,7 @@ class PtyLine:
             os.close(slave)
 
 
-class SerialLine(Wire):
+class SerialLine(SerialPort):
     def __init__(self, name: str) -> None:
         self.port = resolve_port(name)
         super().__init__(self.port)

@@ -14,8 +14,8 @@ from gridvac_hil.flashing.repl import Repl, raw_repl
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
-from gridvac_hil.link.robot_channel import on_a_link
-from gridvac_hil.link.serial_port import Wire
+from gridvac_hil.link.robot_channel import client_on_link
+from gridvac_hil.link.serial_port import SerialPort
 from gridvac_hil.targets.board import soft_reset
 
 OLDEST_MICROPYTHON = (1, 21)
@@ -46,20 +46,22 @@ Progress = Callable[[int, int], None]  # bytes copied, of how many
 
 
 @dataclass(frozen=True)
-class Flashed:
+class FlashResult:
     identity: Identity
     copied: int  # files; the others were already right
     backup: str | None  # where the board's own main.py now is
 
 
-def flash(port: str, board: Board, files: Files, progress: Progress = lambda *_: None) -> Flashed:
+def flash(
+    port: str, board: Board, files: Files, progress: Progress = lambda *_: None
+) -> FlashResult:
     with raw_repl(port) as repl:
         repl.exec("import binascii, hashlib, os, sys")
         check_interpreter(board, files, *repl.eval(f"({_FACTS})"))
         copied, backup = install(repl, files, progress)
-    with closing(Wire(port)) as wire:
-        soft_reset(wire, _BOOT_S)
-        return Flashed(verify(Link(wire, _BOOT_S), files), copied, backup)
+    with closing(SerialPort(port)) as serial_port:
+        soft_reset(serial_port, _BOOT_S)
+        return FlashResult(verify(Link(serial_port, _BOOT_S), files), copied, backup)
 
 
 def verify(link: Link, files: Files) -> Identity:
@@ -67,7 +69,7 @@ def verify(link: Link, files: Files) -> Identity:
     try:
         identity = identify(link)
         if identity.robot:
-            with on_a_link(link) as robot:
+            with client_on_link(link) as robot:
                 robot.status()
     except TargetError as error:
         raise TargetError(f"the firmware was copied, and did not start: {error}") from None

@@ -14,7 +14,7 @@ from mpremote.transport_serial import SerialTransport
 from gridvac.errors import TargetError
 from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
-from gridvac_hil.link.serial_port import Wire
+from gridvac_hil.link.serial_port import SerialPort
 
 _WAKE_S = 6  # the firmware may keep Ctrl-C off for three
 _KEY_REPEAT_S = 0.5
@@ -64,7 +64,7 @@ def explain(error: Exception) -> str:
 
 def _interrupt(port: str) -> None:
     """Stops whatever runs. mpremote tries once, and does not say why a port will not open."""
-    wire, heard = Wire(port), b""
+    serial_port, heard = SerialPort(port), b""
     deadline_s, press_s = monotonic() + _WAKE_S, 0.0
     try:
         while _BANNER not in heard:
@@ -76,9 +76,9 @@ def _interrupt(port: str) -> None:
                     f"reset it and try again.\n{INSTALL_MICROPYTHON}"
                 )
             if monotonic() > press_s:
-                wire.write(b"\r\x03\r\x01")
+                serial_port.write(b"\r\x03\r\x01")
                 press_s = monotonic() + _KEY_REPEAT_S
-            heard = heard[-80:] + wire.read(1)
-        wire.write(b"\x02")
+            heard = heard[-80:] + serial_port.read(1)
+        serial_port.write(b"\x02")
     finally:
-        wire.close()
+        serial_port.close()

@@ -46,7 +46,7 @@ def greet(link: Link) -> str:
 
 def say_goodbye(link: Link) -> None:
     """Gives the board its Ctrl-C back, if it still answers."""
-    link.wire.line = None
+    link.port.line = None
     with suppress(TargetError), link.briefly():
         link.request(messages.BYE)
 

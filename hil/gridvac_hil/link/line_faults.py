@@ -67,11 +67,11 @@ class FaultyLine:
         self._outward = stream(self._seed, f"link out {purpose}")
         self._inward = stream(self._seed, f"link in {purpose}")
 
-    def _harmed(self, data: bytes, chance: Random) -> bytes:
+    def _harmed(self, data: bytes, rng: Random) -> bytes:
         if monotonic() < self._silent_until_s:
             return b""
         return bytes(
-            byte ^ chance.randrange(1, 256) if chance.random() < self._damage else byte
+            byte ^ rng.randrange(1, 256) if rng.random() < self._damage else byte
             for byte in data
-            if chance.random() >= self._loss
+            if rng.random() >= self._loss
         )

@@ -9,7 +9,7 @@ from time import monotonic
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
 from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, encode
-from gridvac_hil.link.serial_port import POLL_S, Wire
+from gridvac_hil.link.serial_port import POLL_S, SerialPort
 
 _PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
 _EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
@@ -25,13 +25,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 class Link:
     def __init__(
         self,
-        wire: Wire,
+        port: SerialPort,
         timeout_s: float,
         is_alive: Callable[[], bool] = lambda: True,
         slowness: int = 1,
     ) -> None:
         """`slowness` stretches the waits, for a chip that is emulated."""
-        self.wire = wire
+        self.port = port
         self.timeout_s = timeout_s * slowness
         self._slowness = slowness
         self.round_trips = self.retries = 0
@@ -71,16 +71,16 @@ class Link:
         self._sequence = (self._sequence + 1) & 0xFF
         frame = encode(self._sequence, kind, payload)
         started = sent = monotonic()
-        lossy = self._lossy or (self.wire.line is not None and self.wire.line.is_lossy)
+        lossy = self._lossy or (self.port.line is not None and self.port.line.is_lossy)
         longest_s = (_EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S) * self._slowness
         patience_s = min(POLL_S + 3 * self._round_trip_s, longest_s) if lossy else longest_s
         expected_bytes = _ACTION_FRAME_BYTES if kind == messages.STEP and not lossy else 1
         timeout_s, damaged_frames = self.timeout_s, 0
         if kind == messages.BRIEF:
             timeout_s = max(timeout_s, _LOADING_TRIPS * self._fastest_trip_s)
-        self.wire.write(frame)
+        self.port.write(frame)
         while True:
-            data = self.wire.read(expected_bytes)
+            data = self.port.read(expected_bytes)
             damaged = False
             for sequence, heard_kind, answer in self._decoder.feed(data):
                 if heard_kind == TEXT:
@@ -110,7 +110,7 @@ class Link:
                 # Waiting for a board to boot is not a fault of the line.
                 self.retries += kind != messages.HELLO
                 sent = now
-                self.wire.write(frame)
+                self.port.write(frame)
 
     def _accept(self, kind: int, answer: bytes) -> tuple[int, bytes]:
         if kind == messages.NO_SESSION:

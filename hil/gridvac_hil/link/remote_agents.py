@@ -18,7 +18,7 @@ from gridvac_hil.link.board_inputs import BoardInputs
 from gridvac_hil.link.handshake import greet, say_goodbye, unpack
 from gridvac_hil.link.line_faults import FaultyLine, link_faults
 from gridvac_hil.link.lockstep import Link, printable
-from gridvac_hil.link.user_agents import class_file, explain_fault
+from gridvac_hil.link.user_agents import class_file, explain_agent_error
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,15 @@ def remote_session(
         agents: list[Act] = [partial(_act, link, source, n) for n, (source, _) in enumerate(crew)]
         # Faults start after the greeting, which is what turns the board's Ctrl-C off.
         if faults := link_faults(settings):
-            link.wire.line = FaultyLine(faults, seed)
-            schedule = _Schedule(link.wire.line, connection.reboot)
+            link.port.line = FaultyLine(faults, seed)
+            schedule = _Schedule(link.port.line, connection.reboot)
             agents = [partial(schedule.act, act) for act in agents]
         elif not all(source.built_in for source, _ in crew):
             link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
         for (source, briefing), name in zip(crew, connection.names, strict=True):
             try:
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
-            except AgentFault as fault:
+            except RemoteAgentError as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
         feel = BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
         ask_belief = partial(_ask_belief, link, crew)
@@ -59,7 +59,7 @@ class FirmwareError(TargetError):
     """The firmware raised an exception, and still answers."""
 
 
-class AgentFault(AgentError):
+class RemoteAgentError(AgentError):
     """A user's agent raised an exception on the board."""
 
 
@@ -106,11 +106,11 @@ def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:
         raise FirmwareError(f"the firmware failed:\n  {text}")
-    raise AgentFault(explain_fault(text, class_file(source), source.attribute))
+    raise RemoteAgentError(explain_agent_error(text, class_file(source), source.attribute))
 
 
 def link_report(link: Link, firmware_hash: str) -> dict[str, Any]:
-    counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.wire.bytes}
+    counts = {"round_trips": link.round_trips, "retries": link.retries, "bytes": link.port.bytes}
     return {"link": counts, "firmware": firmware_hash}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
-from gridvac.physical.chip import RigChip
+from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.flash import FILES
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Status
@@ -35,7 +35,7 @@ _OUTPUTS: tuple[Callable[..., Callable[[Any], object]], ...] = (
 @contextmanager
 def remote_robot(
     connection: Connection,
-    chip: RigChip,
+    chip: SimulatedChip,
     board: Board,
     agent: AgentSource,
     settings: Settings,
@@ -44,7 +44,7 @@ def remote_robot(
     firmware_hash = greet(connection.link)
     try:
         if faults := link_faults(settings):
-            connection.link.wire.line = FaultyLine(faults, seed)
+            connection.link.port.line = FaultyLine(faults, seed)
         yield RemoteProgram(connection, chip, board, agent, firmware_hash)
     finally:
         say_goodbye(connection.link)
@@ -54,7 +54,12 @@ class RemoteProgram:
     state = "idle"
 
     def __init__(
-        self, connection: Connection, chip: RigChip, board: Board, agent: AgentSource, firmware: str
+        self,
+        connection: Connection,
+        chip: SimulatedChip,
+        board: Board,
+        agent: AgentSource,
+        firmware: str,
     ) -> None:
         self._link, self._reboot, self._chip = connection.link, connection.reboot, chip
         self._board = board.for_firmware(connection.names)
@@ -128,6 +133,6 @@ class RemoteProgram:
         self._channels += 1
 
     def _begin_step(self) -> None:
-        line = self._link.wire.line
+        line = self._link.port.line
         if line and "link.reset" in line.begin_step(self._steps):
             self._reboot()

@@ -11,26 +11,26 @@ from gridvac.errors import TargetError
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import greet, say_goodbye
 from gridvac_hil.link.lockstep import Link, printable
-from gridvac_hil.link.robot_client import Client
+from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.targets.board import BoardTarget
 
 
 @contextmanager
-def on_a_port(target: BoardTarget, settings: Settings) -> Iterator[Client]:
-    with target.connect([], settings) as connection, on_a_link(connection.link) as robot:
+def client_on_port(target: BoardTarget, settings: Settings) -> Iterator[RobotClient]:
+    with target.connect([], settings) as connection, client_on_link(connection.link) as robot:
         yield robot
 
 
 @contextmanager
-def on_a_link(link: Link) -> Iterator[Client]:
+def client_on_link(link: Link) -> Iterator[RobotClient]:
     """Neither hello nor goodbye disturbs a robot at work."""
     try:
-        yield Client(_Port(link))
+        yield RobotClient(_LinkChannel(link))
     finally:
         say_goodbye(link)
 
 
-class _Port:
+class _LinkChannel:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._in_step = False

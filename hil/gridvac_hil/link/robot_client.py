@@ -10,12 +10,12 @@ from pydantic import Base64Bytes, BaseModel, ValidationError
 from gridvac.config.board_file import BoardFile
 from gridvac.errors import GridvacError, TargetError
 from gridvac_hil.link.lockstep import printable
-from gridvac_hil.link.robot_status import Status
+from gridvac_hil.link.robot_status import RobotStatus
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
 _POLL_S = 0.25
 _WAKE_S = 5  # enough for a Roomba
-_TRIAL_S = 120  # beyond the firmware's own deadline for the longest
+_MOTION_S = 120  # beyond the firmware's own deadline for the longest
 
 
 class Channel(Protocol):
@@ -26,13 +26,13 @@ class Channel(Protocol):
     def sleep(self, seconds: float) -> None: ...
 
 
-class Halted(GridvacError):
+class RobotStoppedError(GridvacError):
     """The robot gave up a job."""
 
     exit_status = 1
 
 
-class _Flashed(BoardFile):
+class _FlashedBoardFile(BoardFile):
     name: str
     agents: list[str]
 
@@ -41,26 +41,26 @@ class _LogPiece(BaseModel):
     data: Base64Bytes
 
 
-class Client:
+class RobotClient:
     def __init__(self, channel: Channel) -> None:
         self._command, self.sleep = channel.command, channel.sleep
 
-    def do(self, verb: str, **arguments: object) -> Status:
-        return self._ask(Status, {"do": verb} | arguments)
+    def do(self, verb: str, **arguments: object) -> RobotStatus:
+        return self._ask(RobotStatus, {"do": verb} | arguments)
 
-    def status(self) -> Status:
+    def status(self) -> RobotStatus:
         return self.do("status")
 
     def board(self) -> BoardFile:
         """The board.toml that it was flashed with."""
-        return self._ask(_Flashed, {"do": "board"})
+        return self._ask(_FlashedBoardFile, {"do": "board"})
 
     def log_from(self, offset: int) -> bytes:
         return self._ask(_LogPiece, {"do": "log", "offset": offset}).data
 
     def wait(
-        self, is_done: Callable[[Status], object], seconds: float, poll_s: float = _POLL_S
-    ) -> Status:
+        self, is_done: Callable[[RobotStatus], object], seconds: float, poll_s: float = _POLL_S
+    ) -> RobotStatus:
         """The first status that will do, or else the one at the deadline."""
         status = self.status()
         for _ in range(ceil(seconds / poll_s)):
@@ -70,21 +70,21 @@ class Client:
             status = self.status()
         return status
 
-    def wake(self) -> Status:
+    def wake(self) -> RobotStatus:
         return self.wait(lambda status: status.base_answers and status.gyro_answers, _WAKE_S)
 
-    def trial(self, verb: str, **arguments: object) -> tuple[Status, Status]:
+    def run_motion(self, verb: str, **arguments: object) -> tuple[RobotStatus, RobotStatus]:
         """One short motion. Returns the status before it and after it."""
         before = self.do(verb, **arguments)
-        after = self.wait(lambda status: not status.is_busy, _TRIAL_S)
+        after = self.wait(lambda status: not status.is_busy, _MOTION_S)
         if after.is_busy:
-            raise TargetError(f"the robot is still {after.state} after {_TRIAL_S} s; reset it")
+            raise TargetError(f"the robot is still {after.state} after {_MOTION_S} s; reset it")
         if after.message:
-            raise Halted(f"the robot stopped: {after.message}")
+            raise RobotStoppedError(f"the robot stopped: {after.message}")
         return before, after
 
     @contextmanager
-    def in_hand(self) -> Iterator[None]:
+    def stopping_on_error(self) -> Iterator[None]:
         """For work that moves an idle robot. Any error, or Ctrl-C, stops it."""
         status = self.status()
         if status.is_busy:

@@ -13,7 +13,7 @@ SIDES = {"left": LEFT, "right": RIGHT}
 _SILENT_MS = 500
 
 
-class Measures(BaseModel, allow_inf_nan=False):
+class CalibrationValues(BaseModel, allow_inf_nan=False):
     wheel_mm: PositiveFloat
     wheel_base_mm: PositiveFloat
     gyro_scale: PositiveFloat
@@ -25,11 +25,11 @@ class Measures(BaseModel, allow_inf_nan=False):
         )
 
 
-class Status(BaseModel, allow_inf_nan=False):
+class RobotStatus(BaseModel, allow_inf_nan=False):
     state: Text
     message: Text  # why the last job ended early
     steps: int
-    calibration: Measures | None
+    calibration: CalibrationValues | None
     pose: tuple[float, float, float]
     counts: tuple[int, int]
     strikes: int

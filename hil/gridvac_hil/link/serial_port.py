@@ -22,7 +22,7 @@ _REMEDIES = {
 }
 
 
-class Wire:
+class SerialPort:
     def __init__(self, port: str, log: TextIO | None = None) -> None:
         self.bytes = 0  # both directions
         self.line: FaultyLine | None = None

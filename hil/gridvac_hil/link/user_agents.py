@@ -33,7 +33,7 @@ def name_on_a_board(source: AgentSource) -> str:
     return f"gridvac_fw.{USER_PACKAGE}.{module_name(class_file(source))}:{source.attribute}"
 
 
-def explain_fault(traceback: str, file: Path, class_name: str) -> str:
+def explain_agent_error(traceback: str, file: Path, class_name: str) -> str:
     lines = traceback.splitlines()
     frames = [found for line in lines if (found := _FRAME.match(line))]
     error = " ".join(

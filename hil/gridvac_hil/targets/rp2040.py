@@ -30,7 +30,7 @@ _UF2_FAMILY = slice(28, 32)
 _RP2040_FAMILY = (0xE48BFF56).to_bytes(4, "little")
 
 
-class EmulatedChip(LinkTarget):
+class Rp2040Target(LinkTarget):
     name = "rp2040"
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac_hil.flashing.build import build, write_files
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.remote_agents import Connection
-from gridvac_hil.link.serial_port import Wire
+from gridvac_hil.link.serial_port import SerialPort
 from gridvac_hil.link.user_agents import class_file, module_name
 from gridvac_hil.targets.interpreter import find_micropython
 from gridvac_hil.targets.link_target import LinkTarget
@@ -41,7 +41,7 @@ class UnixPortTarget(LinkTarget):
             beside = [class_file(agent).parent for agent in agents if not agent.built_in]
             pty = stack.enter_context(closing(Pty()))
             # pyserial empties the port as it opens it, so it goes first.
-            wire = stack.enter_context(closing(Wire(pty.port, self.log)))
+            serial_port = stack.enter_context(closing(SerialPort(pty.port, self.log)))
             power = stack.enter_context(ExitStack())
             boots = [power.enter_context(running(folder, pty, heap_kb, beside))]
 
@@ -49,7 +49,7 @@ class UnixPortTarget(LinkTarget):
                 power.close()
                 boots.append(power.enter_context(running(folder, pty, heap_kb, beside)))
 
-            link = Link(wire, settings.link.timeout_s, lambda: boots[-1].poll() is None)
+            link = Link(serial_port, settings.link.timeout_s, lambda: boots[-1].poll() is None)
             yield Connection(link, names, reboot)
 
 

@@ -21,11 +21,11 @@ _Seconds = Annotated[float, Field(strict=True, ge=0, le=1e7)]
 _Degrees = Annotated[float, Field(strict=True, ge=-360, le=360)]
 _PinName = Choice[str]
 _FirmwareKind = Literal["crash", "ctrl_c", "hang", "reset"]
-FIRMWARE_EVENTS = get_args(_FirmwareKind)
-_EVENT_KEYS = {"cut": "pin", "carry": "to", "press": "part"}
+FIRMWARE_FAULTS = get_args(_FirmwareKind)
+_KIND_ONLY_KEYS = {"cut": "pin", "carry": "to", "press": "part"}
 
 
-class Event(Table):
+class PhysicalFault(Table):
     kind: Choice[Literal["lift", "jam", "cut", "carry", "press", "dock_off", _FirmwareKind]]
     at_s: _Seconds = 0
     seconds: Annotated[_Seconds, Field(ge=0.02)] | None = None
@@ -35,7 +35,7 @@ class Event(Table):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        for kind, key in _EVENT_KEYS.items():
+        for kind, key in _KIND_ONLY_KEYS.items():
             if kind != self.kind and getattr(self, key) is not None:
                 raise InputError(f"{self.kind} has no {key}; that is a key of {kind}")
         if self.kind == "cut" and self.pin is None:
@@ -80,7 +80,7 @@ class PhysicsSettings(BaseModel):
     )
     charge: float = _number(1, 0, 1)
     cliffs: list[_Rectangle] = _items("[left, top, right, bottom] in millimetres")
-    events: OneOrMore[Event] = _items("tables")
+    events: OneOrMore[PhysicalFault] = _items("tables")
 
     # How the robot differs from its board file.
     random_signs: bool = _switch(True)

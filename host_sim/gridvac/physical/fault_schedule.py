@@ -6,29 +6,29 @@ from math import degrees, radians
 from random import Random
 
 from gridvac.config.files import naming
-from gridvac.config.physics_settings import FIRMWARE_EVENTS, Event
+from gridvac.config.physics_settings import FIRMWARE_FAULTS, PhysicalFault
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.hands import Hands, Side
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.geometry import Pose, wrapped
 
-Deed = Callable[[], None]
+Callback = Callable[[], None]
 
 _DEFAULT_SECONDS = {"press": 0.3, "carry": 3}  # the others last to the end
 
 
-def timetable(
-    events: list[Event], hands: Hands, chassis: Chassis, wiring: Wiring, chance: Random
-) -> list[tuple[int, Deed]]:
+def fault_schedule(
+    events: list[PhysicalFault], hands: Hands, chassis: Chassis, wiring: Wiring, rng: Random
+) -> list[tuple[int, Callback]]:
     """Milliseconds and deeds, in order."""
     deeds = []
     for number, event in enumerate(events, 1):
-        if event.kind in FIRMWARE_EVENTS:  # no hand does these
+        if event.kind in FIRMWARE_FAULTS:  # no hand does these
             continue
         seconds = event.seconds or _DEFAULT_SECONDS.get(event.kind)
         with naming(f"physics.events #{number}"):
             if event.kind == "carry":
-                begin, end = _carry(event, seconds or 0, hands, chassis, chance)
+                begin, end = _carry(event, seconds or 0, hands, chassis, rng)
             else:
                 begin, end = _deeds(event, hands, wiring)
         deeds.append((round(event.at_s * 1000), begin))
@@ -37,7 +37,7 @@ def timetable(
     return sorted(deeds, key=lambda deed: deed[0])
 
 
-def _deeds(event: Event, hands: Hands, wiring: Wiring) -> tuple[Deed, Deed]:
+def _deeds(event: PhysicalFault, hands: Hands, wiring: Wiring) -> tuple[Callback, Callback]:
     if event.kind == "lift":
         return hands.lift, hands.put_down
     if event.kind == "jam":
@@ -54,10 +54,10 @@ def _deeds(event: Event, hands: Hands, wiring: Wiring) -> tuple[Deed, Deed]:
 
 
 def _carry(
-    event: Event, seconds: float, hands: Hands, chassis: Chassis, chance: Random
-) -> tuple[Deed, Deed]:
+    event: PhysicalFault, seconds: float, hands: Hands, chassis: Chassis, rng: Random
+) -> tuple[Callback, Callback]:
     to = event.to
-    goal = Pose(to[0], to[1], radians(to[2])) if to else chassis.room.random_pose(chance)
+    goal = Pose(to[0], to[1], radians(to[2])) if to else chassis.room.random_pose(rng)
     hands.require_room(goal.x_mm, goal.y_mm)
 
     def pick_up() -> None:

@@ -4,7 +4,7 @@ from math import radians
 from typing import Literal
 
 from gridvac.errors import InputError
-from gridvac.physical.devices.base import Robot
+from gridvac.physical.devices.base import EmulatedBase
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
@@ -14,18 +14,18 @@ Side = Literal["left", "right"]
 
 
 class Hands:
-    def __init__(self, chassis: Chassis, robot: Robot, dock: Dock, wiring: Wiring) -> None:
-        self._chassis, self._robot, self._dock, self._wiring = chassis, robot, dock, wiring
+    def __init__(self, chassis: Chassis, base: EmulatedBase, dock: Dock, wiring: Wiring) -> None:
+        self._chassis, self._base, self._dock, self._wiring = chassis, base, dock, wiring
 
     def press_button(self, down: bool = True) -> None:
-        self._robot.button_down = down
+        self._base.button_down = down
 
     def press_bumper(self, side: Side, down: bool = True) -> None:
         self._chassis.pressed[side] = down
         self._chassis.feel()
 
     def tap_piezo(self) -> None:
-        self._robot.strike()
+        self._base.strike()
 
     def cliff_under(self, side: Side, there: bool = True) -> None:
         self._chassis.over_cliff[side] = there

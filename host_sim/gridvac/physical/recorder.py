@@ -7,7 +7,7 @@ from math import cos, hypot, sin
 
 from gridvac.maps.plan import Place
 from gridvac.physical.robot import SimulatedRobot
-from gridvac.physical.world import Rig
+from gridvac.physical.world import PhysicalWorld
 from gridvac.traces.digest import Digest
 from gridvac.traces.records import SCORE_DIGITS, Header, Motion, Observer, Readings, Step
 from gridvac.traces.robot_log import decoded, head_of
@@ -18,18 +18,18 @@ _PATH_MM = 60  # between two points
 _PATH_MS = 120
 
 
-def score_of(rig: Rig) -> float:
-    initial = sum(rig.dirt.initial.values())
-    return ((1 - rig.dirt.left / initial if initial else 1) + rig.at_dock) / 2
+def score_of(world: PhysicalWorld) -> float:
+    initial = sum(world.dirt.initial.values())
+    return ((1 - world.dirt.left / initial if initial else 1) + world.at_dock) / 2
 
 
-class Recorder:
+class PhysicalRecorder:
     """A step is recorded when the next begins. The last takes in the body's own way home."""
 
     def __init__(
         self, robot: SimulatedRobot, header: Header, steps: int, observers: Sequence[Observer]
     ) -> None:
-        self._robot, self._rig, self._header = robot, robot.rig, header
+        self._robot, self._world, self._header = robot, robot.world, header
         self._limit, self._observers = steps, observers
         self._digest = Digest()
         self.steps = 0
@@ -45,8 +45,8 @@ class Recorder:
 
     def follow(self) -> None:
         """After each tick."""
-        if self._rig.now_ms >= self._path_due_ms:
-            self._path_due_ms = self._rig.now_ms + _PATH_MS
+        if self._world.now_ms >= self._path_due_ms:
+            self._path_due_ms = self._world.now_ms + _PATH_MS
             self._extend_path(_PATH_MM)
         reports = self._robot.chip.reports
         while reports:
@@ -76,27 +76,27 @@ class Recorder:
                 observer.step(step)
 
     def _step(self, believed: Sequence[float]) -> Step:
-        rig = self._rig
+        world = self._world
         self._extend_path(_PATH_MM / 4)
         path, self._path_recorded = self.path[self._path_recorded + 1 :], len(self.path) - 1
         motion = Motion(
-            seconds=rig.now_ms / 1000,
+            seconds=world.now_ms / 1000,
             state=self._robot.state,
             path=path,
-            heading=round(rig.heading, 3),
+            heading=round(world.heading, 3),
             believed=self._on_the_map(*believed[:2]),
-            swept=round(rig.swept, 4),
-            removed=[(x, y, units) for (x, y), units in rig.dirt.taken().items()],
+            swept=round(world.swept, 4),
+            removed=[(x, y, units) for (x, y), units in world.dirt.taken().items()],
         )
         record = {
             "t": self.steps - 1,
             "robot": 0,
             "percept": Readings.of(self.percept),
             "action": ACTION_NAMES[self._action],
-            "at": (int(rig.x_mm // rig.room.cell_mm), int(rig.y_mm // rig.room.cell_mm)),
+            "at": (int(world.x_mm // world.room.cell_mm), int(world.y_mm // world.room.cell_mm)),
             "removed": 0,
             "regrew": [],
-            "score": round(score_of(rig), SCORE_DIGITS),
+            "score": round(score_of(world), SCORE_DIGITS),
             "motion": motion,
         }
         return Step.model_validate(record)
@@ -114,4 +114,4 @@ class Recorder:
             self.path.append((x, y))
 
     def _place(self) -> Place:
-        return round(self._rig.x_mm), round(self._rig.y_mm)
+        return round(self._world.x_mm), round(self._world.y_mm)

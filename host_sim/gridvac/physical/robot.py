@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from gridvac.config.boards import Board
-from gridvac.config.physics_settings import FIRMWARE_EVENTS
+from gridvac.config.physics_settings import FIRMWARE_FAULTS
 from gridvac.config.settings import Settings
-from gridvac.physical.chip import RigChip
+from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.flash import Flash
-from gridvac.physical.world import STEP_MS, Rig
+from gridvac.physical.world import STEP_MS, PhysicalWorld
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import Target
@@ -26,12 +26,12 @@ class SimulatedRobot:
 
     def __init__(self, board: Board, settings: Settings, seed: int) -> None:
         self._board, self._settings, self._seed = board, settings, seed
-        self.rig = Rig(board.settings, settings, seed)
-        self.chip = RigChip(self.rig, Flash(settings.physics.flash))
+        self.world = PhysicalWorld(board.settings, settings, seed)
+        self.chip = SimulatedChip(self.world, Flash(settings.physics.flash))
         self.halted = ""  # why the firmware does not tick: "hang" or "ctrl_c"
         self.resets = 0
         self.motors_off_at_ms = 0  # since when none has run
-        events = (event for event in settings.physics.events if event.kind in FIRMWARE_EVENTS)
+        events = (event for event in settings.physics.events if event.kind in FIRMWARE_FAULTS)
         self._events = deque(sorted((round(event.at_s * 1000), event.kind) for event in events))
 
     @contextmanager
@@ -53,15 +53,15 @@ class SimulatedRobot:
         return self._program.report()
 
     def sleep(self, seconds: float) -> None:
-        self.run_until(lambda: False, self.rig.now_ms + round(seconds * 1000))
+        self.run_until(lambda: False, self.world.now_ms + round(seconds * 1000))
 
     def run_until(self, is_done: Callable[[], object], end_ms: int) -> None:
         """`is_done` is asked after each tick."""
-        rig, chip, events, tick = self.rig, self.chip, self._events, self._program.tick
-        while rig.now_ms < end_ms:
-            if events and events[0][0] <= rig.now_ms:
+        world, chip, events, tick = self.world, self.chip, self._events, self._program.tick
+        while world.now_ms < end_ms:
+            if events and events[0][0] <= world.now_ms:
                 self._suffer(events.popleft()[1])
-            if chip.watchdog_expires_ms is not None and rig.now_ms >= chip.watchdog_expires_ms:
+            if chip.watchdog_expires_ms is not None and world.now_ms >= chip.watchdog_expires_ms:
                 self._reset()
             wait_ms = STEP_MS if self.halted else tick()
             done = is_done()
@@ -70,9 +70,9 @@ class SimulatedRobot:
                 return
 
     def _advance(self, ms: int) -> None:
-        self.rig.advance(ms)
-        if self.rig.motors_running:
-            self.motors_off_at_ms = self.rig.now_ms
+        self.world.advance(ms)
+        if self.world.motors_running:
+            self.motors_off_at_ms = self.world.now_ms
 
     def _suffer(self, kind: str) -> None:
         if kind == "reset":

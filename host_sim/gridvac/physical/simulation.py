@@ -13,7 +13,7 @@ from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.grid.random_streams import stream
 from gridvac.maps.plan import FloorPlan, Mask
 from gridvac.physical.header import header_of
-from gridvac.physical.recorder import Recorder, score_of
+from gridvac.physical.recorder import PhysicalRecorder, score_of
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import Target
@@ -42,7 +42,7 @@ class RobotSimulation:
 
     def input_files(self) -> list[Path]:
         named = [self._scenario.file, self._scenario.settings.map.file, self._board.file]
-        files = [*named, *self.robot.rig.room.plan.files, self._agent.file]
+        files = [*named, *self.robot.world.room.plan.files, self._agent.file]
         return [Path(file).expanduser() for file in files if file]
 
     def run(
@@ -53,8 +53,8 @@ class RobotSimulation:
     ) -> Result:
         robot, settings = self.robot, self._scenario.settings
         steps = STEP_LIMIT if settings.run.steps is None else settings.run.steps
-        header = header_of(robot.rig, self._board, self._scenario, self._agent.name, self._seed)
-        recorder = Recorder(robot, header, steps, observers)
+        header = header_of(robot.world, self._board, self._scenario, self._agent.name, self._seed)
+        recorder = PhysicalRecorder(robot, header, steps, observers)
 
         def has_finished() -> bool:
             recorder.follow()
@@ -69,7 +69,7 @@ class RobotSimulation:
                 robot.run_until(has_finished, round(settings.physics.minutes * 60_000))
             except (AgentError, TargetError) as error:
                 raise self._at_step(error, recorder.steps) from error.__cause__
-            timed_out, seconds = not has_finished(), robot.rig.now_ms / 1000
+            timed_out, seconds = not has_finished(), robot.world.now_ms / 1000
             status = robot.command({"do": "stop" if timed_out else "status"})
             robot.sleep(afterwards_s)
             recorder.follow()
@@ -94,19 +94,19 @@ class RobotSimulation:
             return AgentError(f"{self._agent.name} failed at step {step}: {error}")
         return type(error)(f"at step {step}: {error}") if step else error
 
-    def _measures(self, recorder: Recorder, header: Header) -> dict[str, Any]:
-        rig, robot = self.robot.rig, self.robot
+    def _measures(self, recorder: PhysicalRecorder, header: Header) -> dict[str, Any]:
+        world, robot = self.robot.world, self.robot
         assert header.ground is not None
-        scene = Scene.of_plan(FloorPlan(rig.room.plan.floor, rig.dirt.units), header.dock)
-        scene.tracks = Tracks(header.ground, [], rig.heading)
+        scene = Scene.of_plan(FloorPlan(world.room.plan.floor, world.dirt.units), header.dock)
+        scene.tracks = Tracks(header.ground, [], world.heading)
         scene.robots = list(header.starts)
         scene.follow(recorder.path)
-        reachable = self._cells_with(rig.room.reachable)
-        visited = int(self._cells_with(rig.swept_mask).sum())
-        initial, left = sum(rig.dirt.initial.values()), rig.dirt.left
+        reachable = self._cells_with(world.room.reachable)
+        visited = int(self._cells_with(world.swept_mask).sum())
+        initial, left = sum(world.dirt.initial.values()), world.dirt.left
         tally = {name: recorder.tally[name] for name in ("moves", "bumps", "sucks")}
         tally |= {"energy": sum(tally.values()), "cleaned": initial - left}
-        dirt_sos = sum(units**2 for units in rig.dirt.units.values())
+        dirt_sos = sum(units**2 for units in world.dirt.units.values())
         began_s = [event.at_s for event in self._scenario.settings.physics.events]
         return tally | {
             "steps": recorder.steps,
@@ -115,19 +115,19 @@ class RobotSimulation:
             "dirt_left": left,
             "reachable": int(reachable.sum()),
             "visited": visited,
-            "at_dock": rig.at_dock,
-            "score": score_of(rig),
-            "mean_clean": int(reachable.sum()) - len(rig.dirt.units),
+            "at_dock": world.at_dock,
+            "score": score_of(world),
+            "mean_clean": int(reachable.sum()) - len(world.dirt.units),
             "dirt_sos": dirt_sos,
             "dirt_sos_mean": dirt_sos,
             "efficiency": tally["cleaned"] / (tally["energy"] or 1),
             "mapped": visited / reachable.size,
             "robots": [{"agent": self._agent.name} | tally | {"at": list(scene.robots[0])}],
             "board": self._board.name,
-            "swept": rig.swept,
-            "charging": rig.charging,
-            "fell": rig.fell,
-            "motors_running": rig.motors_running,
+            "swept": world.swept,
+            "charging": world.charging,
+            "fell": world.fell,
+            "motors_running": world.motors_running,
             "motors_off_ms": max(robot.motors_off_at_ms - round(max(began_s) * 1000), 0)
             if began_s
             else None,
@@ -136,7 +136,7 @@ class RobotSimulation:
 
     def _cells_with(self, pixels: Mask) -> Mask:
         """The map's floor cells whose middle is one of these pixels."""
-        room = self.robot.rig.room
+        room = self.robot.world.room
         rows, columns = (
             ((np.arange(cells) + 0.5) * room.cell_mm // room.pixel_mm).astype(int).clip(0, last - 1)
             for cells, last in zip(room.plan.floor.shape, pixels.shape, strict=True)

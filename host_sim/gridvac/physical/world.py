@@ -7,13 +7,13 @@ from gridvac.config.settings import Settings
 from gridvac.errors import InputError
 from gridvac.grid.random_streams import stream
 from gridvac.maps.plan import Mask
-from gridvac.physical.devices.base import Robot
-from gridvac.physical.devices.create2.roomba import Roomba
-from gridvac.physical.devices.diy import DiyRobot
+from gridvac.physical.devices.base import EmulatedBase
+from gridvac.physical.devices.create2.roomba import EmulatedRoomba
+from gridvac.physical.devices.diy import EmulatedDiyBase
 from gridvac.physical.devices.i2c import Mcp23008, Mpu6050
 from gridvac.physical.devices.uart import Uart
 from gridvac.physical.devices.wiring import Pin, Wiring
-from gridvac.physical.fault_schedule import timetable
+from gridvac.physical.fault_schedule import fault_schedule
 from gridvac.physical.hands import Hands
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dirt import Dirt
@@ -34,7 +34,7 @@ def chassis_for(board: BoardFile, settings: Settings, seed: int) -> Chassis:
     return Chassis(Room(settings, board.body.diameter_mm, seed), board.body, settings, seed)
 
 
-class Rig:
+class PhysicalWorld:
     def __init__(self, board: BoardFile, settings: Settings, seed: int) -> None:
         physics = settings.physics
         self.now_ms = 0
@@ -43,18 +43,18 @@ class Rig:
         self.room, self.dock = chassis.room, Dock(chassis, physics)
         self.dirt = Dirt(self.room, settings, seed)
         self.uart = Uart(physics, seed)
-        kind = Roomba if board.robot == "create2" else DiyRobot
-        self.robot: Robot = kind(board, physics, chassis, self.dock, wiring, seed)
-        self.roomba = self.robot if isinstance(self.robot, Roomba) else None
+        kind = EmulatedRoomba if board.robot == "create2" else EmulatedDiyBase
+        self.base: EmulatedBase = kind(board, physics, chassis, self.dock, wiring, seed)
+        self.roomba = self.base if isinstance(self.base, EmulatedRoomba) else None
         # The setting is a mistake in mounting: the other way up from what the board file says.
         upright = board.sensors.gyro_upside_down == physics.gyro_upside_down
-        self._gyro = Mpu6050(physics, chassis.flaws, upright, seed)
+        self._gyro = Mpu6050(physics, chassis.tolerances, upright, seed)
         self._chips: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
         if any(isinstance(pin, str) for pin in board.pins.values()):
             self._chips[Mcp23008.ADDRESS] = Mcp23008(self.level)
-        self.hands = Hands(chassis, self.robot, self.dock, wiring)
+        self.hands = Hands(chassis, self.base, self.dock, wiring)
         self._deeds = deque(
-            timetable(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
+            fault_schedule(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
         )
 
     # Time.
@@ -69,7 +69,7 @@ class Rig:
             until_ms = min(end_ms, deeds[0][0]) if deeds else end_ms
             self._step(min(until_ms - self.now_ms, longest_ms))
             if self.now_ms < end_ms:
-                at_rest = self.robot.at_rest and not self.chassis.hand_rad
+                at_rest = self.base.at_rest and not self.chassis.hand_rad
                 longest_ms = 1000 if at_rest else STEP_MS
 
     def ticks_ms(self) -> int:
@@ -77,15 +77,15 @@ class Rig:
 
     def _step(self, ms: int) -> None:
         self.now_ms += ms
-        robot, chassis = self.robot, self.chassis
-        robot.step(ms)
+        base, chassis = self.base, self.chassis
+        base.step(ms)
         self._gyro.step(ms, chassis.turn_rad_s)
-        if robot.vacuuming and chassis.on_floor and self.dirt.vacuum(chassis.pose, ms):
-            robot.strike()
+        if base.vacuuming and chassis.on_floor and self.dirt.vacuum(chassis.pose, ms):
+            base.strike()
         if self.roomba:
-            sent = self.roomba.port.take()
+            sent = self.roomba.transmitter.take()
             if sent and "uart_rx" not in self._wiring.broken:
-                self.uart.receive(sent, self.roomba.port.baud)
+                self.uart.receive(sent, self.roomba.transmitter.baud)
 
     # The chip's pins.
 
@@ -103,21 +103,21 @@ class Rig:
         if gpio in self._wiring.outputs:
             return round(self._wiring.outputs[gpio])
         wire = self._wiring.whole.get(gpio)
-        level = self.robot.level(wire) if wire else None
+        level = self.base.level(wire) if wire else None
         return int(pull_up) if level is None else level
 
     def analog(self, gpio: Pin) -> int:
         wire = self._wiring.whole.get(gpio)
-        volts = self.robot.volts(wire) if wire else 0
+        volts = self.base.volts(wire) if wire else 0
         reading = min(max(round(volts / _ADC_VOLTS * _ADC_TOP), 0), _ADC_TOP)
         return reading << 4 | reading >> 8
 
     def edges(self, gpio: Pin) -> int:
-        return self.robot.edges(self._wiring.laid.get(gpio, "")) & 0xFFFF
+        return self.base.edges(self._wiring.laid.get(gpio, "")) & 0xFFFF
 
     def quadrature(self, gpio_a: Pin, gpio_b: Pin) -> int:
         laid = self._wiring.laid
-        counts = self.robot.quadrature(laid.get(gpio_a, ""), laid.get(gpio_b, ""))
+        counts = self.base.quadrature(laid.get(gpio_a, ""), laid.get(gpio_b, ""))
         return (_FIRST_COUNT + counts) & 0xFFFF
 
     def i2c_write(self, sda: Pin, scl: Pin, address: int, register: int, data: bytes) -> bool:
@@ -131,7 +131,7 @@ class Rig:
 
     def uart_write(self, tx: Pin, baud: int, data: bytes) -> None:
         if self.roomba and self._wiring.whole.get(tx) == "uart_tx":
-            self.roomba.hear(self.uart.carry(data, baud, self.roomba.port.baud))
+            self.roomba.hear(self.uart.carry(data, baud, self.roomba.transmitter.baud))
 
     def uart_read(self, rx: Pin, baud: int) -> bytes:
         return self.uart.read(baud) if self._wiring.laid.get(rx) == "uart_rx" else b""
@@ -165,15 +165,15 @@ class Rig:
 
     @property
     def motors_running(self) -> bool:
-        return self.robot.motors_running
+        return self.base.motors_running
 
     @property
     def charging(self) -> bool:
-        return self.robot.battery.charging
+        return self.base.battery.charging
 
     @property
     def charge_mah(self) -> float:
-        return self.robot.battery.charge_mah
+        return self.base.battery.charge_mah
 
     @property
     def swept(self) -> float:

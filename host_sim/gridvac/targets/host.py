@@ -25,7 +25,7 @@ from gridvac_fw.agents import agent_class
 from gridvac_fw.link import belief
 
 if TYPE_CHECKING:
-    from gridvac.physical.chip import RigChip
+    from gridvac.physical.chip import SimulatedChip
     from gridvac.targets.program import Program
 
 _AGENT_MODULE = "gridvac_agent_"
@@ -52,7 +52,7 @@ class HostTarget:
 
     @contextmanager
     def open_robot(
-        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: "SimulatedChip", board: Board, agent: AgentSource, settings: Settings, seed: int
     ) -> Iterator["Program"]:
         from gridvac.targets.in_process import InProcess
 

@@ -15,7 +15,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac_fw.agent import Briefing, Percept
 
 if TYPE_CHECKING:
-    from gridvac.physical.chip import RigChip
+    from gridvac.physical.chip import SimulatedChip
     from gridvac.targets.program import Program
 
 Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
@@ -40,7 +40,7 @@ class Target(Protocol):
         """Fresh agents for one run. Leaving the context releases all that they hold."""
 
     def open_robot(
-        self, chip: "RigChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: "SimulatedChip", board: Board, agent: AgentSource, settings: Settings, seed: int
     ) -> AbstractContextManager["Program"]:
         """The board's whole firmware, not yet booted, on a simulated chip."""
 

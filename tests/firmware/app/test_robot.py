@@ -49,9 +49,9 @@ def test_the_button_starts_a_run_that_covers_the_room_and_docks(robot):
         assert simulated.state == "cleaning"
         simulated.run_until(lambda: simulated.state in ("idle", "stopped"), 900_000)
         simulated.sleep(3)
-        rig = simulated.rig
-        assert rig.swept > 0.9
-        assert (rig.at_dock, rig.charging, rig.motors_running) == (True, True, False)
+        world = simulated.world
+        assert world.swept > 0.9
+        assert (world.at_dock, world.charging, world.motors_running) == (True, True, False)
 
 
 @both
@@ -116,7 +116,7 @@ def test_it_charges_a_low_battery_first(robot):
     with unattended(robot, {"physics.charge": 0.2}) as simulated:
         simulated.command({"do": "clean"})
         simulated.sleep(60)
-        assert (simulated.state, simulated.rig.charging) == ("charging", True)
+        assert (simulated.state, simulated.world.charging) == ("charging", True)
         assert simulated.motors_off_at_ms == 0
 
 

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from gridvac.config.faults import KINDS
 from gridvac_hil.bench.file import BUILT_IN_SUITE, read_bench
-from gridvac_hil.bench.plan import Choices, plan_bench
+from gridvac_hil.bench.plan import BenchOptions, plan_bench
 
 pytestmark = pytest.mark.usefixtures("micropython")
 
@@ -129,12 +129,15 @@ def test_a_board_left_at_its_repl_is_named_as_such(cli, board):
 
 def test_only_the_command_line_lengthens_the_wait_for_a_mute_board(tmp_path):
     (file := tmp_path / "bench.toml").write_text(SMALL + "settings.link.timeout_s = 600")
-    plan = plan_bench(Choices(file))
-    assert (plan.greeting.link.timeout_s, plan.trials[0].scenario.settings.link.timeout_s) == (
+    plan = plan_bench(BenchOptions(file))
+    assert (plan.greeting.link.timeout_s, plan.cases[0].scenario.settings.link.timeout_s) == (
         5,
         600,
     )
-    assert plan_bench(Choices(file, settings={"link.timeout_s": 60})).greeting.link.timeout_s == 60
+    assert (
+        plan_bench(BenchOptions(file, settings={"link.timeout_s": 60})).greeting.link.timeout_s
+        == 60
+    )
 
 
 def test_a_bench_that_would_skip_every_case_is_refused(cli):

@@ -16,12 +16,12 @@ from conftest import ROOT
 from gridvac import InputError, run
 from gridvac.config.boards import load_board
 from gridvac.config.settings import Settings
-from gridvac.physical.devices.create2.core import Machine, Mode
+from gridvac.physical.devices.create2.core import Mode, RoombaCore
 from gridvac.targets.target import find_target
 from gridvac.traces.replay import replay
 from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator
-from gridvac_hil.link.robot_channel import on_a_port
+from gridvac_hil.link.robot_channel import client_on_port
 from gridvac_hil.targets.unix_port import Pty
 
 PINS = load_board("pico-diy").settings.pins
@@ -70,7 +70,7 @@ def motors_have_run(board):
 
 
 def start_the_motors(board):
-    with on_a_port(find_target(board.pty.port), Settings()) as robot:
+    with client_on_port(find_target(board.pty.port), Settings()) as robot:
         robot.do("pulse", left=200, right=200, ms=3000, brushes=True, gyro=False)
     wait_until(lambda: all(dict(outputs(board)).get(name) for name in [*MOTORS, "watchdog"]))
 
@@ -137,11 +137,11 @@ def test_a_safety_case_fails_a_driver_that_does_not_halt(cli, monkeypatch):
 
 
 def test_the_charging_case_fails_a_roomba_that_is_left_in_full_mode(cli, monkeypatch):
-    def never_leave_full(machine, mode, enter=Machine.enter):
+    def never_leave_full(machine, mode, enter=RoombaCore.enter):
         if machine.mode != Mode.FULL:
             enter(machine, mode)
 
-    monkeypatch.setattr(Machine, "enter", never_leave_full)
+    monkeypatch.setattr(RoombaCore, "enter", never_leave_full)
     outcome = cli("bench", "--target", "host", "--case", "Roomba is left charging")
     assert (outcome.status, "ended not charging" in outcome.out) == (1, True)
 
@@ -253,7 +253,7 @@ def test_a_real_ctrl_c_leaves_the_outputs_and_the_watchdog_off(diy):
 def test_a_real_exception_leaves_the_outputs_off_and_the_link_up(diy):
     start_the_motors(diy)
     set_input(diy, "left_cliff", "no number")
-    with on_a_port(find_target(diy.pty.port), Settings()) as robot:
+    with client_on_port(find_target(diy.pty.port), Settings()) as robot:
         assert robot.status().message.startswith("ValueError")
     assert is_at_rest(diy)
 
@@ -317,11 +317,11 @@ def test_the_boards_own_driver_drives_the_emulated_roomba(cli, roomba, monkeypat
     serving = Create2Emulator.serving
 
     def lift_once_it_has_driven(emulator):
-        with emulator.paused() as rig:
-            dock = (rig.x_mm, rig.y_mm)
-        wait_until(lambda: dist((rig.x_mm, rig.y_mm), dock) > 100)
+        with emulator.paused() as world:
+            dock = (world.x_mm, world.y_mm)
+        wait_until(lambda: dist((world.x_mm, world.y_mm), dock) > 100)
         with emulator.paused():
-            rig.hands.lift()
+            world.hands.lift()
 
     def watched(emulator):
         Thread(target=lift_once_it_has_driven, args=[emulator], daemon=True).start()

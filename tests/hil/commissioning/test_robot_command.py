@@ -30,7 +30,7 @@ from gridvac_hil.commissioning.typed_values import LENGTHS, amount, degrees_left
 from gridvac_hil.flashing.build import build, write_files
 from gridvac_hil.flashing.flash import install
 from gridvac_hil.link.lockstep import Link
-from gridvac_hil.link.robot_client import Halted
+from gridvac_hil.link.robot_client import RobotStoppedError
 from gridvac_hil.targets.unix_port import Pty
 
 ROOM = {"map.kind": "clear", "map.size": 10}
@@ -42,7 +42,7 @@ ROBOTS = ("pico-create2", *DIY)
 def faults(board, settings=()):
     with simulated(board, ROOM | dict(settings), 0) as (robot, operator):
         findings = check(robot, operator)
-        assert not operator._rig.motors_running
+        assert not operator._world.motors_running
     return [finding for finding in findings if finding.failed]
 
 
@@ -114,7 +114,7 @@ def test_a_board_file_that_is_wrong_about_the_robot_gets_the_right_lines(name, m
 def test_a_roombas_own_cycle_does_not_outlast_the_buttons_check():
     with simulated("pico-create2", ROOM, 0) as (robot, operator):
         jobs = []
-        check(robot, operator, lambda _: jobs.append(operator._rig.roomba.machine.job))
+        check(robot, operator, lambda _: jobs.append(operator._world.roomba.core.job))
     assert set(jobs) == {None}
 
 
@@ -156,13 +156,13 @@ def test_a_calibration_that_goes_wrong_stores_nothing(mishap):
 
         def press(seconds):
             sleep(seconds)
-            operator._hands.press_button(operator._rig.motors_running)
+            operator._hands.press_button(operator._world.motors_running)
 
         operator.ask = mistaken
         robot.sleep = press if mishap == "button" else sleep
-        with pytest.raises(Halted if mishap == "button" else InputError):
+        with pytest.raises(RobotStoppedError if mishap == "button" else InputError):
             calibrate(robot, operator)
-        assert (robot.status().calibration, operator._rig.motors_running) == (good, False)
+        assert (robot.status().calibration, operator._world.motors_running) == (good, False)
 
 
 def test_typed_values_are_read_as_meant_or_refused_with_a_reason():
@@ -357,7 +357,7 @@ def test_only_stop_stops_a_robot_that_is_cleaning(cli, cabled, monkeypatch):
 
 def test_ctrl_c_within_a_request_still_stops_the_motors(cli, cabled, monkeypatch):
     def interrupted(link, kind, payload, exchange=Link._exchange):
-        if kind == messages.MORE and cabled.operator._rig.motors_running and not pressed:
+        if kind == messages.MORE and cabled.operator._world.motors_running and not pressed:
             pressed.append(True)
             link._sequence += 1  # of a frame that never went out
             raise KeyboardInterrupt

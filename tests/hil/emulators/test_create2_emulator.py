@@ -28,8 +28,8 @@ def eventually(condition):
 
 
 def truth(emulator, read):
-    with emulator.paused() as rig:
-        return read(rig)
+    with emulator.paused() as world:
+        return read(world)
 
 
 def read_until(fd, enough):
@@ -69,8 +69,8 @@ def test_pycreate2_drives_it_into_a_wall_and_reads_its_sensors(monkeypatch):
         closing(pycreate2.Create2(emulator.port)) as bot,
     ):
         bot.sleep_timer, bot.SCI.ser.timeout = 0, DEADLINE_S
-        with emulator.paused() as rig:
-            rig.hands.put_at(1200, 530, 0.9)  # the north wall is ahead and to the left
+        with emulator.paused() as world:
+            world.hands.put_at(1200, 530, 0.9)  # the north wall is ahead and to the left
         bot.start()
         bot.safe()
         before = bot.get_sensors()
@@ -79,9 +79,9 @@ def test_pycreate2_drives_it_into_a_wall_and_reads_its_sensors(monkeypatch):
         bot.drive_direct(300, 300)
         assert eventually(lambda: any(bot.get_sensors().bumps_wheeldrops))
         bot.drive_stop()
-        assert eventually(lambda: truth(emulator, lambda rig: rig.robot.at_rest))
+        assert eventually(lambda: truth(emulator, lambda world: world.base.at_rest))
         after = bot.get_sensors()
-        assert truth(emulator, lambda rig: rig.chassis.bumps) == (True, False)
+        assert truth(emulator, lambda world: world.chassis.bumps) == (True, False)
         # pycreate2 0.8 has left and right the wrong way round.
         assert (after.bumps_wheeldrops.bump_left, after.bumps_wheeldrops.bump_right) == (0, 1)
         assert after.encoder_counts_left - before.encoder_counts_left > 100
@@ -91,10 +91,13 @@ def test_pycreate2_drives_it_into_a_wall_and_reads_its_sensors(monkeypatch):
 
 def test_it_starts_awake_off_the_dock_and_silent_and_any_byte_wakes_it():
     with emulated_create2(settings=ROOM) as emulator, plain_client(emulator.port) as fd:
-        assert truth(emulator, lambda rig: (rig.roomba.power.awake, rig.at_dock)) == (True, False)
+        assert truth(emulator, lambda world: (world.roomba.power.awake, world.at_dock)) == (
+            True,
+            False,
+        )
         assert ask(fd, 128, 142, 35) == b"\x01"
         os.write(fd, bytes([133]))
-        assert eventually(lambda: not truth(emulator, lambda rig: rig.roomba.power.awake))
+        assert eventually(lambda: not truth(emulator, lambda world: world.roomba.power.awake))
         assert ask(fd, 0, 128, 132, 142, 35) == b"\x03"
 
 

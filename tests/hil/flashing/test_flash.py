@@ -20,7 +20,7 @@ from gridvac_hil.flashing.flash import check_interpreter, install, verify
 from gridvac_hil.flashing.repl import explain
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import only_port, resolve_port
-from gridvac_hil.link.serial_port import Wire
+from gridvac_hil.link.serial_port import SerialPort
 from gridvac_hil.targets.unix_port import Pty
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
@@ -139,7 +139,7 @@ def test_a_robot_passes_only_if_its_drivers_start(board):
     files = build(load_board("pico-diy"))
     board.flash(board="pico-diy")
     board.boot()
-    with closing(Wire(board.pty.port)) as wire:
+    with closing(SerialPort(board.pty.port)) as wire:
         with pytest.raises(TargetError, match="the drivers did not start"):
             verify(Link(wire, 10), files)  # the unix port has no pins
         shutil.copytree(ROOT / "tests" / "stand_in_chip", board.folder, dirs_exist_ok=True)

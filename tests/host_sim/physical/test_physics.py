@@ -12,7 +12,7 @@ from gridvac import InputError
 from gridvac.config.boards import load_board
 from gridvac.config.scenario import load_scenario
 from gridvac.physical.bounce_baseline import swept_by_bouncing
-from gridvac.physical.world import Rig
+from gridvac.physical.world import PhysicalWorld
 
 BAUD = 115_200
 OFF, PASSIVE, SAFE, FULL = range(4)
@@ -29,22 +29,22 @@ class Bench:
     def __init__(self, board, at=MIDDLE, seed=0, flaws=FLAWLESS, **physics):
         board = load_board(board).settings
         settings = load_scenario("home", ROOM, {"physics": flaws | physics}).settings
-        self.rig, self.pins = Rig(board, settings, seed), board.pins
-        self.hands, self.advance = self.rig.hands, self.rig.advance
+        self.world, self.pins = PhysicalWorld(board, settings, seed), board.pins
+        self.hands, self.advance = self.world.hands, self.world.advance
         self.bus = self.pins["sda"], self.pins["scl"]
         if at:
             self.hands.put_at(*at)
 
     def wake_gyro(self, range_bits=0):
-        self.rig.i2c_write(*self.bus, 0x68, 0x6B, b"\0")
-        self.rig.i2c_write(*self.bus, 0x68, 0x1B, bytes([range_bits]))
+        self.world.i2c_write(*self.bus, 0x68, 0x6B, b"\0")
+        self.world.i2c_write(*self.bus, 0x68, 0x1B, bytes([range_bits]))
 
     def yaw_counts(self, after_ms=15):
         self.advance(after_ms)
-        return struct.unpack(">h", self.rig.i2c_read(*self.bus, 0x68, 0x47, 2))[0]
+        return struct.unpack(">h", self.world.i2c_read(*self.bus, 0x68, 0x47, 2))[0]
 
     def before_the_dock(self, back_mm, left_mm=0, turn=0):
-        docked = self.rig.room.docked
+        docked = self.world.room.docked
         self.hands.put_at(*docked.point(-back_mm, left_mm), docked.heading + turn)
         self.advance(15)
 
@@ -55,12 +55,12 @@ class Create(Bench):
         self.send(*opcodes)
 
     def send(self, *data):
-        self.rig.uart_write(0, BAUD, bytes(data))
+        self.world.uart_write(0, BAUD, bytes(data))
 
     def listen(self, ms, baud=BAUD):
-        self.rig.uart.clear()
+        self.world.uart.clear()
         self.advance(ms)
-        return self.rig.uart_read(1, baud)
+        return self.world.uart_read(1, baud)
 
     def read(self, packet, letter="B"):
         self.send(142, packet)
@@ -71,17 +71,17 @@ class Create(Bench):
         self.advance(ms)
 
     def pulse_brc(self, ms=100):
-        self.rig.set_level(2, 0)
+        self.world.set_level(2, 0)
         self.advance(ms)
-        self.rig.set_level(2, 1)
+        self.world.set_level(2, 1)
 
     @property
     def mode(self):
-        return self.rig.roomba.machine.mode
+        return self.world.roomba.core.mode
 
     @property
     def awake(self):
-        return self.rig.roomba.power.awake
+        return self.world.roomba.power.awake
 
 
 class Diy(Bench):
@@ -89,20 +89,20 @@ class Diy(Bench):
         super().__init__(board, **options)
 
     def bridge(self, standby, in1, in2, duty, sides=("left", "right")):
-        self.rig.set_level(self.pins["standby"], standby)
+        self.world.set_level(self.pins["standby"], standby)
         for side in sides:
-            self.rig.set_level(self.pins[f"{side}_in1"], in1)
-            self.rig.set_level(self.pins[f"{side}_in2"], in2)
-            self.rig.set_duty(self.pins[f"{side}_pwm"], int(duty * 65535))
+            self.world.set_level(self.pins[f"{side}_in1"], in1)
+            self.world.set_level(self.pins[f"{side}_in2"], in2)
+            self.world.set_duty(self.pins[f"{side}_pwm"], int(duty * 65535))
 
     def level(self, name):
-        return self.rig.level(self.pins[name], True)
+        return self.world.level(self.pins[name], True)
 
     def edges(self, name):
-        return self.rig.edges(self.pins[name])
+        return self.world.edges(self.pins[name])
 
     def counts(self):
-        return self.rig.quadrature(self.pins["left_encoder_a"], self.pins["left_encoder_b"])
+        return self.world.quadrature(self.pins["left_encoder_a"], self.pins["left_encoder_b"])
 
 
 def step_of(old, new):
@@ -137,7 +137,7 @@ def test_off_answers_nothing_and_passive_does_not_drive():
     assert create.listen(100) == b""
     create.send(128)
     create.drive(200, 200, 500)
-    assert create.rig.x_mm == 1800
+    assert create.world.x_mm == 1800
 
 
 def test_a_lost_byte_turns_data_into_a_reset():
@@ -149,9 +149,9 @@ def test_a_lost_byte_turns_data_into_a_reset():
 def test_the_wheels_keep_their_last_command_and_bumps_do_not_trip_safe():
     create = Create(128, 131, at=(1800, 1800, pi))
     create.drive(200, 200, 20_000)
-    create.rig.release_pins()
-    assert (create.read(7), create.read(35), create.rig.motors_running) == (3, SAFE, True)
-    assert create.rig.x_mm == approx(300 + 348.5 / 2, abs=11)
+    create.world.release_pins()
+    assert (create.read(7), create.read(35), create.world.motors_running) == (3, SAFE, True)
+    assert create.world.x_mm == approx(300 + 348.5 / 2, abs=11)
 
 
 @pytest.mark.parametrize(
@@ -162,21 +162,21 @@ def test_a_cliff_trips_safe_going_forward_or_in_a_tight_reverse(right, left, mod
     create = Create(128, 131)
     create.hands.cliff_under("left")
     create.drive(right, left, 30)
-    assert (create.mode, create.rig.motors_running) == (mode, mode == SAFE)
+    assert (create.mode, create.world.motors_running) == (mode, mode == SAFE)
 
 
 @pytest.mark.parametrize(("opcode", "falls"), [(131, False), (132, True)])
 def test_only_safe_stops_at_the_stairs(opcode, falls):
     create = Create(128, opcode, at=(1800, 2800, 0), cliffs=CLIFF)
     create.drive(200, 200, 4000)
-    assert create.rig.fell == falls
+    assert create.world.fell == falls
 
 
 def test_a_wheel_drop_and_a_charger_trip_safe():
     create = Create(128, 131, 138, 7)
     create.hands.lift()
     create.advance(15)
-    assert (create.read(7), create.mode, create.rig.motors_running) == (12, PASSIVE, False)
+    assert (create.read(7), create.mode, create.world.motors_running) == (12, PASSIVE, False)
     assert Create(128, 131, at=None).mode == PASSIVE
     assert Create(128, 131, at=None, dock_trips_safe=False).mode == SAFE
 
@@ -185,14 +185,14 @@ def test_the_specification_s_drive_example_reverses_on_an_arc():
     create = Create(128, 132, 137, 255, 56, 1, 244)
     create.advance(2000)
     assert (create.read(39, "h"), create.read(40, "h")) == (-200, 500)
-    assert create.rig.heading == approx(-400 / 500, rel=0.25)  # speeds come in steps
-    assert create.rig.x_mm < 1500
+    assert create.world.heading == approx(-400 / 500, rel=0.25)  # speeds come in steps
+    assert create.world.x_mm < 1500
 
 
 def test_speeds_come_in_steps_and_are_clamped():
     create = Create(128, 132)
     create.drive(10, 10, 500)
-    assert create.rig.x_mm == 1800
+    assert create.world.x_mm == 1800
     create.drive(900, -100, 15)
     assert (create.read(41, "h"), create.read(42, "h")) == (500, -100)
 
@@ -202,7 +202,7 @@ def test_a_quarter_turn_is_415_counts_a_wheel():
     left, right = create.read(43, "h"), create.read(44, "h")
     create.send(137, 0, 114, 0, 1)
     create.advance(1600)
-    quarters = create.rig.heading / (pi / 2)
+    quarters = create.world.heading / (pi / 2)
     assert (create.read(43, "h") - left) / quarters == approx(-415.2, abs=2)
     assert (create.read(44, "h") - right) / quarters == approx(415.2, abs=2)
 
@@ -213,15 +213,15 @@ def test_encoders_wrap():
     create.drive(400, 400, 2500)
     after = create.read(43, "h")
     assert after < 0 < before
-    assert step_of(before, after) * 0.44456 == approx(create.rig.x_mm - 1800, abs=1)
+    assert step_of(before, after) * 0.44456 == approx(create.world.x_mm - 1800, abs=1)
 
 
 def test_coasting_after_a_reverse_counts_forward():
     create = Create(128, 132)
     create.drive(-400, -400, 1000)
-    counts, x_mm = create.read(43, "h"), create.rig.x_mm
+    counts, x_mm = create.read(43, "h"), create.world.x_mm
     create.drive(0, 0, 1000)
-    assert create.rig.x_mm < x_mm - 20
+    assert create.world.x_mm < x_mm - 20
     assert create.read(43, "h") > counts + 40
 
 
@@ -229,7 +229,7 @@ def test_frequent_reads_of_the_distance_lose_its_fractions():
     create = Create(128, 132)
     create.drive(200, 200, 0)
     assert sum(create.read(19, "h") for _ in range(200)) == 0
-    assert create.rig.x_mm > 1820
+    assert create.world.x_mm > 1820
 
 
 def test_packet_groups_have_their_lengths():
@@ -306,7 +306,7 @@ def test_three_brc_pulses_select_19200_baud():
     for _ in range(3):
         create.pulse_brc()
         create.advance(100)
-    create.rig.uart_write(0, 19200, bytes([128, 142, 35]))
+    create.world.uart_write(0, 19200, bytes([128, 142, 35]))
     assert create.listen(15, 19200) == b"\x01"
 
 
@@ -314,12 +314,12 @@ def test_it_charges_in_passive_and_says_so_but_drains_in_full():
     create = Create(128, at=None, charge=0.5)
     assert create.listen(10_500).count(b"bat:") == 10
     assert (create.read(21), create.read(34)) == (2, 2)
-    charged_mah = create.rig.charge_mah
+    charged_mah = create.world.charge_mah
     assert charged_mah > 1300
     create.send(132)
     assert create.listen(10_000) == b""
     assert (create.read(21), create.read(23, "h")) == (0, -111)
-    assert create.rig.charge_mah < charged_mah
+    assert create.world.charge_mah < charged_mah
 
 
 @pytest.mark.parametrize(
@@ -343,12 +343,12 @@ def test_green_is_left_of_the_dock_and_red_is_right(back_mm, left_mm, character,
 def test_seek_dock_ends_charging():
     create = Create(128, 143, at=(2000, 2000, 0), flaws={})
     create.advance(30_000)
-    assert (create.rig.charging, create.rig.motors_running) == (True, False)
+    assert (create.world.charging, create.world.motors_running) == (True, False)
 
 
 def test_dirt_is_detected_only_as_it_is_picked_up():
     create = Create(128, 132, pickup=1)
-    dirt = create.rig.dirt
+    dirt = create.world.dirt
     points = (point for points in dirt.points.values() for point in points)
     create.hands.put_at(*min(points, key=lambda p: hypot(p[0] - 1800, p[1] - 1800)), 0)
     units = dirt.left
@@ -389,16 +389,16 @@ def test_the_motor_driver_s_truth_table(pins, result):
     diy = Diy()
     diy.bridge(1, 1, 0, 1)
     diy.advance(500)
-    x_mm = diy.rig.x_mm
+    x_mm = diy.world.x_mm
     if pins:
         diy.bridge(*pins)
     else:
-        diy.rig.release_pins()
+        diy.world.release_pins()
     diy.advance(1000)
     low, high = {
         "backward": (-500, -300), "brake": (5, 20), "coast": (50, 100), "forward": (400, 500)
     }[result]  # fmt: skip
-    assert low < diy.rig.x_mm - x_mm < high
+    assert low < diy.world.x_mm - x_mm < high
 
 
 def test_quadrature_counts_follow_the_wheel_and_wrap():
@@ -407,7 +407,9 @@ def test_quadrature_counts_follow_the_wheel_and_wrap():
     diy.bridge(1, 1, 0, 0.5)
     diy.advance(1000)
     assert diy.counts() < before
-    assert step_of(before, diy.counts()) == approx((diy.rig.x_mm - 1800) * 2800 / (pi * 65), abs=1)
+    assert step_of(before, diy.counts()) == approx(
+        (diy.world.x_mm - 1800) * 2800 / (pi * 65), abs=1
+    )
 
 
 def test_the_encoder_s_pins_step_in_gray_code():
@@ -424,7 +426,7 @@ def test_a_flat_robot_on_its_dock_does_not_jump_through_the_wall():
     diy = Diy(at=None, charge=0)
     diy.bridge(1, 1, 0, 1)
     diy.advance(3000)
-    assert diy.rig.at_dock
+    assert diy.world.at_dock
 
 
 def test_a_switch_bounces_and_settles_within_10_ms():
@@ -445,7 +447,7 @@ def test_cut_and_swapped_wires():
     diy.advance(300)
     assert (diy.level("left_bump"), diy.level("right_bump")) == (1, 0)
     assert (diy.level("button"), diy.edges("button")) == (1, 0)
-    assert diy.rig.heading > 0.2
+    assert diy.world.heading > 0.2
 
 
 @pytest.mark.parametrize(
@@ -465,21 +467,21 @@ def test_the_beacon_s_receivers_tell_the_side(turn, seen):
 def test_the_battery_and_the_piezo_read_as_volts():
     diy = Diy(charge=0.5)
     diy.advance(15)
-    assert diy.rig.analog(26) * 3.3 / 65535 * 122 / 22 == approx(11.25, abs=0.1)
-    quiet = diy.rig.analog(27)
+    assert diy.world.analog(26) * 3.3 / 65535 * 122 / 22 == approx(11.25, abs=0.1)
+    quiet = diy.world.analog(27)
     diy.hands.tap_piezo()
     diy.advance(15)
-    assert diy.rig.analog(27) > 10 * quiet
+    assert diy.world.analog(27) > 10 * quiet
 
 
 def test_the_expander_carries_the_slow_inputs():
     diy = Diy("esp32-diy", at=None)
-    diy.rig.i2c_write(*diy.bus, 0x20, 0x06, bytes([0b100011]))
+    diy.world.i2c_write(*diy.bus, 0x20, 0x06, bytes([0b100011]))
     diy.hands.press_bumper("right")
     diy.hands.cliff_under("left")
     diy.advance(15)
-    assert diy.rig.i2c_read(*diy.bus, 0x20, 0x09, 1) == bytes([0b110101])
-    assert diy.rig.i2c_read(*diy.bus, 0x21, 0x09, 1) is None
+    assert diy.world.i2c_read(*diy.bus, 0x20, 0x09, 1) == bytes([0b110101])
+    assert diy.world.i2c_read(*diy.bus, 0x21, 0x09, 1) is None
 
 
 # Errors that the firmware is not told of.
@@ -510,14 +512,14 @@ def test_the_gyro_s_default_errors():
 def test_the_wheels_default_errors():
     create = Create(128, 132, flaws={}, slip=0)
     create.drive(285, 285, 3000)
-    assert abs(create.rig.heading) * 235 / (create.rig.x_mm - 1800) == approx(0.005, rel=0.05)
+    assert abs(create.world.heading) * 235 / (create.world.x_mm - 1800) == approx(0.005, rel=0.05)
     create = Create(128, 132, flaws={}, slip=0)
     create.drive(114, -114, 3000)
-    assert abs(create.read(20, "h") / degrees(create.rig.heading) - 1) == approx(0.02, abs=0.007)
+    assert abs(create.read(20, "h") / degrees(create.world.heading) - 1) == approx(0.02, abs=0.007)
 
 
 def test_the_default_slip_is_one_percent():
-    chassis, turns = Create(flaws={}, wheel_mismatch=0).rig.chassis, []
+    chassis, turns = Create(flaws={}, wheel_mismatch=0).world.chassis, []
     for _ in range(200):
         heading = chassis.pose.heading
         chassis.move(-100, 100, 15)
@@ -526,10 +528,10 @@ def test_the_default_slip_is_one_percent():
 
 
 def test_ticks_wrap_within_the_first_minute():
-    rig = Diy().rig
-    before = rig.ticks_ms()
-    rig.advance(60_000)
-    assert rig.ticks_ms() == before + 60_000 - 2**30
+    world = Diy().world
+    before = world.ticks_ms()
+    world.advance(60_000)
+    assert world.ticks_ms() == before + 60_000 - 2**30
 
 
 # Events, rooms and settings.
@@ -546,13 +548,13 @@ def test_events_begin_and_end_on_time():
     create = Create(128, 132, events=events)
 
     def ask_at(seconds, packet):
-        create.advance(round(seconds * 1000) - create.rig.now_ms)
+        create.advance(round(seconds * 1000) - create.world.now_ms)
         create.send(142, packet)
         return list(create.listen(1))
 
     answers = [ask_at(seconds, 7) for seconds in (0.9, 1.1, 1.5, 2.5, 3.5, 4.5, 5.5, 7, 9.5)]
     assert answers == [[0], [2], [0], [12], [0], [], [0], [12], [0]]
-    assert create.rig.chassis.pose == approx((1000, 900, pi / 2))
+    assert create.world.chassis.pose == approx((1000, 900, pi / 2))
     create.drive(100, 100, 0)
     assert ask_at(11, 14) == [0b11000]
 
@@ -560,9 +562,9 @@ def test_events_begin_and_end_on_time():
 def test_a_dock_without_power_does_not_charge():
     diy = Diy(at=None, events={"kind": "dock_off", "seconds": 1})
     diy.advance(500)
-    assert (diy.rig.at_dock, diy.rig.charging, diy.level("dock")) == (True, False, 0)
+    assert (diy.world.at_dock, diy.world.charging, diy.level("dock")) == (True, False, 0)
     diy.advance(1000)
-    assert (diy.rig.charging, diy.level("dock")) == (True, 1)
+    assert (diy.world.charging, diy.level("dock")) == (True, 1)
 
 
 def test_bouncing_sweeps_more_and_more_and_repeats_for_a_seed():
@@ -576,11 +578,13 @@ def test_bouncing_sweeps_more_and_more_and_repeats_for_a_seed():
 
 
 def assert_docked_against_a_wall(board, settings, seed):
-    rig = Rig(load_board(board).settings, load_scenario("home", settings).settings, seed)
-    room, docked = rig.room, rig.room.docked
-    assert (rig.at_dock, rig.chassis.bumps) == (True, (False, False))
+    world = PhysicalWorld(
+        load_board(board).settings, load_scenario("home", settings).settings, seed
+    )
+    room, docked = world.room, world.room.docked
+    assert (world.at_dock, world.chassis.bumps) == (True, (False, False))
     assert not room.in_sight(docked[:2], docked.point(room.radius_mm + 150))
-    assert rig.chassis.fits_at(*docked.point(-500))
+    assert world.chassis.fits_at(*docked.point(-500))
 
 
 @pytest.mark.parametrize("board", ["pico-create2", "pico-diy", "esp32-diy"])
@@ -620,5 +624,5 @@ def test_none_empties_a_list():
 def test_bad_settings_are_named(settings, words):
     board = load_board("pico-create2").settings
     with pytest.raises(InputError) as caught:
-        Rig(board, load_scenario("home", {"map.kind": "clear"}, settings).settings, 0)
+        PhysicalWorld(board, load_scenario("home", {"map.kind": "clear"}, settings).settings, 0)
     assert words in str(caught.value)

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 
-from gridvac.physical.devices.battery import Battery
+from gridvac.physical.devices.battery import EmulatedBattery
 
 
-class Robot(ABC):
-    battery: Battery
+class EmulatedBase(ABC):
+    battery: EmulatedBattery
     button_down = False
     vacuuming = False
     motors_running = False

@@ -7,7 +7,7 @@ _TAPER_SHARE = 0.1
 _MS_PER_HOUR = 3_600_000
 
 
-class Battery:
+class EmulatedBattery:
     def __init__(self, capacity_mah: float, empty_mv: float, full_mv: float, share: float) -> None:
         self.capacity_mah, self.charge_mah = capacity_mah, capacity_mah * share
         self.current_ma = 0.0  # negative when it discharges

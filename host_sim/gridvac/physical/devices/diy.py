@@ -5,10 +5,10 @@ from math import exp, floor, inf, radians
 from gridvac.config.board_file import BoardFile
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
-from gridvac.physical.devices.base import Robot
-from gridvac.physical.devices.battery import Battery
-from gridvac.physical.devices.diy_wheel import Wheel
-from gridvac.physical.devices.switch import Switch
+from gridvac.physical.devices.base import EmulatedBase
+from gridvac.physical.devices.battery import EmulatedBattery
+from gridvac.physical.devices.diy_wheel import DiyWheel
+from gridvac.physical.devices.switch import EmulatedSwitch
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
@@ -23,7 +23,7 @@ _HOLD_MS = 30
 _BURST_EVERY_MS, _BURST_SHARE = 3, 0.2
 
 
-class DiyRobot(Robot):
+class EmulatedDiyBase(EmulatedBase):
     def __init__(
         self,
         board: BoardFile,
@@ -35,23 +35,25 @@ class DiyRobot(Robot):
     ) -> None:
         cells, body = board.battery, board.body
         assert body and cells and cells.empty_mv and cells.full_mv and cells.divider  # noqa: PT018
-        self.battery = Battery(cells.capacity_mah, cells.empty_mv, cells.full_mv, physics.charge)
+        self.battery = EmulatedBattery(
+            cells.capacity_mah, cells.empty_mv, cells.full_mv, physics.charge
+        )
         self._rated_mv, self._divider = (cells.empty_mv + cells.full_mv) / 2, cells.divider
         self._chassis, self._dock, self._wiring = chassis, dock, wiring
         self._cliff_level = board.sensors.cliff_level
         self._left, self._right = (
-            Wheel(side, body, strength, physics.all_low_brakes)
-            for side, strength in zip(("left", "right"), chassis.flaws.motors, strict=True)
+            DiyWheel(side, body, strength, physics.all_low_brakes)
+            for side, strength in zip(("left", "right"), chassis.tolerances.motors, strict=True)
         )
         self._encoders = {
             wire: wheel for wheel in (self._left, self._right) for wire in wheel.encoder
         }
-        self._chance, bounce = stream(seed, "electronics"), stream(seed, "bounce")
+        self._rng, bounce = stream(seed, "electronics"), stream(seed, "bounce")
         self._switches = {
-            wire: Switch(physics.bounce_ms, bounce)
+            wire: EmulatedSwitch(physics.bounce_ms, bounce)
             for wire in ("left_bump", "right_bump", "button")
         }
-        self._contact = Switch(physics.bounce_ms, bounce, dock.feeding)
+        self._contact = EmulatedSwitch(physics.bounce_ms, bounce, dock.feeding)
         self._bursts = {"left_beacon": 0, "right_beacon": 0}
         self._lit: list[str] = []  # the receivers that are low at this instant
         self._now_ms, self._stray_hz = 0, physics.stray_pulses_hz
@@ -133,27 +135,27 @@ class DiyRobot(Robot):
         seen = self._dock.sighting()
         if seen and seen.in_beam:
             bursts = self._now_ms // _BURST_EVERY_MS - (self._now_ms - ms) // _BURST_EVERY_MS
-            in_a_burst = self._chance.random() < _BURST_SHARE  # the two clocks are unrelated
+            in_a_burst = self._rng.random() < _BURST_SHARE  # the two clocks are unrelated
             for wire, in_view in (("left_beacon", seen.left), ("right_beacon", seen.right)):
                 if in_view and wire not in broken:
                     self._bursts[wire] += bursts
                     if in_a_burst:
                         self._lit.append(wire)
         while self._stray_at_ms <= self._now_ms:
-            wire = self._chance.choice(list(self._bursts))
+            wire = self._rng.choice(list(self._bursts))
             self._bursts[wire] += wire not in broken
             self._stray_at_ms += self._next_stray_ms()
 
     def _next_stray_ms(self) -> float:
-        return self._chance.expovariate(2 * self._stray_hz / 1000) if self._stray_hz else inf
+        return self._rng.expovariate(2 * self._stray_hz / 1000) if self._stray_hz else inf
 
     def _sample_analog(self, ms: int) -> None:
-        chance = self._chance
+        rng = self._rng
         self._held_v *= exp(-ms / _HOLD_MS)
         if self._struck:  # at some moment within this step
-            peak_v = chance.uniform(*_STRIKE_V) * exp(-chance.uniform(0, ms) / _HOLD_MS)
+            peak_v = rng.uniform(*_STRIKE_V) * exp(-rng.uniform(0, ms) / _HOLD_MS)
             self._held_v, self._struck = max(self._held_v, peak_v), False
         rolling = bool(self._left.speed_mm_s or self._right.speed_mm_s)
         floor_v = _QUIET_V + _WHEELS_V * rolling + _VACUUM_V * self.vacuuming
-        self._piezo_v = max(self._held_v, floor_v * chance.gauss(1, _FLOOR_NOISE))
-        self._battery_v = chance.gauss(self.battery.mv / 1000 / self._divider, _BATTERY_NOISE_V)
+        self._piezo_v = max(self._held_v, floor_v * rng.gauss(1, _FLOOR_NOISE))
+        self._battery_v = rng.gauss(self.battery.mv / 1000 / self._divider, _BATTERY_NOISE_V)

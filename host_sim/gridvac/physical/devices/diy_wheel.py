@@ -12,7 +12,7 @@ _RUNNING_MA, _STALLED_MA = 230, 1200  # at full power
 _GRAY_CODE = ((0, 0), (0, 1), (1, 1), (1, 0))
 
 
-class Wheel:
+class DiyWheel:
     def __init__(self, side: str, body: Body, strength: float, all_low_brakes: bool) -> None:
         self.speed_mm_s = self.power = self.current_ma = 0.0
         self.counts = 0.0  # those that reached the chip

@@ -7,7 +7,7 @@ from math import degrees, exp, pi, sqrt
 
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
-from gridvac.physical.room.tolerances import Flaws
+from gridvac.physical.room.tolerances import Tolerances
 
 _CONFIG, _GYRO_CONFIG, _ACCEL_Z, _YAW_RATE, _POWER, _WHO_AM_I = 0x1A, 0x1B, 0x3F, 0x47, 0x6B, 0x75
 _MEASURED = range(0x3B, 0x49)
@@ -29,9 +29,14 @@ def _low_pass(bandwidth_hz: int, ms: int) -> tuple[float, float]:
 class Mpu6050:
     ADDRESS = 0x68
 
-    def __init__(self, physics: PhysicsSettings, flaws: Flaws, upright: bool, seed: int) -> None:
+    def __init__(
+        self, physics: PhysicsSettings, tolerances: Tolerances, upright: bool, seed: int
+    ) -> None:
         self._up = 1 if upright else -1
-        self._scale, self._offset_deg_s = flaws.gyro_scale * self._up, flaws.gyro_offset_deg_s
+        self._scale, self._offset_deg_s = (
+            tolerances.gyro_scale * self._up,
+            tolerances.gyro_offset_deg_s,
+        )
         self._wander_deg_s, self._noise = physics.gyro_wander_deg_s, physics.gyro_noise
         self._gauss = stream(seed, "gyro").gauss
         self._since_wander_ms = 0

@@ -3,22 +3,22 @@
 from random import Random
 
 
-class Switch:
-    def __init__(self, bounce_ms: float, chance: Random, closed: bool = False) -> None:
+class EmulatedSwitch:
+    def __init__(self, bounce_ms: float, rng: Random, closed: bool = False) -> None:
         self.closed = closed
         self.closings = 0
         self._pushed, self._bounces_for_ms = closed, 0.0
-        self._bounce_ms, self._chance = bounce_ms, chance
+        self._bounce_ms, self._rng = bounce_ms, rng
 
     def step(self, ms: int, pushed: bool) -> None:
         if pushed == self._pushed and self._bounces_for_ms <= 0:
             return
-        chance, was_closed = self._chance, self.closed
+        rng, was_closed = self._rng, self.closed
         if pushed == self._pushed:
             self._bounces_for_ms -= ms
         else:  # at some moment within this step
             self._pushed = pushed
-            self._bounces_for_ms = chance.uniform(0, self._bounce_ms) - chance.uniform(0, ms)
-        self.closed = chance.random() < 0.5 if self._bounces_for_ms > 0 else pushed
+            self._bounces_for_ms = rng.uniform(0, self._bounce_ms) - rng.uniform(0, ms)
+        self.closed = rng.random() < 0.5 if self._bounces_for_ms > 0 else pushed
         self.closings += self.closed and not was_closed
-        self.closings += chance.randint(0, 3) if self._bounce_ms else 0
+        self.closings += rng.randint(0, 3) if self._bounce_ms else 0

@@ -10,21 +10,21 @@ class Uart:
     def __init__(self, physics: PhysicsSettings, seed: int) -> None:
         self.buffer_bytes = 4096  # of the chip's receiver; what arrives beyond them is lost
         self._lost, self._stray = physics.lost_bytes, physics.stray_bytes
-        self._chance = stream(seed, "uart")
+        self._rng = stream(seed, "uart")
         self._received = bytearray()
         self._sent_at_baud = 0
 
     def carry(self, data: bytes, sent_at_baud: int, heard_at_baud: int) -> bytes:
-        chance = self._chance
+        rng = self._rng
         if abs(sent_at_baud - heard_at_baud) > _BAUD_TOLERANCE * heard_at_baud:
-            return chance.randbytes(round(len(data) * min(heard_at_baud / sent_at_baud, 3)))
+            return rng.randbytes(round(len(data) * min(heard_at_baud / sent_at_baud, 3)))
         if not (self._lost or self._stray):
             return data
         heard = bytearray()
         for byte in data:
-            if chance.random() < self._stray:
-                heard.append(chance.randrange(256))
-            if chance.random() >= self._lost:
+            if rng.random() < self._stray:
+                heard.append(rng.randrange(256))
+            if rng.random() >= self._lost:
                 heard.append(byte)
         return bytes(heard)
 

@@ -8,7 +8,7 @@ from gridvac.grid.random_streams import stream
 from gridvac.physical.room.coverage import Coverage
 from gridvac.physical.room.geometry import Nearby, Point, Pose
 from gridvac.physical.room.room import Room
-from gridvac.physical.room.tolerances import Flaws
+from gridvac.physical.room.tolerances import Tolerances
 
 BUMPER_TRAVEL_MM = 10  # the hard shell is this far inside the bumper, all the way round
 _SWITCH_TRAVEL_MM = 2
@@ -21,7 +21,11 @@ _OVERLAP_MM = 0.05  # that counts as none
 
 class Chassis:
     def __init__(self, room: Room, body: Body, settings: Settings, seed: int) -> None:
-        self.room, self.coverage, self.flaws = room, Coverage(room), Flaws(settings.physics, seed)
+        self.room, self.coverage, self.tolerances = (
+            room,
+            Coverage(room),
+            Tolerances(settings.physics, seed),
+        )
         self.wheel_base_mm = body.wheel_base_mm  # as the robot believes
         self.turn_rad_s = 0.0
         self.blocked = self.fell = False
@@ -33,10 +37,10 @@ class Chassis:
         self.over_cliff = {"left": False, "right": False}
         self.hand_rad = self.hand_rad_s = 0.0  # the turn still to come, and its rate
 
-        self._base_mm = body.wheel_base_mm * self.flaws.wheel_base
+        self._base_mm = body.wheel_base_mm * self.tolerances.wheel_base
         self._shell_mm = room.radius_mm - BUMPER_TRAVEL_MM
         self._slip, self._friction = settings.physics.slip, settings.physics.wall_friction
-        self._chance = stream(seed, "slip")
+        self._rng = stream(seed, "slip")
         self._grip, self._grip_for_mm = (1.0, 1.0), 0.0
         self._solid_near = Nearby(room.outline, room.radius_mm)
         at_random = settings.robot.start == "random"
@@ -104,8 +108,8 @@ class Chassis:
         return self.room.in_sight(here, here) and self._deepest(x_mm, y_mm) is None
 
     def _draw_grip(self) -> None:
-        left, right = self.flaws.wheels
-        gauss = self._chance.gauss
+        left, right = self.tolerances.wheels
+        gauss = self._rng.gauss
         self._grip = left * gauss(1, self._slip), right * gauss(1, self._slip)
         self._grip_for_mm = _SLIP_STRETCH_MM
 

@@ -21,7 +21,7 @@ class Dirt:
     def __init__(self, room: Room, settings: Settings, seed: int) -> None:
         self._cell_mm, self._half_width_mm = room.cell_mm, _HEAD_SHARE * room.radius_mm
         self._miss = 1 - settings.physics.pickup
-        self._chance = stream(seed, "pickup")
+        self._rng = stream(seed, "pickup")
         self.points = self._scatter(room, settings, seed)  # those left, by cell
         self.initial = self.units  # by cell
         self._taken: Counter[Place] = Counter()
@@ -54,7 +54,7 @@ class Dirt:
                 continue
             ahead_mm, left_mm = pose.offset(x, y)
             under = abs(ahead_mm) <= _HEAD_LENGTH_MM / 2 and abs(left_mm) <= self._half_width_mm
-            if under and self._chance.random() >= self._miss ** (ms / _PASS_MS):
+            if under and self._rng.random() >= self._miss ** (ms / _PASS_MS):
                 self.points[cell].remove((x, y))
                 self._taken[cell] += 1
                 self._cell = None
@@ -80,10 +80,10 @@ class Dirt:
         starts = counts.cumsum().reshape(height, width) - counts
         points = points[np.argsort(numbers, kind="stable")]
         cells = room.plan.floor & (counts > 0)
-        chance = stream(seed, "dirt")
+        rng = stream(seed, "dirt")
         scattered = {}
-        for (column, row), units in place_dirt(settings.dirt, room.plan, cells, chance).items():
+        for (column, row), units in place_dirt(settings.dirt, room.plan, cells, rng).items():
             first, count = int(starts[row, column]), int(counts[row, column])
-            chosen = points[[first + chance.randrange(count) for _ in range(units)]]
+            chosen = points[[first + rng.randrange(count) for _ in range(units)]]
             scattered[column, row] = [(x_mm, y_mm) for x_mm, y_mm in chosen.tolist()]
         return scattered

@@ -16,16 +16,16 @@ from gridvac.physical.room.pixels import TOO_TIGHT, values_at
 DEPTH_MM = 50
 HALF_WIDTH_MM = 70
 PARKED_GAP_MM = 10  # between the bumper and the dock
-_MAX_TRIES = 3000  # for each wish
+_MAX_TRIES = 3000  # for each clearance
 
 
-class _Wish(NamedTuple):
+class _Clearance(NamedTuple):
     straight_mm: float  # of wall, to each side
     side_mm: float  # of clear floor, to each side
     ahead_mm: float  # of clear floor, from the wall
 
 
-class Ground(NamedTuple):
+class FloorMasks(NamedTuple):
     floor: Mask
     centres: Mask  # where the middle of the body can be
     pixel_mm: float
@@ -33,29 +33,29 @@ class Ground(NamedTuple):
 
 
 def docked_pose(
-    ground: Ground, walls: list[Points], radius_mm: float, near: Point | None, chance: Random
+    masks: FloorMasks, walls: list[Points], radius_mm: float, near: Point | None, rng: Random
 ) -> Pose:
     """`walls` holds sets of points on the floor's edge, the likeliest to be real walls first."""
-    wishes = (
-        _Wish(600, max(400, radius_mm), 1100),
-        _Wish(400, max(400, radius_mm), 1100),
-        _Wish(300, max(300, radius_mm), 2 * radius_mm + 400),
-        _Wish(2 * HALF_WIDTH_MM, radius_mm, 2 * radius_mm + 100),
+    clearances = (
+        _Clearance(600, max(400, radius_mm), 1100),
+        _Clearance(400, max(400, radius_mm), 1100),
+        _Clearance(300, max(300, radius_mm), 2 * radius_mm + 400),
+        _Clearance(2 * HALF_WIDTH_MM, radius_mm, 2 * radius_mm + 100),
     )
-    for wish in wishes[1:] if near else wishes:
+    for clearance in clearances[1:] if near else clearances:
         for points in walls:
-            for wall in _straight_pieces(points, wish, ground, near, chance):
+            for wall in _straight_pieces(points, clearance, masks, near, rng):
                 docked = Pose(*wall.point(-DEPTH_MM - PARKED_GAP_MM - radius_mm), wall.heading)
-                behind = np.array([docked.point(-2 * ground.pixel_mm)])
-                if _is_clear(wall, wish, ground) and values_at(
-                    ground.centres, behind, ground.pixel_mm
+                behind = np.array([docked.point(-2 * masks.pixel_mm)])
+                if _is_clear(wall, clearance, masks) and values_at(
+                    masks.centres, behind, masks.pixel_mm
                 ):
                     return docked
     raise InputError(f"no straight wall on the map has room for the dock and robot; {TOO_TIGHT}")
 
 
 def _straight_pieces(
-    points: Points, wish: _Wish, ground: Ground, near: Point | None, chance: Random
+    points: Points, clearance: _Clearance, masks: FloorMasks, near: Point | None, rng: Random
 ) -> Iterator[Pose]:
     """Each as a place on the wall's face, heading into the wall."""
     if not len(points):
@@ -63,10 +63,12 @@ def _straight_pieces(
     if near:
         order = np.argsort(np.hypot(*(points - near).T), kind="stable")[:_MAX_TRIES].tolist()
     else:
-        order = chance.sample(range(len(points)), min(len(points), _MAX_TRIES))
+        order = rng.sample(range(len(points)), min(len(points), _MAX_TRIES))
     tree = KDTree(points)
     for index in order:
-        piece = points[tree.query_ball_point(points[index], wish.straight_mm, return_sorted=True)]
+        piece = points[
+            tree.query_ball_point(points[index], clearance.straight_mm, return_sorted=True)
+        ]
         piece = piece - points[index]
         centred = piece - piece.mean(axis=0)
         (xx, xy), (_, yy) = centred.T @ centred
@@ -74,8 +76,8 @@ def _straight_pieces(
         tangent = np.array([np.cos(slant), np.sin(slant)])
         normal = np.array([-tangent[1], tangent[0]])
         along = piece @ tangent
-        gaps = np.diff(np.sort(along), prepend=-wish.straight_mm, append=wish.straight_mm)
-        if np.abs(centred @ normal).max() > ground.rough_mm or gaps.max() > 2 * HALF_WIDTH_MM:
+        gaps = np.diff(np.sort(along), prepend=-clearance.straight_mm, append=clearance.straight_mm)
+        if np.abs(centred @ normal).max() > masks.rough_mm or gaps.max() > 2 * HALF_WIDTH_MM:
             continue
         for out in (normal, -normal):
             # The dock rests on whatever sticks out furthest behind it.
@@ -83,14 +85,16 @@ def _straight_pieces(
             yield Pose(float(face[0]), float(face[1]), atan2(out[1], -out[0]) % (2 * pi))
 
 
-def _is_clear(wall: Pose, wish: _Wish, ground: Ground) -> bool:
-    step_mm = ground.pixel_mm / 1.5
+def _is_clear(wall: Pose, clearance: _Clearance, masks: FloorMasks) -> bool:
+    step_mm = masks.pixel_mm / 1.5
     ahead, left = np.meshgrid(
-        -np.arange(DEPTH_MM, wish.ahead_mm, step_mm),
-        np.linspace(-wish.side_mm, wish.side_mm, int(2 * wish.side_mm / step_mm) + 2),
+        -np.arange(DEPTH_MM, clearance.ahead_mm, step_mm),
+        np.linspace(
+            -clearance.side_mm, clearance.side_mm, int(2 * clearance.side_mm / step_mm) + 2
+        ),
     )
     x, y = wall.point(ahead.ravel(), left.ravel())
-    return bool(values_at(ground.floor, np.column_stack([x, y]), ground.pixel_mm).all())
+    return bool(values_at(masks.floor, np.column_stack([x, y]), masks.pixel_mm).all())
 
 
 def dock_points(docked: Pose, radius_mm: float) -> Points:

@@ -12,7 +12,7 @@ from gridvac.grid.layout import require_floor
 from gridvac.grid.random_streams import stream
 from gridvac.maps import floor_plan
 from gridvac.maps.plan import Mask
-from gridvac.physical.room.dock_placement import Ground, dock_points, docked_pose
+from gridvac.physical.room.dock_placement import FloorMasks, dock_points, docked_pose
 from gridvac.physical.room.geometry import Point, Pose
 from gridvac.physical.room.pixels import (
     TOO_TIGHT,
@@ -62,12 +62,12 @@ class Room:
         steps = int(2 * hypot(one[0] - other[0], one[1] - other[1]) / self.pixel_mm) + 2
         return bool(values_at(self.free, np.linspace(one, other, steps), self.pixel_mm).all())
 
-    def random_pose(self, chance: Random) -> Pose:
+    def random_pose(self, rng: Random) -> Pose:
         """Well clear of the walls and the dock, where the room allows."""
         wanted_mm = min(self.radius_mm + _ELBOW_ROOM_MM, self.clearance_mm[self.centres].max())
         places = np.argwhere(self.centres & (self.clearance_mm >= wanted_mm))
-        y, x = ((places[chance.randrange(len(places))] + 0.5) * self.pixel_mm).tolist()
-        return Pose(x, y, chance.uniform(-pi, pi))
+        y, x = ((places[rng.randrange(len(places))] + 0.5) * self.pixel_mm).tolist()
+        return Pose(x, y, rng.uniform(-pi, pi))
 
     def _drops(self) -> Mask:
         drops = np.zeros_like(self.free)
@@ -76,7 +76,7 @@ class Room:
             drops[top:bottom, left:right] = True
         return drops
 
-    def _site_dock(self, settings: Settings, floor: Mask, occupied: Mask, chance: Random) -> Pose:
+    def _site_dock(self, settings: Settings, floor: Mask, occupied: Mask, rng: Random) -> Pose:
         near = self._wanted_place(settings)
         self.clearance_mm = clearance_mm(floor, self.pixel_mm)
         centres = self._centres(near)
@@ -86,13 +86,13 @@ class Room:
             corners_between(beside, ~self.free, self.pixel_mm, beyond=True),
         ]
         rough_mm = min(max(self.plan.scan.pixel_mm, 25), 50) if self.plan.scan else 1
-        ground = Ground(floor, centres, self.pixel_mm, rough_mm)
-        return docked_pose(ground, walls, self.radius_mm, near, chance)
+        masks = FloorMasks(floor, centres, self.pixel_mm, rough_mm)
+        return docked_pose(masks, walls, self.radius_mm, near, rng)
 
     def _wanted_place(self, settings: Settings) -> Point | None:
         marked = self.plan.starts[0] if self.plan.starts else None
-        wishes = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
-        for key, cell in wishes.items():
+        clearances = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
+        for key, cell in clearances.items():
             if isinstance(cell, tuple):
                 require_floor(key, cell, self.plan.floor, "a wall or off the map")
                 return (cell[0] + 0.5) * self.cell_mm, (cell[1] + 0.5) * self.cell_mm

@@ -4,12 +4,12 @@ from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
 
 
-class Flaws:
+class Tolerances:
     def __init__(self, physics: PhysicsSettings, seed: int) -> None:
-        chance = stream(seed, "flaws")
+        rng = stream(seed, "flaws")
 
         def signed(error: float) -> float:
-            return error * chance.choice((-1, 1)) if physics.random_signs else error
+            return error * rng.choice((-1, 1)) if physics.random_signs else error
 
         def pair(common: float, mismatch: float) -> tuple[float, float]:
             return common * (1 - mismatch / 2), common * (1 + mismatch / 2)

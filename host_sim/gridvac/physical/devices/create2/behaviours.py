@@ -22,9 +22,9 @@ _LINE_UP_MM, _DOCKING_MM_S = 450, 100
 _STALL_MS = 1000
 
 
-class Habits:
-    def __init__(self, chassis: Chassis, dock: Dock, speed_mm_s: float, chance: Random) -> None:
-        self._chassis, self._dock, self._chance = chassis, dock, chance
+class BuiltInBehaviours:
+    def __init__(self, chassis: Chassis, dock: Dock, speed_mm_s: float, rng: Random) -> None:
+        self._chassis, self._dock, self._rng = chassis, dock, rng
         self._speed_mm_s = speed_mm_s
         self.proximity = Proximity(chassis)
         self._now_ms, self._rolled_mm = 0, 0.0
@@ -55,8 +55,8 @@ class Habits:
         while True:
             while not self._is_stopped():
                 yield self._speed_mm_s, self._speed_mm_s
-            if any(self._chassis.bumps) and self._chance.random() < _FOLLOW_CHANCE:
-                yield from self._follow_wall(self._chance.uniform(*_FOLLOW_MM))
+            if any(self._chassis.bumps) and self._rng.random() < _FOLLOW_CHANCE:
+                yield from self._follow_wall(self._rng.uniform(*_FOLLOW_MM))
             else:
                 yield from self._bounce()
 
@@ -100,10 +100,10 @@ class Habits:
 
     def _bounce(self) -> Moves:
         left, right = self._chassis.bumps
-        away = self._chance.choice((-1, 1)) if left == right else -1 if left else 1
+        away = self._rng.choice((-1, 1)) if left == right else -1 if left else 1
         least_deg = 90 if left == right else 30
         yield from self._reverse(_BACK_OFF_MM if left or right else 3 * _BACK_OFF_MM)
-        yield from self._turn(away * radians(self._chance.uniform(least_deg, 180)))
+        yield from self._turn(away * radians(self._rng.uniform(least_deg, 180)))
 
     def _follow_wall(self, mm: float) -> Moves:
         """With the wall on the right."""
@@ -119,7 +119,7 @@ class Habits:
                 yield self._arc(0.8 * self._speed_mm_s, error / 70)
             else:
                 yield self._arc(0.8 * self._speed_mm_s, -1 / radius_mm)
-        yield from self._turn(radians(self._chance.uniform(30, 150)))
+        yield from self._turn(radians(self._rng.uniform(30, 150)))
 
     def _approach(self) -> Moves:
         """To a point on the dock's axis, and then along it."""

@@ -16,7 +16,7 @@ def is_allowed(opcode: int, mode: Mode) -> bool:
     return mode >= Mode.SAFE or opcode not in _ACTUATORS
 
 
-class Commands:
+class CommandParser:
     def __init__(self, skips_refused_arguments: bool) -> None:
         self._skips_refused_arguments = skips_refused_arguments
         self._pending = bytearray()

@@ -8,10 +8,10 @@ from typing import Literal
 from gridvac.config.board_file import BoardFile
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
-from gridvac.physical.devices.battery import Battery
-from gridvac.physical.devices.create2.behaviours import CLIFF_BEARINGS, Habits, Moves
-from gridvac.physical.devices.create2.wheel import Wheel
-from gridvac.physical.devices.switch import Switch
+from gridvac.physical.devices.battery import EmulatedBattery
+from gridvac.physical.devices.create2.behaviours import CLIFF_BEARINGS, BuiltInBehaviours, Moves
+from gridvac.physical.devices.create2.wheel import RoombaWheel
+from gridvac.physical.devices.switch import EmulatedSwitch
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
 
@@ -33,23 +33,25 @@ class Mode(IntEnum):
     FULL = 3
 
 
-class Machine:
+class RoombaCore:
     def __init__(
         self, board: BoardFile, physics: PhysicsSettings, chassis: Chassis, dock: Dock, seed: int
     ) -> None:
         assert board.body and board.battery  # noqa: PT018
         self.physics, self.chassis, self.dock = physics, chassis, dock
-        self.battery = Battery(board.battery.capacity_mah, _EMPTY_MV, _FULL_MV, physics.charge)
+        self.battery = EmulatedBattery(
+            board.battery.capacity_mah, _EMPTY_MV, _FULL_MV, physics.charge
+        )
         self.counts_per_mm = board.body.counts_per_turn / (pi * board.body.wheel_mm)
         self.mode = Mode.OFF
-        self.left, self.right = Wheel(), Wheel()
+        self.left, self.right = RoombaWheel(), RoombaWheel()
         self.cleaning_motors = 0  # the bits of opcode 138
         self.job: Job | None = None
-        self.habits = Habits(chassis, dock, _CLEANING_MM_S, stream(seed, "habits"))
+        self.behaviours = BuiltInBehaviours(chassis, dock, _CLEANING_MM_S, stream(seed, "habits"))
         self._moves: Moves = iter(())
-        self._chance = stream(seed, "electronics")
+        self._rng = stream(seed, "electronics")
         self.left_bump, self.right_bump, self.button = (
-            Switch(physics.bounce_ms, self._chance) for _ in range(3)
+            EmulatedSwitch(physics.bounce_ms, self._rng) for _ in range(3)
         )
         self.dirt_level = 0.0
         self.sighting = dock.sighting()
@@ -75,7 +77,7 @@ class Machine:
             self._start(job)
 
     def strike(self) -> None:
-        peak = self.physics.dirt_detect_peak * self._chance.uniform(0.3, 1)
+        peak = self.physics.dirt_detect_peak * self._rng.uniform(0.3, 1)
         self.dirt_level = min(self.dirt_level + peak, 255)
 
     def step(self, ms: int, awake: bool, button_down: bool) -> None:
@@ -111,12 +113,15 @@ class Machine:
             self.enter(Mode.PASSIVE)
 
     def _start(self, job: Job) -> None:
-        self.job, self._moves = job, chain(self.habits.wait(_TUNE_MS), getattr(self.habits, job)())
+        self.job, self._moves = (
+            job,
+            chain(self.behaviours.wait(_TUNE_MS), getattr(self.behaviours, job)()),
+        )
 
     def _work(self, ms: int) -> None:
         if self.job == "clean" and self.battery.share < _GOES_HOME_AT:
             self._start("seek_dock")
-        speeds = self.habits.next_speeds(self._moves, ms)
+        speeds = self.behaviours.next_speeds(self._moves, ms)
         stuck = any(self.chassis.dropped) or self.left.overcurrent or self.right.overcurrent
         if speeds is None or stuck:
             self.halt()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from struct import Struct
 
-from gridvac.physical.devices.create2.sensors import Reader, Sensors
+from gridvac.physical.devices.create2.sensors import Reader, SensorPackets
 
 _GROUPS = {
     0: (7, 26), 1: (7, 16), 2: (17, 20), 3: (21, 26), 4: (27, 34), 5: (35, 42), 6: (7, 42),
@@ -13,22 +13,22 @@ _HEADER = 19
 _MODE = 35
 
 
-def _members(sensors: Sensors, packet: int) -> list[int]:
+def _members(sensors: SensorPackets, packet: int) -> list[int]:
     """An unknown packet has none."""
     first, last = _GROUPS.get(packet, (packet, packet))
     return [member for member in range(first, last + 1) if member in sensors.packets]
 
 
-def bare(sensors: Sensors, packets: Iterable[int]) -> bytes:
+def bare(sensors: SensorPackets, packets: Iterable[int]) -> bytes:
     fields = [sensors.packets[one] for packet in packets for one in _members(sensors, packet)]
     layout = Struct(">" + "".join(letter for letter, _ in fields))
     return layout.pack(*(read() for _, read in fields))
 
 
-class Stream:
+class PacketStream:
     """Laid out once, because a frame goes every 15 ms."""
 
-    def __init__(self, sensors: Sensors, packets: Iterable[int], mode_one_high: bool) -> None:
+    def __init__(self, sensors: SensorPackets, packets: Iterable[int], mode_one_high: bool) -> None:
         letters, self._values = ">BB", [_HEADER, 0]
         self._readers: list[tuple[int, Reader]] = []
         self._too_high: list[int] = []

@@ -10,7 +10,7 @@ _SLOW_BAUD_WINDOW_MS = range(2000, 5000)  # after it came on
 _SLOW_BAUD_PULSE_MS = range(50, 501)
 
 
-class Power:
+class PowerState:
     def __init__(self, physics: PhysicsSettings, awake: bool) -> None:
         self.awake, self.now_ms = awake, 0
         self._physics = physics

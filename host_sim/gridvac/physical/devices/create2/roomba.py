@@ -5,14 +5,14 @@ from math import inf
 from gridvac.config.board_file import BoardFile
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
-from gridvac.physical.devices.base import Robot
-from gridvac.physical.devices.create2.commands import Commands
-from gridvac.physical.devices.create2.core import VACUUM, Job, Machine, Mode
+from gridvac.physical.devices.base import EmulatedBase
+from gridvac.physical.devices.create2.commands import CommandParser
+from gridvac.physical.devices.create2.core import VACUUM, Job, Mode, RoombaCore
 from gridvac.physical.devices.create2.driving import run_motors
-from gridvac.physical.devices.create2.packets import Stream, bare
-from gridvac.physical.devices.create2.power import Power
-from gridvac.physical.devices.create2.sensors import Sensors
-from gridvac.physical.devices.create2.transmitter import DEFAULT_BAUD, Port
+from gridvac.physical.devices.create2.packets import PacketStream, bare
+from gridvac.physical.devices.create2.power import PowerState
+from gridvac.physical.devices.create2.sensors import SensorPackets
+from gridvac.physical.devices.create2.transmitter import DEFAULT_BAUD, Transmitter
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
@@ -27,7 +27,7 @@ _BUTTON_JOBS: dict[int, Job] = {1: "clean", 2: "spot", 4: "seek_dock"}
 _BANNER = b"bl-start\r\nRoomba by iRobot!\r\nr3_robot/tags/release-3.5.4:emulated\r\n"
 
 
-class Roomba(Robot):
+class EmulatedRoomba(EmulatedBase):
     def __init__(
         self,
         board: BoardFile,
@@ -37,13 +37,13 @@ class Roomba(Robot):
         wiring: Wiring,
         seed: int,
     ) -> None:
-        self.machine = Machine(board, physics, chassis, dock, seed)
-        self.battery, self.port = self.machine.battery, Port()
-        self.power = Power(physics, awake=not (physics.starts_asleep and "brc" in wiring.pins))
+        self.core = RoombaCore(board, physics, chassis, dock, seed)
+        self.battery, self.transmitter = self.core.battery, Transmitter()
+        self.power = PowerState(physics, awake=not (physics.starts_asleep and "brc" in wiring.pins))
         self._physics, self._wiring = physics, wiring
-        self._sensors = Sensors(self.machine)
-        self._commands = Commands(physics.skips_refused_arguments)
-        self._stream: Stream | None = None
+        self._sensors = SensorPackets(self.core)
+        self._commands = CommandParser(physics.skips_refused_arguments)
+        self._stream: PacketStream | None = None
         self._streaming = self._was_down = False
         self._frame_in_ms = stream(seed, "frames").uniform(0, _PERIOD_MS)  # it has its own clock
         self._songs_ms: dict[int, float] = {}
@@ -53,35 +53,35 @@ class Roomba(Robot):
 
     @property
     def at_rest(self) -> bool:
-        machine = self.machine
-        rolling = machine.left.speed_mm_s or machine.right.speed_mm_s
-        return not (self.motors_running or rolling or machine.job or self.power.waking)
+        core = self.core
+        rolling = core.left.speed_mm_s or core.right.speed_mm_s
+        return not (self.motors_running or rolling or core.job or self.power.waking)
 
     def strike(self) -> None:
-        self.machine.strike()
+        self.core.strike()
 
     def step(self, ms: int) -> None:
-        machine, power = self.machine, self.power
+        core, power = self.core, self.power
         power.now_ms += ms
         if power.watch_brc(ms, self._wiring.driven.get("brc", 1) < 0.5):
-            self.port.baud = 19200
+            self.transmitter.baud = 19200
         if self.button_down and not self._was_down:
             self._push(1)
         self._was_down = self.button_down
-        machine.step(ms, power.awake, self.button_down)
+        core.step(ms, power.awake, self.button_down)
         flat = self.battery.charge_mah <= 0 and not self.battery.charging
-        may_sleep = machine.mode == Mode.PASSIVE or (not machine.mode and self._physics.off_sleeps)
-        idle = may_sleep and not machine.job
+        may_sleep = core.mode == Mode.PASSIVE or (not core.mode and self._physics.off_sleeps)
+        idle = may_sleep and not core.job
         if flat or (power.awake and power.dozes_off(ms, idle, self.battery.charging)):
             self._shut_down()
         elif power.due_to_wake:
             self._wake()
-            self.port.say(_BANNER)
+            self.transmitter.say(_BANNER)
         self._sensors.song_playing = power.now_ms < self._song_ends_ms
         if power.now_ms >= self._buttons_end_ms:
             self._sensors.buttons_pushed = 0
-        self.motors_running = machine.motors_running
-        self.vacuuming = bool(machine.cleaning_motors & VACUUM)
+        self.motors_running = core.motors_running
+        self.vacuuming = bool(core.cleaning_motors & VACUUM)
         self._talk(ms)
 
     def hear(self, data: bytes) -> None:
@@ -92,28 +92,30 @@ class Roomba(Robot):
             power.rouse()
         self._commands.add(data)
         while power.awake and power.now_ms >= self._deaf_until_ms:
-            if (command := self._commands.next(self.machine.mode)) is None:
+            if (command := self._commands.next(self.core.mode)) is None:
                 return
             self._obey(*command)
         self._commands.clear()
 
     def _obey(self, opcode: int, arguments: bytes) -> None:
-        machine, sensors, now_ms = self.machine, self._sensors, self.power.now_ms
+        core, sensors, now_ms = self.core, self._sensors, self.power.now_ms
         if opcode in (137, 138, 144, 145, 146):
-            run_motors(machine, opcode, arguments, sensors.remembered)
+            run_motors(core, opcode, arguments, sensors.remembered)
         elif opcode in _MODES:
             if now_ms - self._mode_changed_ms >= self._physics.mode_change_ms:
                 self._mode_changed_ms = now_ms
-                machine.enter(_MODES[opcode])
+                core.enter(_MODES[opcode])
         elif opcode in _JOBS:
-            machine.enter(Mode.PASSIVE)
-            machine.start_or_pause(_JOBS[opcode])
+            core.enter(Mode.PASSIVE)
+            core.start_or_pause(_JOBS[opcode])
         elif opcode in (142, 149):
-            self.port.say(bare(sensors, arguments[opcode == 149 :]))
+            self.transmitter.say(bare(sensors, arguments[opcode == 149 :]))
         elif opcode == 148:
             sensors.remembered[38], self._streaming = arguments[0], True
             mode_one_high = self._physics.mode_one_high
-            self._stream = Stream(sensors, arguments[1:], mode_one_high) if arguments[0] else None
+            self._stream = (
+                PacketStream(sensors, arguments[1:], mode_one_high) if arguments[0] else None
+            )
         elif opcode == 150:
             self._streaming = bool(arguments[0])
         elif opcode in (7, 133):
@@ -121,7 +123,10 @@ class Roomba(Robot):
         elif opcode == 173:
             self._close()
         elif opcode == 129 and arguments[0] < len(_BAUDS):
-            self.port.baud, self._deaf_until_ms = _BAUDS[arguments[0]], now_ms + _BAUD_CHANGE_MS
+            self.transmitter.baud, self._deaf_until_ms = (
+                _BAUDS[arguments[0]],
+                now_ms + _BAUD_CHANGE_MS,
+            )
         elif opcode == 140:
             self._songs_ms[arguments[0]] = sum(arguments[3::2]) * 1000 / 64
         elif opcode == 141 and arguments[0] in self._songs_ms:
@@ -132,42 +137,42 @@ class Roomba(Robot):
             self._push(arguments[0])
 
     def _push(self, buttons: int) -> None:
-        obeys = self.power.awake and self.machine.mode <= Mode.PASSIVE
+        obeys = self.power.awake and self.core.mode <= Mode.PASSIVE
         if obeys and self._physics.button_starts_clean and buttons in _BUTTON_JOBS:
-            self.machine.start_or_pause(_BUTTON_JOBS[buttons])
+            self.core.start_or_pause(_BUTTON_JOBS[buttons])
         self.power.rouse()
 
     def _close(self) -> None:
-        self.machine.enter(Mode.OFF)
+        self.core.enter(Mode.OFF)
         self._stream, self._sensors.remembered[38] = None, 0
 
     def _shut_down(self, reboot: bool = False) -> None:
         self._close()
-        self.machine.halt()
+        self.core.halt()
         self._commands.clear()
-        self.port.baud = DEFAULT_BAUD
+        self.transmitter.baud = DEFAULT_BAUD
         self.power.sleep(reboot)
 
     def _wake(self) -> None:
         self.power.wake()
-        self.machine.enter(Mode.PASSIVE if self._physics.wakes_into_passive else Mode.OFF)
+        self.core.enter(Mode.PASSIVE if self._physics.wakes_into_passive else Mode.OFF)
 
     def _talk(self, ms: int) -> None:
-        port, battery = self.port, self.battery
+        transmitter, battery = self.transmitter, self.battery
         before_s = self._charged_ms // 1000
         self._charged_ms = self._charged_ms + ms if battery.charging and self.power.awake else 0
         if (seconds := self._charged_ms // 1000) > before_s:
-            port.say(
+            transmitter.say(
                 f"bat:   min {seconds // 60}  sec {seconds % 60}  mV {battery.mv:.0f}  "
                 f"mA {battery.current_ma:.0f}  deg-C 25\r\n".encode()
             )
         to_go_ms: float = ms
         if self._stream and self._streaming and self._frame_in_ms <= to_go_ms:
             # The next frame cuts short one that is too long for its period.
-            frame = self._stream.frame()[: int(port.bytes_in(_PERIOD_MS))]
+            frame = self._stream.frame()[: int(transmitter.bytes_in(_PERIOD_MS))]
             while self._frame_in_ms <= to_go_ms:
-                port.run(self._frame_in_ms)
-                port.say(frame)
+                transmitter.run(self._frame_in_ms)
+                transmitter.say(frame)
                 to_go_ms, self._frame_in_ms = to_go_ms - self._frame_in_ms, _PERIOD_MS
-        port.run(to_go_ms)
+        transmitter.run(to_go_ms)
         self._frame_in_ms = (self._frame_in_ms - to_go_ms) % _PERIOD_MS or _PERIOD_MS

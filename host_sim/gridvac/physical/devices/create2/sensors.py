@@ -10,8 +10,8 @@ from gridvac.physical.devices.create2.core import (
     MAIN_BRUSH_MA,
     SIDE_BRUSH,
     SIDE_BRUSH_MA,
-    Machine,
     Mode,
+    RoombaCore,
 )
 from gridvac.physical.room.proximity import REACH_MM
 
@@ -26,9 +26,9 @@ _LIGHT_SECTORS = [(radians(left - 25), radians(left)) for left in range(75, -75,
 _SEEN = 0.4  # the share of a full signal that sets a bit
 
 
-class Sensors:
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+class SensorPackets:
+    def __init__(self, core: RoombaCore) -> None:
+        self._core = core
         self.remembered = dict.fromkeys((36, 38, 39, 40, 41, 42), 0)  # what commands set
         self.song_playing = False
         self.buttons_pushed = 0  # by opcode 165
@@ -37,8 +37,8 @@ class Sensors:
 
     def _packets(self) -> dict[int, tuple[str, Reader]]:
         """Each with its letter for `struct`."""
-        machine = self._machine
-        battery, left, right = machine.battery, machine.left, machine.right
+        core = self._core
+        battery, left, right = core.battery, core.left, core.right
         packets: dict[int, tuple[str, Reader]] = {
             7: ("B", self._bumps_and_drops),
             8: ("B", lambda: self._signal(_WALL_SECTOR) > _SEEN),
@@ -47,7 +47,7 @@ class Sensors:
             15: ("B", self._dirt),
             16: ("B", lambda: 0),
             17: ("B", partial(self._character, None)),
-            18: ("B", lambda: machine.button.closed | self.buttons_pushed),
+            18: ("B", lambda: core.button.closed | self.buttons_pushed),
             19: ("h", self._distance_mm),
             20: ("h", self._angle_deg),
             21: ("B", self._charging_state),
@@ -59,8 +59,8 @@ class Sensors:
             27: ("H", lambda: int(1023 * self._signal(_WALL_SECTOR))),
             32: ("B", lambda: 0),
             33: ("H", lambda: 0),
-            34: ("B", lambda: machine.dock.feeding << 1),
-            35: ("B", lambda: machine.mode),
+            34: ("B", lambda: core.dock.feeding << 1),
+            35: ("B", lambda: core.mode),
             37: ("B", lambda: self.song_playing),
             43: ("H", lambda: self._count(left.counted_mm)),  # the same bits as a wrapping s16
             44: ("H", lambda: self._count(right.counted_mm)),
@@ -69,12 +69,12 @@ class Sensors:
             53: ("B", partial(self._character, "right")),
             54: ("h", lambda: round(left.current_ma)),
             55: ("h", lambda: round(right.current_ma)),
-            56: ("h", lambda: MAIN_BRUSH_MA if machine.cleaning_motors & MAIN_BRUSH else 0),
-            57: ("h", lambda: SIDE_BRUSH_MA if machine.cleaning_motors & SIDE_BRUSH else 0),
+            56: ("h", lambda: MAIN_BRUSH_MA if core.cleaning_motors & MAIN_BRUSH else 0),
+            57: ("h", lambda: SIDE_BRUSH_MA if core.cleaning_motors & SIDE_BRUSH else 0),
             58: ("B", self._stasis),
         }
         for index, bearing in enumerate(CLIFF_BEARINGS):
-            packets[9 + index] = ("B", partial(machine.chassis.sees_cliff, bearing))
+            packets[9 + index] = ("B", partial(core.chassis.sees_cliff, bearing))
             packets[28 + index] = ("H", partial(self._cliff_signal, bearing))
         for index, sector in enumerate(_LIGHT_SECTORS):
             packets[46 + index] = ("H", partial(self._light_signal, sector))
@@ -84,17 +84,17 @@ class Sensors:
         return packets
 
     def _bumps_and_drops(self) -> int:
-        machine = self._machine
-        left, right = machine.chassis.dropped
-        return machine.right_bump.closed | machine.left_bump.closed << 1 | right << 2 | left << 3
+        core = self._core
+        left, right = core.chassis.dropped
+        return core.right_bump.closed | core.left_bump.closed << 1 | right << 2 | left << 3
 
     def _dirt(self) -> int:
-        machine = self._machine
-        works = machine.physics.dirt_detect_in_safe or machine.mode < Mode.SAFE
-        return int(machine.dirt_level) if works else 0
+        core = self._core
+        works = core.physics.dirt_detect_in_safe or core.mode < Mode.SAFE
+        return int(core.dirt_level) if works else 0
 
     def _character(self, receiver: str | None) -> int:
-        seen, physics = self._machine.sighting, self._machine.physics
+        seen, physics = self._core.sighting, self._core.physics
         if seen is None or (receiver and not getattr(seen, receiver)):
             return 0
         red = seen.in_beam and seen.off_axis < _BUOY_OVERLAP
@@ -105,29 +105,29 @@ class Sensors:
         return 8 * red + 4 * green + (240 + 2 * near if physics.old_dock else 160 + near)
 
     def _distance_mm(self) -> int:
-        total_mm = (self._machine.left.counted_mm + self._machine.right.counted_mm) / 2
+        total_mm = (self._core.left.counted_mm + self._core.right.counted_mm) / 2
         change_mm, self._read_mm = total_mm - self._read_mm, total_mm
         return _saturated(change_mm)
 
     def _angle_deg(self) -> int:
-        machine = self._machine
-        lead_mm = machine.right.counted_mm - machine.left.counted_mm
-        total_deg = degrees(lead_mm / machine.chassis.wheel_base_mm)
+        core = self._core
+        lead_mm = core.right.counted_mm - core.left.counted_mm
+        total_deg = degrees(lead_mm / core.chassis.wheel_base_mm)
         change_deg, self._read_deg = total_deg - self._read_deg, total_deg
-        return _saturated(change_deg * (_OLD_ANGLE_SCALE if machine.physics.old_angle else 1))
+        return _saturated(change_deg * (_OLD_ANGLE_SCALE if core.physics.old_angle else 1))
 
     def _charging_state(self) -> int:
-        battery = self._machine.battery
+        battery = self._core.battery
         return (2 if battery.share < 1 else 3) if battery.charging else 0
 
     def _count(self, counted_mm: float) -> int:
-        return (_FIRST_COUNT + floor(counted_mm * self._machine.counts_per_mm)) & 0xFFFF
+        return (_FIRST_COUNT + floor(counted_mm * self._core.counts_per_mm)) & 0xFFFF
 
     def _cliff_signal(self, bearing: float) -> int:
-        return 0 if self._machine.chassis.sees_cliff(bearing) else _FLOOR_SIGNAL
+        return 0 if self._core.chassis.sees_cliff(bearing) else _FLOOR_SIGNAL
 
     def _signal(self, sector: tuple[float, float]) -> float:
-        found = self._machine.habits.proximity.nearest(*sector)
+        found = self._core.behaviours.proximity.nearest(*sector)
         return min(1 - found[0] / REACH_MM, 1) if found else 0
 
     def _light_signal(self, sector: tuple[float, float]) -> int:
@@ -137,9 +137,9 @@ class Sensors:
         return sum((self._signal(part) > _SEEN) << bit for bit, part in enumerate(_LIGHT_SECTORS))
 
     def _stasis(self) -> int:
-        machine = self._machine
-        forward = machine.left.speed_mm_s > 0 and machine.right.speed_mm_s > 0
-        return forward and machine.chassis.on_floor and not machine.chassis.blocked
+        core = self._core
+        forward = core.left.speed_mm_s > 0 and core.right.speed_mm_s > 0
+        return forward and core.chassis.on_floor and not core.chassis.blocked
 
 
 def _saturated(value: float) -> int:

@@ -5,7 +5,7 @@ _BITS_PER_BYTE = 10
 _MAX_WAITING_BYTES = 2048
 
 
-class Port:
+class Transmitter:
     def __init__(self) -> None:
         self.baud = DEFAULT_BAUD
         self._waiting, self._sent = bytearray(), bytearray()

@@ -15,7 +15,7 @@ def _nearest_speed_mm_s(asked_mm_s: float) -> float:
     return min(max(round(asked_mm_s / _STEP_MM_S) * _STEP_MM_S, -_TOP_MM_S), _TOP_MM_S)
 
 
-class Wheel:
+class RoombaWheel:
     def __init__(self) -> None:
         self.asked_mm_s = self.speed_mm_s = self.current_ma = 0.0
         self.counted_mm = 0.0
