@@ -89,8 +89,7 @@ def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["RobotClient
     from gridvac.targets.target import find_target
     from gridvac_hil.commissioning.terminal_operator import TerminalOperator
     from gridvac_hil.link.ports import only_port
-    from gridvac_hil.link.robot_channel import client_on_port
-    from gridvac_hil.targets.board import BoardTarget
+    from gridvac_hil.targets.board import BoardTarget, client_on_port
 
     for key in scenario.overridden:
         if not key.startswith(_FOR_A_REAL_ROBOT):

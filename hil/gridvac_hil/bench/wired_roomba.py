@@ -24,10 +24,9 @@ from gridvac_hil.commissioning.log import fetch
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.emulators.device_lines import SerialLine
 from gridvac_hil.link.line_faults import link_faults
-from gridvac_hil.link.robot_channel import client_on_port
 from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.user_agents import name_on_a_board
-from gridvac_hil.targets.board import BoardTarget
+from gridvac_hil.targets.board import BoardTarget, client_on_port
 
 _TICK_S = 0.015
 _STATUS_S = 0.25

@@ -14,9 +14,9 @@ from gridvac_hil.flashing.repl import Repl, raw_repl
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
+from gridvac_hil.link.reset import soft_reset
 from gridvac_hil.link.robot_channel import client_on_link
 from gridvac_hil.link.serial_port import SerialPort
-from gridvac_hil.targets.board import soft_reset
 
 OLDEST_MICROPYTHON = (1, 21)
 _UNFINISHED_MAIN = f"{PACKAGE}/main.tmp"

@@ -6,19 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import greet, say_goodbye
 from gridvac_hil.link.lockstep import Link, printable
 from gridvac_hil.link.robot_client import RobotClient
-from gridvac_hil.targets.board import BoardTarget
-
-
-@contextmanager
-def client_on_port(target: BoardTarget, settings: Settings) -> Iterator[RobotClient]:
-    with target.connect([], settings) as connection, client_on_link(connection.link) as robot:
-        yield robot
 
 
 @contextmanager

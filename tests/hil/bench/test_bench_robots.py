@@ -21,7 +21,7 @@ from gridvac.targets.target import find_target
 from gridvac.traces.replay import replay
 from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator
-from gridvac_hil.link.robot_channel import client_on_port
+from gridvac_hil.targets.board import client_on_port
 from gridvac_hil.targets.unix_port import Pty
 
 PINS = load_board("pico-diy").settings.pins
