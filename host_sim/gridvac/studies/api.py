@@ -14,7 +14,7 @@ from gridvac.studies.folder import Folder
 from gridvac.studies.plan import Plan, Vary, make_plan
 from gridvac.studies.result import StudyResult
 from gridvac.studies.runs import Run, Runner
-from gridvac.studies.tally import Tally
+from gridvac.studies.statistics import Tally
 from gridvac.targets.target import Target, find_target
 
 

@@ -15,7 +15,7 @@ from matplotlib.transforms import Bbox
 
 from gridvac.studies.file import Chart
 from gridvac.studies.plan import Plan
-from gridvac.studies.tally import Row
+from gridvac.studies.statistics import Row
 from gridvac.traces.page import readable
 
 # Okabe and Ito's colours, which stay distinct to colour-blind readers.

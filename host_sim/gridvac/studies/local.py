@@ -14,7 +14,7 @@ from joblib import Parallel, cpu_count, delayed
 
 from gridvac.errors import InputError, TargetError
 from gridvac.studies import ctrl_c
-from gridvac.studies.recipe import Finished, Recipe, carry_out, row_and_seed
+from gridvac.studies.run_spec import Finished, Recipe, carry_out, row_and_seed
 from gridvac.targets.host import HostTarget
 
 MAX_JOBS = 256

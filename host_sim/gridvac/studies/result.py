@@ -6,7 +6,7 @@ from typing import Any
 
 from gridvac.config.scenario import dotted
 from gridvac.studies.plan import Plan, shown
-from gridvac.studies.tally import Row
+from gridvac.studies.statistics import Row
 from gridvac.traces.page import Figures, as_png, readable, render
 
 

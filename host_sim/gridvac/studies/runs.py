@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from gridvac.errors import GridvacError, InputError, TargetError
 from gridvac.studies import local
 from gridvac.studies.plan import Plan
-from gridvac.studies.recipe import Run, recipes_of, try_start
+from gridvac.studies.run_spec import Run, recipes_of, try_start
 from gridvac.targets.target import Target
 
 __all__ = ["Run", "Runner"]

@@ -15,7 +15,7 @@ from gridvac.grid.simulation import check_agent_options
 from gridvac.maps import IMAGE_SUFFIXES
 from gridvac.targets.target import find_target
 from gridvac.viewer.feed import Feed
-from gridvac.viewer.shows import open_trace, show_run, show_trace
+from gridvac.viewer.messages import open_trace, show_run, show_trace
 from gridvac.viewer.worlds import WorldRequest, Worlds, as_file
 
 

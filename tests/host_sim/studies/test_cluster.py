@@ -18,7 +18,7 @@ from PIL import Image
 
 import gridvac
 from gridvac.studies.cluster import connection
-from gridvac.studies.tally import Tally
+from gridvac.studies.statistics import Tally
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 

@@ -14,7 +14,7 @@ from distributed import KilledWorker
 from gridvac.errors import TargetError
 from gridvac.studies.cluster.connection import Scheduler
 from gridvac.studies.cluster.worker import BATCH_S, release
-from gridvac.studies.recipe import Finished
+from gridvac.studies.run_spec import Finished
 
 _MAX_BATCH_RUNS = 500
 _TASKS_PER_THREAD = 3  # above 2, Dask spreads tasks that share an input over all its workers

@@ -13,7 +13,7 @@ from gridvac.config.scenario import Scenario
 from gridvac.maps import ROS_SUFFIXES
 from gridvac.studies.cluster.imports import files_of_object, with_imports
 from gridvac.studies.plan import Plan
-from gridvac.studies.recipe import Recipe
+from gridvac.studies.run_spec import Recipe
 
 
 @dataclass

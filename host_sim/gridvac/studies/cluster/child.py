@@ -13,7 +13,7 @@ from typing import IO, Any
 from gridvac.errors import GridvacError, TargetError
 from gridvac.studies.cluster.bundle import Parcel
 from gridvac.studies.cluster.worker import BATCH_S
-from gridvac.studies.recipe import carry_out, row_and_seed
+from gridvac.studies.run_spec import carry_out, row_and_seed
 
 _LONGEST_BATCH_S = 4 * BATCH_S  # the next runs may be far slower than the last; hand them back
 _CRASH = "the process died twice in this run: the agent crashed it, or memory ran out"

@@ -4,7 +4,7 @@ import { drawBelief } from "./belief.js";
 import { readColours } from "./canvas.js";
 import { drawCharts } from "./charts.js";
 import { byId, readable, setText } from "./dom.js";
-import { Ground } from "./ground.js";
+import { Ground } from "./board-room.js";
 import { Leaderboard } from "./leaderboard.js";
 import { drawLegends } from "./legend.js";
 import { drawRoom, roomOf } from "./room.js";
