@@ -17,7 +17,7 @@ _KEEP = "--set physics.flash=FOLDER"
 
 
 @dataclass(frozen=True)
-class Call:
+class ActionContext:
     action: str
     robot: "RobotClient"
     operator: "Operator"
@@ -39,61 +39,63 @@ class Call:
 _Outcome = tuple[dict[str, Any], bool]  # what --json prints, and whether it succeeded
 
 
-def _check(call: Call) -> _Outcome:
+def _check(context: ActionContext) -> _Outcome:
     from gridvac_hil.commissioning.check import check
 
-    findings = check(call.robot, call.operator, call.show)
+    findings = check(context.robot, context.operator, context.show)
     faults = sum(finding.failed for finding in findings)
-    robot = "The simulated robot" if call.is_simulated else "The robot"
+    robot = "The simulated robot" if context.is_simulated else "The robot"
     if faults:
-        call.show(f"{robot} has {faults} fault{'s' * (faults > 1)}. Mend, and check again.")
+        context.show(f"{robot} has {faults} fault{'s' * (faults > 1)}. Mend, and check again.")
     else:
-        call.show(f"{robot} passed. Next: gridvac robot calibrate")
+        context.show(f"{robot} passed. Next: gridvac robot calibrate")
     return {"passed": not faults, "findings": [asdict(each) for each in findings]}, not faults
 
 
-def _calibrate(call: Call) -> _Outcome:
+def _calibrate(context: ActionContext) -> _Outcome:
     from gridvac_hil.commissioning.calibrate import calibrate
 
-    measures = calibrate(call.robot, call.operator)
-    call.show(f"Measured {measures}.")
-    if call.forgets:
-        call.show(f"The simulated robot forgets this now. To keep it, add {_KEEP}.")
+    measures = calibrate(context.robot, context.operator)
+    context.show(f"Measured {measures}.")
+    if context.forgets:
+        context.show(f"The simulated robot forgets this now. To keep it, add {_KEEP}.")
     else:
-        call.show("It is stored on the board, where a power cut or a new flash leaves it.")
-    return measures.model_dump() | {"stored": not call.forgets}, True
+        context.show("It is stored on the board, where a power cut or a new flash leaves it.")
+    return measures.model_dump() | {"stored": not context.forgets}, True
 
 
-def _work(call: Call) -> _Outcome:
+def _work(context: ActionContext) -> _Outcome:
     from gridvac_hil.commissioning.jobs import follow, start
 
-    robot = call.robot
-    status = start(robot, call.action, _clean_arguments(call) if call.action == "clean" else {})
-    if status.is_busy and not (call.is_simulated or call.wait):
-        call.show(f"{status.headline} You can unplug the cable.")
+    robot = context.robot
+    status = start(
+        robot, context.action, _clean_arguments(context) if context.action == "clean" else {}
+    )
+    if status.is_busy and not (context.is_simulated or context.wait):
+        context.show(f"{status.headline} You can unplug the cable.")
         return status.model_dump(), True
-    if not call.is_simulated and status.is_busy:
-        call.show("Ctrl-C leaves the robot at work; gridvac robot stop stops it.")
-    seconds = call.scenario.settings.physics.minutes * 60 if call.is_simulated else _A_DAY_S
-    status = follow(robot, seconds, lambda status: call.show(status.headline))
+    if not context.is_simulated and status.is_busy:
+        context.show("Ctrl-C leaves the robot at work; gridvac robot stop stops it.")
+    seconds = context.scenario.settings.physics.minutes * 60 if context.is_simulated else _A_DAY_S
+    status = follow(robot, seconds, lambda status: context.show(status.headline))
     succeeded = not (status.is_busy or status.message)
     if status.is_busy:
-        call.show(f"It has not finished in {seconds / 60:g} minutes.")
-        if call.is_simulated:
+        context.show(f"It has not finished in {seconds / 60:g} minutes.")
+        if context.is_simulated:
             status = robot.do("stop")  # which saves its log
-    call.show(status.headline)
+    context.show(status.headline)
     return status.model_dump(), succeeded
 
 
-def _clean_arguments(call: Call) -> dict[str, object]:
+def _clean_arguments(context: ActionContext) -> dict[str, object]:
     from gridvac.config.limits import MAX_COUNT
     from gridvac.grid.random_streams import stream
     from gridvac.grid.simulation import check_agent_options
     from gridvac.targets.agents import find_agent
 
-    settings = call.scenario.settings
+    settings = context.scenario.settings
     arguments: dict[str, object] = {
-        "seed": stream(call.seed, "agent 0").randrange(MAX_COUNT),
+        "seed": stream(context.seed, "agent 0").randrange(MAX_COUNT),
         "options": settings.agent.model_dump(exclude_none=True),
     }
     if settings.run.steps is not None:
@@ -101,38 +103,40 @@ def _clean_arguments(call: Call) -> dict[str, object]:
     agent = find_agent(settings.run.agent)
     if not agent.built_in:
         raise InputError("run.agent must be built in; put your own on the robot with gridvac flash")
-    if call.is_simulated or "run.agent" in call.scenario.overridden:
-        check_agent_options(call.scenario, [agent])
+    if context.is_simulated or "run.agent" in context.scenario.overridden:
+        check_agent_options(context.scenario, [agent])
         arguments["agent"] = agent.name
     return arguments
 
 
-def _stop(call: Call) -> _Outcome:
-    status = call.robot.do("stop")
-    call.show(status.headline)
+def _stop(context: ActionContext) -> _Outcome:
+    status = context.robot.do("stop")
+    context.show(status.headline)
     return status.model_dump(), True
 
 
-def _status(call: Call) -> _Outcome:
-    status = call.robot.wake()
-    call.show(status)
+def _status(context: ActionContext) -> _Outcome:
+    status = context.robot.wake()
+    context.show(status)
     return status.model_dump(), True
 
 
-def _log(call: Call) -> _Outcome:
+def _log(context: ActionContext) -> _Outcome:
     from gridvac_fw.agents import BUILT_IN
     from gridvac_hil.commissioning.log import fetch, save
 
-    assert call.out is not None
-    if_empty = f"give clean and log the same {_KEEP}" if call.forgets else "it has not cleaned yet"
-    run, notes = fetch(call.robot, if_empty)
-    save(run, call.out)
+    assert context.out is not None
+    if_empty = (
+        f"give clean and log the same {_KEEP}" if context.forgets else "it has not cleaned yet"
+    )
+    run, notes = fetch(context.robot, if_empty)
+    save(run, context.out)
     agent, steps = run.header.agents[0], len(run.steps)
     for note in notes:
-        call.show(note)
-    replay = f"gridvac replay {call.out}" + ("" if agent in BUILT_IN else " --agent FILE.py")
-    call.show(f"Wrote {steps:,} steps of {agent}. To replay them: {replay}")
-    return {"out": str(call.out), "agent": agent, "steps": steps, "notes": notes}, True
+        context.show(note)
+    replay = f"gridvac replay {context.out}" + ("" if agent in BUILT_IN else " --agent FILE.py")
+    context.show(f"Wrote {steps:,} steps of {agent}. To replay them: {replay}")
+    return {"out": str(context.out), "agent": agent, "steps": steps, "notes": notes}, True
 
 
 ACTIONS = {

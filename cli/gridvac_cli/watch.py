@@ -73,9 +73,9 @@ class Narrator:
 
     def step(self, step: Step) -> None:
         scene = self._scene
-        scene.apply_mishaps(step)
-        for mishap in step.mishaps:
-            self._console.print(f"step {step.t}: {mishap}", soft_wrap=True)
+        scene.apply_faults(step)
+        for fault in step.mishaps:
+            self._console.print(f"step {step.t}: {fault}", soft_wrap=True)
         who = f"robot {step.robot}" if len(scene.robots) > 1 else "robot"
         place = scene.robots[step.robot]
         where = self._letters.get(place, list(place))

@@ -39,7 +39,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def gridvac_target(request: pytest.FixtureRequest) -> Iterator["Target"]:
     """For the `target` of gridvac.run and gridvac.study. A board that is missing is an error."""
     from gridvac.config.settings import Settings
-    from gridvac.targets.target import find_target
+    from gridvac.targets.find import find_target
     from gridvac_hil.targets.link_target import LinkTarget
 
     with _plainly():

@@ -11,10 +11,11 @@ from gridvac.config.scenario import Scenario, load_scenario
 from gridvac.errors import InputError
 from gridvac.grid.simulation import Simulation, check_agent_options
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
-from gridvac.targets.target import Target, find_target
-from gridvac.traces.picture import check_picture_name, draw_result, save_picture
+from gridvac.targets.find import find_target
+from gridvac.targets.target import Target
+from gridvac.traces.picture import check_picture_name, save_picture
 from gridvac.traces.records import Observer
-from gridvac.traces.result import Result
+from gridvac.traces.result import Result, draw_result
 from gridvac.traces.trace_file import TraceWriter
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ def replay_command(
     as_json: options.Json = False,
 ) -> None:
     """Feed a trace's percepts to an agent; name the first step that differs."""
-    from gridvac.targets.target import find_target
+    from gridvac.targets.find import find_target
     from gridvac.traces.replay import replay
 
     with redirect_stdout(sys.stderr):  # a user's agent may print

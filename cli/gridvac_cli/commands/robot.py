@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from gridvac.errors import InputError, unknown
 from gridvac_cli import options
-from gridvac_cli.robot_actions import ACTIONS, Call
+from gridvac_cli.robot_actions import ACTIONS, ActionContext
 
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
@@ -61,8 +61,10 @@ def robot_command(
         target = "host"  # the flash is the simulator's, and other targets can only write its log
     connection = _simulated(board, overrides, seed, target) if board else _real(scenario, target)
     with connection as (robot, operator):
-        call = Call(action, robot, operator, scenario, bool(board), seed, wait, out, as_json)
-        facts, succeeded = ACTIONS[action](call)
+        context = ActionContext(
+            action, robot, operator, scenario, bool(board), seed, wait, out, as_json
+        )
+        facts, succeeded = ACTIONS[action](context)
     if as_json:
         print(json.dumps(facts | {"simulated": bool(board)}))
     if not succeeded:
@@ -73,7 +75,7 @@ def robot_command(
 def _simulated(
     board: str, overrides: dict[str, object], seed: int, target: str | None
 ) -> Iterator[tuple["RobotClient", "Operator"]]:
-    from gridvac.targets.target import find_target
+    from gridvac.targets.find import find_target
     from gridvac_hil.commissioning.simulated_operator import simulated
 
     target = target or "host"
@@ -86,7 +88,7 @@ def _simulated(
 
 @contextmanager
 def _real(scenario: "Scenario", port: str | None) -> Iterator[tuple["RobotClient", "Operator"]]:
-    from gridvac.targets.target import find_target
+    from gridvac.targets.find import find_target
     from gridvac_hil.commissioning.terminal_operator import TerminalOperator
     from gridvac_hil.link.ports import only_port
     from gridvac_hil.targets.board import BoardTarget, client_on_port

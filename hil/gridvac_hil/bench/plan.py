@@ -12,7 +12,8 @@ from gridvac.config.settings import Settings, validated
 from gridvac.errors import InputError, unknown
 from gridvac.grid.simulation import check_agent_options
 from gridvac.physical.simulation import GRID_ONLY
-from gridvac.targets.target import Target, find_target
+from gridvac.targets.find import find_target
+from gridvac.targets.target import Target
 from gridvac_hil.bench import wired_roomba
 from gridvac_hil.bench.file import BUILT_IN_SUITE, BenchCase, Expectations, read_bench
 from gridvac_hil.bench.loaded_case import LoadedCase

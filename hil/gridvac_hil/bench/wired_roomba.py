@@ -14,7 +14,7 @@ from gridvac.physical.simulation import RobotSimulation
 from gridvac.physical.world import PhysicalWorld
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Program, Status
-from gridvac.targets.target import Crew, Session, Target
+from gridvac.targets.target import BriefedAgents, Target, TargetSession
 from gridvac.traces.result import Result
 from gridvac_fw.agent import ACTION_NAMES
 from gridvac_fw.app.log import Log, record_of
@@ -57,8 +57,10 @@ class _WiredTarget:
     def __init__(self, target: BoardTarget, port: str, world: PhysicalWorld) -> None:
         self.name, self._target, self._port, self._world = target.name, target, port, world
 
-    def open(self, crew: Crew, settings: Settings, seed: int) -> AbstractContextManager[Session]:
-        return self._target.open(crew, settings, seed)
+    def open(
+        self, briefed: BriefedAgents, settings: Settings, seed: int
+    ) -> AbstractContextManager[TargetSession]:
+        return self._target.open(briefed, settings, seed)
 
     @contextmanager
     def open_robot(

@@ -6,7 +6,7 @@ All is worked out from raw counts, so an earlier calibration has no say in the r
 from functools import partial
 from math import degrees, pi, radians
 
-from gridvac.config.board_file import Body
+from gridvac.config.board_file import BodySettings
 from gridvac.errors import InputError
 from gridvac_fw.app.calibration import checked
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
@@ -47,7 +47,9 @@ def calibrate(robot: RobotClient, operator: Operator) -> CalibrationValues:
     return CalibrationValues(**measures)
 
 
-def _wheel_mm(robot: RobotClient, operator: Operator, body: Body, believed_mm: float) -> float:
+def _wheel_mm(
+    robot: RobotClient, operator: Operator, body: BodySettings, believed_mm: float
+) -> float:
     operator.do(Task.LANE)
     before, after = robot.run_motion("straight", mm=_RUN_MM * believed_mm / body.wheel_mm)
     turns = (sum(after.counts) - sum(before.counts)) / 2 / body.counts_per_turn

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gridvac.config.board_file import Battery, BoardFile
+from gridvac.config.board_file import BatterySettings, BoardFile
 from gridvac_hil.commissioning.findings import Finding, WiringAdvice
 from gridvac_hil.commissioning.operator import Operator, Question, Task, answer
 from gridvac_hil.commissioning.typed_values import VOLTAGES, amount
@@ -37,7 +37,7 @@ def check_analog(robot: RobotClient, operator: Operator, board: BoardFile) -> It
         yield Finding("piezo") if felt else wires.suspect("piezo", "it felt no tap", "piezo")
 
 
-def _divider(read_v: float, operator: Operator, battery: Battery) -> Finding:
+def _divider(read_v: float, operator: Operator, battery: BatterySettings) -> Finding:
     assert battery.empty_mv and battery.full_mv and battery.divider  # noqa: PT018
     empty_v, full_v = battery.empty_mv / 1000, battery.full_mv / 1000
     meter_v = answer(

@@ -16,7 +16,7 @@ from gridvac.physical.robot import SimulatedRobot
 from gridvac.physical.room.geometry import Pose, wrapped
 from gridvac.physical.simulation import RobotSimulation
 from gridvac.targets.agents import find_agent
-from gridvac.targets.target import find_target
+from gridvac.targets.find import find_target
 from gridvac_hil.commissioning.calibrate import calibrate
 from gridvac_hil.commissioning.operator import Operator, Question, Task
 from gridvac_hil.link.robot_client import RobotClient

@@ -11,7 +11,7 @@ from typing import Any
 from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, TargetError
 from gridvac.targets.agents import AgentSource, unsuitable
-from gridvac.targets.target import Act, Crew, Session
+from gridvac.targets.target import Act, BriefedAgents, TargetSession
 from gridvac_fw.agent import STOP, Briefing, Percept
 from gridvac_fw.link import messages
 from gridvac_hil.link.board_inputs import BoardInputs
@@ -30,27 +30,33 @@ class Connection:
 
 @contextmanager
 def remote_session(
-    connection: Connection, crew: Crew, settings: Settings, seed: int
-) -> Iterator[Session]:
+    connection: Connection, briefed: BriefedAgents, settings: Settings, seed: int
+) -> Iterator[TargetSession]:
     link = connection.link
     firmware_hash = greet(link)
     try:
-        agents: list[Act] = [partial(_act, link, source, n) for n, (source, _) in enumerate(crew)]
+        agents: list[Act] = [
+            partial(_act, link, source, n) for n, (source, _) in enumerate(briefed)
+        ]
         # Faults start after the greeting, which is what turns the board's Ctrl-C off.
         if faults := link_faults(settings):
             link.port.line = FaultyLine(faults, seed)
             schedule = _Schedule(link.port.line, connection.reboot)
             agents = [partial(schedule.act, act) for act in agents]
-        elif not all(source.built_in for source, _ in crew):
+        elif not all(source.built_in for source, _ in briefed):
             link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
-        for (source, briefing), name in zip(crew, connection.names, strict=True):
+        for (source, briefing), name in zip(briefed, connection.names, strict=True):
             try:
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
             except RemoteAgentError as fault:
                 raise AgentError(f"{source.name} could not start: {fault}") from None
-        feel = BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
-        ask_belief = partial(_ask_belief, link, crew)
-        yield Session(agents, ask_belief, partial(_report, link, firmware_hash), feel)
+        read_real_inputs = (
+            BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
+        )
+        ask_belief = partial(_ask_belief, link, briefed)
+        yield TargetSession(
+            agents, ask_belief, partial(_report, link, firmware_hash), read_real_inputs
+        )
     finally:
         say_goodbye(link)
 
@@ -91,8 +97,8 @@ def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
     return answer[0]
 
 
-def _ask_belief(link: Link, crew: Crew, robot: int, request: bytes) -> bytes:
-    return ask(link, crew[robot][0], messages.BELIEF, bytes((robot,)) + request)
+def _ask_belief(link: Link, briefed: BriefedAgents, robot: int, request: bytes) -> bytes:
+    return ask(link, briefed[robot][0], messages.BELIEF, bytes((robot,)) + request)
 
 
 def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:

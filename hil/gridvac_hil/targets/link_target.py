@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.targets.agents import AgentSource
-from gridvac.targets.target import Crew, Session
+from gridvac.targets.target import BriefedAgents, TargetSession
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.remote_agents import Connection, remote_session
 
@@ -32,10 +32,12 @@ class LinkTarget(ABC):
         return nullcontext()
 
     @contextmanager
-    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
+    def open(
+        self, briefed: BriefedAgents, settings: Settings, seed: int
+    ) -> Iterator[TargetSession]:
         with (
-            self.connect([source for source, _ in crew], settings) as connection,
-            remote_session(connection, crew, settings, seed) as session,
+            self.connect([source for source, _ in briefed], settings) as connection,
+            remote_session(connection, briefed, settings, seed) as session,
         ):
             yield session
 

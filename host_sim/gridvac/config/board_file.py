@@ -15,7 +15,7 @@ _MIN_UNITS = 20
 _SPEED_SHARE = 0.8  # the rest is for steering
 
 
-class Body(Table):
+class BodySettings(Table):
     diameter_mm: Annotated[_Millimetres, Field(ge=100)]
     wheel_mm: _Millimetres  # its diameter
     wheel_base_mm: _Millimetres
@@ -34,7 +34,7 @@ class Body(Table):
         return self
 
 
-class Battery(Table):
+class BatterySettings(Table):
     capacity_mah: Annotated[float, Field(strict=True, ge=10, le=65_000)]
     unit_mah: Annotated[float, Field(strict=True, gt=0)]  # what one energy unit stands for
     empty_mv: _Millivolts | None = None
@@ -50,7 +50,7 @@ class Battery(Table):
         return self
 
 
-class Sensors(Table):
+class BoardSensorSettings(Table):
     cliff_level: Literal[0, 1] = 1  # what the pin reads over a drop
     gyro_upside_down: bool = False
 
@@ -60,9 +60,9 @@ class BoardFile(Table):
     chip: Choice[Literal["any", "rp2", "esp32"]] = "any"  # as MicroPython's sys.platform
     robot: Choice[Literal["create2", "diy"]] | None = None
     pins: dict[str, Pin] = Field({})
-    body: Body | None = None
-    battery: Battery | None = None
-    sensors: Sensors = Sensors()
+    body: BodySettings | None = None
+    battery: BatterySettings | None = None
+    sensors: BoardSensorSettings = BoardSensorSettings()
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

@@ -34,11 +34,11 @@ _SWITCH = "true or false"
 _MILLIMETRES = "from 1 to 100000 millimetres"
 
 
-class _Table(BaseModel):
+class _SettingsTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class MapSettings(_Table):
+class MapSettings(_SettingsTable):
     file: str | None = _setting(None, "the path of a map")
     rows: list[str] | str | None = _setting(None, "the lines of a text map")
     kind: MapKind | None = _setting(None, "clear, random, bomberman, corner, room, hallway or flat")
@@ -51,7 +51,7 @@ class MapSettings(_Table):
     pixel_mm: _Millimetres | None = _setting(None, _MILLIMETRES)
 
 
-class DirtSettings(_Table):
+class DirtSettings(_SettingsTable):
     rate: _Chance = _setting(0.2, _CHANCE)
     placement: Literal["chance", "share", "grid_share"] = _setting(
         "chance", "chance, share or grid_share"
@@ -63,7 +63,7 @@ class DirtSettings(_Table):
     regrow_elsewhere: _Chance | None = _setting(None, _CHANCE)
 
 
-class SensorSettings(_Table):
+class SensorSettings(_SettingsTable):
     walls: Literal["around", "contact", "none"] = _setting("around", "around, contact or none")
     dirt: Literal["bit", "level", "none"] = _setting("bit", "bit, level or none")
     position: bool = _setting(False, _SWITCH)
@@ -75,7 +75,7 @@ class SensorSettings(_Table):
     beacon_range: _Cells | None = _setting(None, "from 0 to 3000 cells, or none")
 
 
-class RobotSettings(_Table):
+class RobotSettings(_SettingsTable):
     start: Literal["random", "dock"] | _Place | None = _setting(None, "random, dock or [x, y]")
     battery: Annotated[_Count, Field(ge=1)] | None = _setting(
         None, f"a whole number from 1 to {MAX_COUNT}, or none"
@@ -83,17 +83,17 @@ class RobotSettings(_Table):
     told_size: bool = _setting(False, _SWITCH)
 
 
-class DockSettings(_Table):
+class DockSettings(_SettingsTable):
     at: Literal["start", "random"] | _Place | None = _setting(None, "start, random, none or [x, y]")
 
 
-class CostSettings(_Table):
+class CostSettings(_SettingsTable):
     move: _Cost = _setting(1, _COST)
     suck: _Cost = _setting(1, _COST)
     idle: _Cost = _setting(1, _COST)
 
 
-class RunSettings(_Table):
+class RunSettings(_SettingsTable):
     agent: str = _setting("cleaner", "an agent's name, or FILE.py[:NAME]")
     until: Literal["clean", "stop", "steps"] = _setting("clean", "clean, stop or steps")
     steps: _Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}")
@@ -102,7 +102,7 @@ class RunSettings(_Table):
     )
 
 
-class AgentSettings(_Table):
+class AgentSettings(_SettingsTable):
     """The built-in agents' options. Other keys are for a user's own agent."""
 
     model_config = ConfigDict(extra="allow")
@@ -114,7 +114,7 @@ class AgentSettings(_Table):
     energy_budget: _Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}, or none")
 
 
-class LinkSettings(_Table):
+class LinkSettings(_SettingsTable):
     corrupt: _Chance = _setting(0, _CHANCE)
     drop: _Chance = _setting(0, _CHANCE)
     timeout_s: Annotated[float, Field(strict=True, ge=0.1, le=3600)] = _setting(
@@ -122,7 +122,7 @@ class LinkSettings(_Table):
     )
 
 
-class TargetSettings(_Table):
+class TargetSettings(_SettingsTable):
     heap_kb: Annotated[int, Field(strict=True, ge=16, le=1 << 20)] | None = _setting(
         None, f"a whole number from 16 to {1 << 20}"
     )
@@ -133,7 +133,7 @@ class TargetSettings(_Table):
     )
 
 
-class Settings(_Table):
+class Settings(_SettingsTable):
     map: MapSettings = MapSettings()
     dirt: DirtSettings = DirtSettings()
     sensors: SensorSettings = SensorSettings()

@@ -4,7 +4,7 @@ import math
 
 from gridvac.config.limits import MAX_COUNT
 from gridvac.config.settings import Settings
-from gridvac.grid.engine import Robot, World
+from gridvac.grid.engine import GridRobot, World
 from gridvac.grid.random_streams import stream
 from gridvac.maps.generate import kind_of
 from gridvac_fw.agent import ABSENT, Briefing
@@ -12,7 +12,7 @@ from gridvac_fw.agent import ABSENT, Briefing
 _DEFAULT_DIRT_RATE = 0.2
 
 
-def brief(world: World, robot: Robot, settings: Settings, seed: int) -> Briefing:
+def brief(world: World, robot: GridRobot, settings: Settings, seed: int) -> Briefing:
     told = Briefing()
     told.seed = stream(seed, f"agent {robot.number}").randrange(MAX_COUNT)
     told.options = settings.agent.model_dump(exclude_none=True)
@@ -44,7 +44,7 @@ def brief(world: World, robot: Robot, settings: Settings, seed: int) -> Briefing
         (dirt.rate or _DEFAULT_DIRT_RATE) if placed_by_user else dirt.rate
     )
     told.dirt_cap = world.dirt_cap
-    told.dirt_regrows = world.calendar is not None
+    told.dirt_regrows = world.regrowth is not None
     told.drive_pickup = world.drive_pickup
     return told
 

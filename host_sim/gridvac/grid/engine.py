@@ -10,10 +10,10 @@ from gridvac.config.limits import MAX_COUNT
 from gridvac.config.settings import Settings
 from gridvac.grid.layout import Layout
 from gridvac.grid.random_streams import stream
-from gridvac.grid.regrowth import Calendar, regrowth_chances
+from gridvac.grid.regrowth import RegrowthSchedule, regrowth_chances
 from gridvac.grid.solids import FREE, OBSTACLE, ROBOT
 from gridvac.maps.plan import Place, places_in
-from gridvac.traces.records import Mishap
+from gridvac.traces.records import FaultRecord
 from gridvac.traces.scene import VISITED, Scene
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK
 
@@ -21,7 +21,7 @@ _STEPS_PER_CELL = 20
 _STEPS_PER_CELL_UNTIL_CLEAN = 500
 
 
-class Robot:
+class GridRobot:
     def __init__(self, number: int, cell: int, battery: int) -> None:
         self.number = number
         self.cell = cell
@@ -58,10 +58,10 @@ class World:
         self.step_limit = min(per_cell * self.reachable, MAX_COUNT) if steps is None else steps
         chances = regrowth_chances(settings.dirt, layout.reachable)
         growing = {self.cell_at((x, y)): float(chances[y, x]) for x, y in places_in(chances > 0)}
-        self.calendar = Calendar(growing, stream(seed, "regrowth")) if growing else None
+        self.regrowth = RegrowthSchedule(growing, stream(seed, "regrowth")) if growing else None
 
         self.robots = [
-            Robot(number, self.cell_at(start), self.capacity)
+            GridRobot(number, self.cell_at(start), self.capacity)
             for number, start in enumerate(layout.starts)
         ]
         for robot in self.robots:
@@ -75,9 +75,9 @@ class World:
 
         self.steps = 0
         self.robot = self.robots[0]  # whose turn it is
-        self.acted_at = self.robot.cell  # after the last action; a mishap may since have moved it
+        self.acted_at = self.robot.cell  # after the last action; a fault may since have moved it
         self.regrew: list[int] = []  # after the last action
-        self.mishaps: list[Mishap] = []  # since the last action
+        self.faults: list[FaultRecord] = []  # since the last action
         self.on_new_step: Callable[[], None] | None = None
         self.ended = ""  # then "clean", "stop" or "steps"
         self._active = self.robots.copy()
@@ -100,7 +100,7 @@ class World:
         floor = floor & (self.as_array(self.solid) != OBSTACLE)
         return Scene(floor, self.as_array(self.dirt), trail, places, self.layout.dock)
 
-    def carry(self, robot: Robot, cell: int) -> None:
+    def carry(self, robot: GridRobot, cell: int) -> None:
         self.solid[robot.cell], self.solid[cell] = FREE, ROBOT
         self.trail[cell] |= VISITED
         robot.cell = cell
@@ -117,14 +117,14 @@ class World:
         self.acted_at = self.robot.cell
         if self.regrew:
             self.regrew = []
-        if self.mishaps:
-            self.mishaps = []
+        if self.faults:
+            self.faults = []
         if self._turn == len(self._active) or (self.until_clean and not self.dirt_left):
             self._end_step()
         if self._active:
             self.robot = self._active[self._turn]
 
-    def _act(self, robot: Robot, action: int) -> None:
+    def _act(self, robot: GridRobot, action: int) -> None:
         cost = self.costs[action]
         if robot.battery != ABSENT:
             if cost > robot.battery:
@@ -144,7 +144,7 @@ class World:
                 robot.useful_sucks += 1
                 self._remove_unit(robot)
 
-    def _move(self, robot: Robot, move: int) -> None:
+    def _move(self, robot: GridRobot, move: int) -> None:
         ahead = robot.cell + self.offsets[move]
         barrier = self.solid[ahead]
         if robot.pressed:
@@ -162,7 +162,7 @@ class World:
         if self.drive_pickup and self.dirt[ahead]:
             self._remove_unit(robot)
 
-    def _remove_unit(self, robot: Robot) -> None:
+    def _remove_unit(self, robot: GridRobot) -> None:
         robot.cleaned += 1
         self._change_dirt(robot.cell, -1)
 
@@ -175,8 +175,8 @@ class World:
 
     def _end_step(self) -> None:
         if self._step_begun:
-            if self.calendar and (self.dirt_left or not self.until_clean):
-                for cell in self.calendar.due(self.steps):
+            if self.regrowth and (self.dirt_left or not self.until_clean):
+                for cell in self.regrowth.due(self.steps):
                     if self.solid[cell] == FREE and self.dirt[cell] < self.dirt_cap:
                         self._change_dirt(cell, 1)
                         self.regrew.append(cell)

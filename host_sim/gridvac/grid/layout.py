@@ -40,10 +40,10 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     for place in given:
         require_floor("the start or dock", place, reachable, "cut off from the first robot")
 
-    cells, chance = int(reachable.sum()), stream(seed, "places")
+    cells, rng = int(reachable.sum()), stream(seed, "places")
     if cells < robots:
         raise InputError(f"{robots} robots do not fit on {cells} cells; raise map.size")
-    shuffled = places_in(reachable, chance.sample(range(cells), min(cells, 2 * robots + 1)))
+    shuffled = places_in(reachable, rng.sample(range(cells), min(cells, 2 * robots + 1)))
     if dock == "random" and start != "dock":
         dock = next((place for place in shuffled if place not in starts), shuffled[0])
     spare = sorted((place for place in shuffled if place not in starts), key=lambda p: p == dock)
@@ -55,7 +55,7 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
 
 
 def place_dirt(
-    settings: DirtSettings, plan: FloorPlan, reachable: Mask, chance: Random
+    settings: DirtSettings, plan: FloorPlan, reachable: Mask, rng: Random
 ) -> dict[Place, int]:
     if plan.dirt:
         return {(x, y): units for (x, y), units in plan.dirt.items() if reachable[y, x]}
@@ -65,15 +65,13 @@ def place_dirt(
         for place in dirty:
             require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
     elif settings.placement == "chance":
-        dirty = places_in(reachable, np.fromiter(iter(chance.random, None), float, cells) < rate)
+        dirty = places_in(reachable, np.fromiter(iter(rng.random, None), float, cells) < rate)
     else:
         whole = reachable.size if settings.placement == "grid_share" else cells
-        dirty = places_in(
-            reachable, chance.sample(range(cells), min(exact_share(rate, whole), cells))
-        )
+        dirty = places_in(reachable, rng.sample(range(cells), min(exact_share(rate, whole), cells)))
     if settings.cap == 1:
         return dict.fromkeys(dirty, 1)
-    return {place: chance.randint(1, settings.cap) for place in sorted(dirty)}
+    return {place: rng.randint(1, settings.cap) for place in sorted(dirty)}
 
 
 def require_floor(name: str, place: Place, floor: Mask, otherwise: str) -> None:

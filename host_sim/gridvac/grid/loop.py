@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gridvac.grid.engine import World
-from gridvac.grid.sensors import Sensors
+from gridvac.grid.sensors import GridSensors
 from gridvac.traces.digest import Digest
 from gridvac_fw.agent import Percept
 
@@ -18,7 +18,7 @@ _ACTIONS = 1000
 
 def play_some(
     world: World,
-    all_sensors: list[Sensors],
+    all_sensors: list[GridSensors],
     agents: list[Callable[[Percept], int]],
     digest: Digest,
     real: "RealInputs | None",

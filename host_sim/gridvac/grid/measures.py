@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 
 from gridvac.config.settings import Settings
-from gridvac.grid.engine import Robot, World
+from gridvac.grid.engine import GridRobot, World
 
 _POINTS_FOR_DIRT = 500
 _POINTS_FOR_BUMP = -100
 _POINTS_FOR_OTHER = -10
-_TALLIES = ("energy", "moves", "bumps", "sucks", "cleaned")
+_COUNTS = ("energy", "moves", "bumps", "sucks", "cleaned")
 
 
 def measure(world: World, settings: Settings) -> dict[str, Any]:
     robots, floor = world.robots, world.layout.plan.floor
-    totals = {name: sum(getattr(robot, name) for robot in robots) for name in _TALLIES}
+    totals = {name: sum(getattr(robot, name) for robot in robots) for name in _COUNTS}
     touched = world.as_array(world.trail) > 0
     visited = touched & floor
     if settings.sensors.walls == "around":
@@ -59,12 +59,12 @@ def _mean_dirty_cells(world: World) -> float:
     return world.dirty_cell_steps / world.steps if world.steps else world.dirty_cells
 
 
-def measure_robot(world: World, robot: Robot) -> dict[str, Any]:
-    tallies = {name: getattr(robot, name) for name in _TALLIES}
-    return tallies | {"points": _points(robot), "at": list(world.place_of(robot.cell))}
+def measure_robot(world: World, robot: GridRobot) -> dict[str, Any]:
+    counts = {name: getattr(robot, name) for name in _COUNTS}
+    return counts | {"points": _points(robot), "at": list(world.place_of(robot.cell))}
 
 
-def _points(robot: Robot) -> int:
+def _points(robot: GridRobot) -> int:
     others = robot.actions - robot.useful_sucks - robot.bumps
     return (
         _POINTS_FOR_DIRT * robot.useful_sucks

@@ -22,16 +22,19 @@ class RealInputs:
     """A press blocks one move, however long it lasts. More would wall the robot in."""
 
     def __init__(
-        self, world: World, settings: Settings, feel: Callable[[], tuple[int, int]] | None
+        self,
+        world: World,
+        settings: Settings,
+        read_real_inputs: Callable[[], tuple[int, int]] | None,
     ) -> None:
-        if feel is None:
+        if read_real_inputs is None:
             raise InputError("target.real_inputs needs a flashed robot; give its port as --target")
-        self._robot, self._feel = world.robots[0], feel
+        self._robot, self._read_real_inputs = world.robots[0], read_real_inputs
         self._senses_dirt = settings.sensors.dirt != "none"
         self._presses = self._strikes = 0
 
     def merge(self, percept: Percept) -> None:
-        presses, strikes = self._feel()
+        presses, strikes = self._read_real_inputs()
         self._presses += presses
         self._strikes += strikes
         if presses:

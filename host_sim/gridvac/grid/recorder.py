@@ -6,7 +6,7 @@ from typing import Any
 from gridvac.config.settings import Settings
 from gridvac.grid.engine import World
 from gridvac.grid.measures import score
-from gridvac.grid.sensors import Sensors
+from gridvac.grid.sensors import GridSensors
 from gridvac.traces.records import SCORE_DIGITS, Observer, Readings, Step
 from gridvac_fw.agent import ACTION_NAMES, Percept
 
@@ -17,7 +17,7 @@ class StepRecorder:
         sigma = None if settings.sensors.beacon_sigma is None else 0
         no_noise = {"missed_wall": 0, "wrong_dirt": 0, "beacon_sigma": sigma}
         exact = settings.sensors.model_copy(update=no_noise)
-        self._exact = [Sensors(world, robot, exact, 0) for robot in world.robots]
+        self._exact = [GridSensors(world, robot, exact, 0) for robot in world.robots]
         self._may_err = exact != settings.sensors or settings.faults or settings.target.real_inputs
 
     def before(self, sensed: Percept) -> None:
@@ -31,7 +31,7 @@ class StepRecorder:
             "robot": robot.number,
             "percept": percept,
             "truth": None if vars(truth) == vars(percept) else truth,
-            "mishaps": world.mishaps,
+            "mishaps": world.faults,
         }
 
     def after(self, action: int) -> None:

@@ -34,25 +34,25 @@ def regrowth_chances(settings: DirtSettings, reachable: Mask) -> NDArray[np.floa
     return np.where(reachable, chances, 0.0)
 
 
-class Calendar:
+class RegrowthSchedule:
     """Draws the wait until each cell's next unit, so a step costs only what grows in it."""
 
-    def __init__(self, chance_by_cell: Mapping[int, float], chance: Random) -> None:
-        self._chance = chance
+    def __init__(self, chance_by_cell: Mapping[int, float], rng: Random) -> None:
+        self._rng = rng
         self._log_misses = {
             cell: math.log1p(-p) if p < 1 else -math.inf for cell, p in chance_by_cell.items()
         }
         self._due: defaultdict[int, list[int]] = defaultdict(list)
         for cell in chance_by_cell:
-            self._book(cell, -1)
+            self._schedule(cell, -1)
 
     def due(self, step: int) -> list[int]:
         cells = self._due.pop(step, [])
         for cell in cells:
-            self._book(cell, step)
+            self._schedule(cell, step)
         return cells
 
-    def _book(self, cell: int, step: int) -> None:
-        misses = math.log1p(-self._chance.random()) / self._log_misses[cell]
+    def _schedule(self, cell: int, step: int) -> None:
+        misses = math.log1p(-self._rng.random()) / self._log_misses[cell]
         if misses < MAX_COUNT:
             self._due[step + 1 + int(misses)].append(cell)

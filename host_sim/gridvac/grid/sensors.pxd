@@ -1,15 +1,15 @@
 import cython
 
-from gridvac.grid.engine cimport Robot, World
+from gridvac.grid.engine cimport GridRobot, World
 from gridvac_fw.agent cimport Percept, num
 
 cdef num ABSENT, SUCK
 
 
-cdef class Sensors:
+cdef class GridSensors:
     cdef public World _world
     cdef public Percept percept
-    cdef Robot _robot
+    cdef GridRobot _robot
     cdef bint _senses_around, _senses_contact, _has_position, _has_beacon
     cdef num _most_dirt
     cdef double _missed_wall, _wrong_dirt, _beacon_sigma, _beacon_range

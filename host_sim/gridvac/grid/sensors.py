@@ -4,7 +4,7 @@
 import math
 
 from gridvac.config.settings import SensorSettings
-from gridvac.grid.engine import Robot, World
+from gridvac.grid.engine import GridRobot, World
 from gridvac.grid.random_streams import stream
 from gridvac_fw.agent import ABSENT, SUCK, Percept
 
@@ -12,10 +12,10 @@ MAX_BEACON_TENTHS = 32_767
 MAX_DIRT_UNITS = 9
 
 
-class Sensors:
+class GridSensors:
     """One robot's. Each sensor has its own stream of noise."""
 
-    def __init__(self, world: World, robot: Robot, settings: SensorSettings, seed: int) -> None:
+    def __init__(self, world: World, robot: GridRobot, settings: SensorSettings, seed: int) -> None:
         self._world = world
         self._robot = robot
         self.percept = Percept()  # the latest; each reading reuses it

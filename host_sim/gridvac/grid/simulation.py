@@ -15,21 +15,21 @@ from gridvac.grid.measures import measure, measure_robot, score
 from gridvac.grid.real_inputs import RealInputs, check_real_inputs
 from gridvac.grid.recorder import StepRecorder
 from gridvac.grid.sensor_faults import sensors_of
-from gridvac.grid.world_faults import check_faults, schedule_mishaps
+from gridvac.grid.world_faults import check_faults, schedule_faults
 from gridvac.maps.plan import Mask, places_in
 from gridvac.targets.agents import AgentSource, unsuitable
-from gridvac.targets.target import Session, Target
+from gridvac.targets.target import Target, TargetSession
 from gridvac.traces.digest import Digest
-from gridvac.traces.records import Header, Observer, Readings
+from gridvac.traces.records import Header, Observer
 from gridvac.traces.result import Result
-from gridvac_fw.agent import Percept
+from gridvac.traces.step_error import at_step
 from gridvac_fw.agents import agent_class
 
 
 class Simulation:
     """Making one checks all the input; `run` may then be called once."""
 
-    session: Session  # while it runs
+    session: TargetSession  # while it runs
 
     def __init__(self, scenario: Scenario, agents: Sequence[AgentSource], seed: int) -> None:
         if not 1 <= len(agents) <= MAX_ROBOTS:
@@ -43,7 +43,7 @@ class Simulation:
         self.briefings = [brief(world, robot, settings, seed) for robot in world.robots]
         for agent in agents:
             _check_floor(agent, world.layout.reachable)
-        schedule_mishaps(world, settings, seed)  # last, as a briefing knows nothing of them
+        schedule_faults(world, settings, seed)  # last, as a briefing knows nothing of them
 
     def input_files(self) -> list[Path]:
         named = [self._scenario.file, self._scenario.settings.map.file]
@@ -52,11 +52,13 @@ class Simulation:
 
     def run(self, target: Target, observers: Sequence[Observer] = ()) -> Result:
         world, settings = self.world, self._scenario.settings
-        crew = list(zip(self._agents, self.briefings, strict=True))
-        with target.open(crew, settings, self._seed) as session:
+        briefed = list(zip(self._agents, self.briefings, strict=True))
+        with target.open(briefed, settings, self._seed) as session:
             self.session = session
             real = (
-                RealInputs(world, settings, session.feel) if settings.target.real_inputs else None
+                RealInputs(world, settings, session.read_real_inputs)
+                if settings.target.real_inputs
+                else None
             )
             for observer in observers:
                 observer.start(self._header())
@@ -103,14 +105,6 @@ class Simulation:
             briefings=[vars(briefing) for briefing in self.briefings],
             score=score(self.world, self._scenario.settings.run.score),
         )
-
-
-def at_step(
-    error: AgentError | TargetError, agent: AgentSource, t: int, sensed: Percept
-) -> Exception:
-    if isinstance(error, TargetError):
-        return type(error)(f"at step {t}: {error}")
-    return AgentError(f"{agent.name} failed at step {t} ({Readings.of(sensed)}): {error}")
 
 
 def _check_floor(agent: AgentSource, reachable: Mask) -> None:

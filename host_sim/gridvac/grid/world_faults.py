@@ -1,4 +1,4 @@
-"""The world's own faults. They happen as a step begins, before any robot senses."""
+"""The world's own faults. They apply as a step begins, before any robot senses."""
 
 from gridvac.config.faults import Fault
 from gridvac.config.settings import Settings
@@ -8,7 +8,7 @@ from gridvac.grid.layout import require_floor
 from gridvac.grid.random_streams import stream
 from gridvac.grid.solids import FREE, OBSTACLE
 from gridvac.maps.plan import places_in
-from gridvac.traces.records import Mishap
+from gridvac.traces.records import FaultRecord
 from gridvac_fw.agent import ABSENT
 
 
@@ -39,15 +39,15 @@ def check_faults(world: World, settings: Settings) -> None:
             require_floor(f"{name}'s cell", fault.cell, world.layout.reachable, otherwise)
 
 
-def schedule_mishaps(world: World, settings: Settings, seed: int) -> None:
+def schedule_faults(world: World, settings: Settings, seed: int) -> None:
     faults = {n: f for n, f in enumerate(settings.faults, 1) if f.kind.startswith("world.")}
     if faults:
-        world.on_new_step = _Mishaps(world, faults, seed).happen
+        world.on_new_step = _WorldFaults(world, faults, seed).apply
         if not world.ended:
             world.on_new_step()
 
 
-class _Mishaps:
+class _WorldFaults:
     """One whose cell is taken waits until the cell is free."""
 
     def __init__(self, world: World, faults: dict[int, Fault], seed: int) -> None:
@@ -56,41 +56,41 @@ class _Mishaps:
         self._waiting = {n: fault for n, fault in faults.items() if fault not in self._outages}
         self._obstacles: dict[int, Fault] = {}  # by cell
 
-    def happen(self) -> None:
+    def apply(self) -> None:
         world, step = self._world, self._world.steps
-        world.mishaps = []  # a record may hold the old list
+        world.faults = []  # a record may hold the old list
         for cell, fault in list(self._obstacles.items()):
             if not fault.is_active(step):
                 del self._obstacles[cell]
                 world.solid[cell] = FREE
-                world.mishaps.append(Mishap(kind="cleared", cell=world.place_of(cell)))
+                world.faults.append(FaultRecord(kind="cleared", cell=world.place_of(cell)))
         powered = not any(fault.is_active(step) for fault in self._outages)
         if powered != world.dock_powered:
             world.dock_powered = powered
-            world.mishaps.append(Mishap(kind="dock_on" if powered else "dock_off"))
+            world.faults.append(FaultRecord(kind="dock_on" if powered else "dock_off"))
         for number, fault in list(self._waiting.items()):
-            if fault.is_active(step) and (mishap := self._strike(number, fault)):
+            if fault.is_active(step) and (record := self._start(number, fault)):
                 del self._waiting[number]
-                world.mishaps.append(mishap)
+                world.faults.append(record)
 
-    def _strike(self, number: int, fault: Fault) -> Mishap | None:
+    def _start(self, number: int, fault: Fault) -> FaultRecord | None:
         world = self._world
         robot = world.robots[fault.robot or 0]
         if fault.kind == "world.battery_sag":
             robot.battery = max(robot.battery - round((fault.share or 0) * world.capacity), 0)
-            return Mishap(kind="battery_sag", robot=robot.number)
+            return FaultRecord(kind="battery_sag", robot=robot.number)
         carried = fault.kind == "world.carried"
         if carried and fault.cell == world.place_of(robot.cell):  # lifted, and put back
-            return Mishap(kind="carried", robot=robot.number, cell=fault.cell)
+            return FaultRecord(kind="carried", robot=robot.number, cell=fault.cell)
         cells = [cell for cell in self._candidates(fault) if world.solid[cell] == FREE]
         if not cells:
             return None
         cell = stream(self._seed, f"fault {number}").choice(cells)
         if carried:
             world.carry(robot, cell)
-            return Mishap(kind="carried", robot=robot.number, cell=world.place_of(cell))
+            return FaultRecord(kind="carried", robot=robot.number, cell=world.place_of(cell))
         world.solid[cell], self._obstacles[cell] = OBSTACLE, fault
-        return Mishap(kind="obstacle", cell=world.place_of(cell))
+        return FaultRecord(kind="obstacle", cell=world.place_of(cell))
 
     def _candidates(self, fault: Fault) -> list[int]:
         world = self._world

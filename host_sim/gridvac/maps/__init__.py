@@ -18,9 +18,9 @@ IMAGE_SUFFIXES = (".pgm", ".png", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".gif
 _MAX_TEXT_BYTES = 16 << 20  # the largest map, quoted by a spreadsheet and saved as UTF-16
 
 
-def floor_plan(settings: MapSettings, chance: Random) -> FloorPlan:
+def floor_plan(settings: MapSettings, rng: Random) -> FloorPlan:
     if settings.file is None and settings.rows is None:
-        return with_floor(generate(settings, chance), "lower map.walls")
+        return with_floor(generate(settings, rng), "lower map.walls")
     if settings.size is not None or settings.walls:
         raise InputError("map.size and map.walls are for generated maps; set map.kind as well")
     if settings.file is not None:

@@ -12,35 +12,35 @@ _BLOCKS_PER_ROOM = 2
 _TRIES_PER_BLOCK = 8
 
 
-def furnish_flat(floor: Mask, chance: Random) -> None:
+def furnish_flat(floor: Mask, rng: Random) -> None:
     """`floor` is clear inside its ring. Each part passed down keeps the walls round it."""
     longer = floor if floor.shape[1] >= floor.shape[0] else floor.T
     span = longer.shape[1] - 2
     if span <= _MAX_ROOM_CELLS:
-        _add_furniture(floor, chance)
+        _add_furniture(floor, rng)
         return
     cuts = range(_MIN_ROOM_CELLS + 1, span - _MIN_ROOM_CELLS + 1)
     clear_of_doors = [x for x in cuts if not (longer[0, x] or longer[-1, x])]
-    cut = chance.choice(clear_of_doors or cuts)
+    cut = rng.choice(clear_of_doors or cuts)
     longer[1:-1, cut] = False
     door_cells = min(_DOOR_CELLS, longer.shape[0] - 2)
-    door = chance.randint(1, longer.shape[0] - 1 - door_cells)
+    door = rng.randint(1, longer.shape[0] - 1 - door_cells)
     longer[door : door + door_cells, cut] = True
     # A wall that must end in a doorway stops a cell short of it.
     longer[1, cut] |= longer[0, cut]
     longer[-2, cut] |= longer[-1, cut]
-    furnish_flat(longer[:, : cut + 1], chance)
-    furnish_flat(longer[:, cut:], chance)
+    furnish_flat(longer[:, : cut + 1], rng)
+    furnish_flat(longer[:, cut:], rng)
 
 
-def _add_furniture(room: Mask, chance: Random) -> None:
+def _add_furniture(room: Mask, rng: Random) -> None:
     height, width = room.shape[0] - 2, room.shape[1] - 2
     if min(height, width) < _MIN_ROOM_CELLS:
         return
     for _ in range(_BLOCKS_PER_ROOM):
         for _ in range(_TRIES_PER_BLOCK):
-            rows, columns = chance.randint(1, 3), chance.randint(1, 3)
-            top, left = chance.randint(1, height - rows + 1), chance.randint(1, width - columns + 1)
+            rows, columns = rng.randint(1, 3), rng.randint(1, 3)
+            top, left = rng.randint(1, height - rows + 1), rng.randint(1, width - columns + 1)
             trial = room.copy()
             trial[top : top + rows, left : left + columns] = False
             if _is_passable(trial, room):

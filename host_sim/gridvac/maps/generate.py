@@ -25,7 +25,7 @@ def kind_of(settings: MapSettings) -> MapKind:
     return settings.kind or "clear"
 
 
-def generate(settings: MapSettings, chance: Random) -> FloorPlan:
+def generate(settings: MapSettings, rng: Random) -> FloorPlan:
     kind = kind_of(settings)
     size = settings.size or _DEFAULT_SIZES.get(kind, 5)
     width, height = (size, size) if isinstance(size, int) else size
@@ -44,12 +44,12 @@ def generate(settings: MapSettings, chance: Random) -> FloorPlan:
         floor[:, 1 + width // 3 : -1 - width // 3] = False
         floor[(height + 1) // 2, 1:-1] = True
     elif kind == "flat":
-        furnish_flat(floor, chance)
+        furnish_flat(floor, rng)
     share = _DEFAULT_WALLS if settings.walls is None and kind == "random" else settings.walls
     if share:
         count = exact_share(share, floor.size if settings.walls_of == "grid" else width * height)
         open_places = places_in(floor)
-        for x, y in chance.sample(open_places, min(count, len(open_places))):
+        for x, y in rng.sample(open_places, min(count, len(open_places))):
             floor[y, x] = False
     return FloorPlan(floor)
 

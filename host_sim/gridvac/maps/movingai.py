@@ -6,7 +6,7 @@ from gridvac.errors import InputError
 from gridvac.maps.plan import FloorPlan, check_size, mask_of
 
 _FLOOR = ".GS"
-_FOREIGN = re.compile(r"[^.GS@OTW]")
+_NOT_A_CELL = re.compile(r"[^.GS@OTW]")
 _SEPARATORS = re.compile(r"[\s,;]+")
 _SIZE = re.compile(r"(HEIGHT|WIDTH)(\d{1,9})")
 _HEADER_LINES = 20  # room for a title and empty lines
@@ -28,8 +28,8 @@ def parse_movingai(lines: list[str]) -> FloorPlan:
     for number, line in enumerate(lines[first:], first + 1):
         if not (row := _squeezed(line)):
             continue
-        if foreign := _FOREIGN.search(row):
-            raise InputError(f"line {number}: {foreign[0]!r} is not one of . G S @ O T W")
+        if invalid := _NOT_A_CELL.search(row):
+            raise InputError(f"line {number}: {invalid[0]!r} is not one of . G S @ O T W")
         if len(row) != width:
             raise InputError(f"line {number} has {len(row)} cells, but the header says {width}")
         rows.append(row)

@@ -12,10 +12,12 @@ def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> N
     """What can be reached from `place`, or else the largest part."""
     padded, stride = np.pad(floor, 1).tobytes(), floor.shape[1] + 2
     rest = bytearray(padded)
-    count = _drain(rest, stride, (place[1] + 1) * stride + place[0] + 1 if place else rest.find(1))
+    count = _flood_clear(
+        rest, stride, (place[1] + 1) * stride + place[0] + 1 if place else rest.find(1)
+    )
     if place is None and count < rest.count(1):
         rest = bytearray(padded)
-        _drain(rest, stride, _in_largest(padded, stride))
+        _flood_clear(rest, stride, _in_largest(padded, stride))
     elsewhere: NDArray[np.bool_] = np.frombuffer(rest, bool).reshape(-1, stride)
     return floor & ~elsewhere[1:-1, 1:-1]
 
@@ -23,12 +25,12 @@ def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> N
 def _in_largest(padded: bytes, stride: int) -> int:
     cells, start, best, most = bytearray(padded), 0, 0, 0
     while (start := cells.find(1, start)) >= 0:
-        if (count := _drain(cells, stride, start)) > most:
+        if (count := _flood_clear(cells, stride, start)) > most:
             best, most = start, count
     return best
 
 
-def _drain(cells: bytearray, stride: int, start: int) -> int:
+def _flood_clear(cells: bytearray, stride: int, start: int) -> int:
     """Clears a part, a row's run of cells at a time, and counts it."""
     count, seeds = 0, [start]
     while seeds:

@@ -15,7 +15,7 @@ from gridvac.maps.plan import FloorPlan
 _MAX_YAML_BYTES = 64 << 10
 
 
-class _Description(BaseModel):
+class RosDescription(BaseModel):
     image: str = Field(min_length=1)
     resolution: float = Field(ge=0.0001, le=100)  # metres a pixel
     negate: bool = False
@@ -40,7 +40,7 @@ def find_image(folder: Path, name: str) -> Path:
     return folder / name if (folder / name).exists() else folder / PureWindowsPath(name).name
 
 
-def read_description(path: Path) -> _Description:
+def read_description(path: Path) -> RosDescription:
     text = "\n".join(read_lines(path, _MAX_YAML_BYTES)).expandtabs()
     try:
         # The base loader builds strings, lists and tables only; pydantic does the rest.
@@ -51,4 +51,4 @@ def read_description(path: Path) -> _Description:
         raise InputError("its values are nested too deeply") from None
     if not isinstance(fields, dict):
         raise InputError("a ROS map needs the lines image: FILE and resolution: METRES")
-    return checked(_Description, {key.lower(): value for key, value in fields.items()})
+    return checked(RosDescription, {key.lower(): value for key, value in fields.items()})

@@ -7,13 +7,13 @@ from gridvac.errors import InputError
 from gridvac.maps.plan import FloorPlan, check_size, mask_of, places_in
 
 _SEPARATORS = re.compile(r"""[\s,;|"']+""")
-_FOREIGN = re.compile(r"[^OA0-9-]")
-_FOREIGN_LETTER = re.compile(r"[^\W\dOA]")
+_NOT_A_CELL = re.compile(r"[^OA0-9-]")
+_OTHER_LETTER = re.compile(r"[^\W\dOA]")
 _FOUR_NUMBERS = re.compile(r"(?:-?[\d.]+ ){3}-?[\d.]+")
 _DASHES = str.maketrans("–—−", "---")  # what a word processor makes of a typed hyphen
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     number: int
     words: str  # one space between them
     cells: str
@@ -24,15 +24,15 @@ def parse_text(text_lines: list[str]) -> FloorPlan:
     for number, text in enumerate(text_lines, 1):
         words = _SEPARATORS.sub(" ", text.partition("//")[0]).strip().upper().translate(_DASHES)
         if words:
-            lines.append(_Line(number, words, words.replace(" ", "")))
+            lines.append(_TextLine(number, words, words.replace(" ", "")))
     if not lines:
         raise InputError("it holds no rows of a map")
     lines = _without_captions(lines)
     width = len(lines[0].cells)
     for line in lines:
-        if foreign := _FOREIGN.search(line.cells):
+        if invalid := _NOT_A_CELL.search(line.cells):
             raise InputError(
-                f"line {line.number}: {foreign[0]!r} is not a cell; "
+                f"line {line.number}: {invalid[0]!r} is not a cell; "
                 "use O for wall, - for floor, a digit for dirt and A for a robot"
             )
         if len(line.cells) != width:
@@ -58,26 +58,26 @@ def format_text(plan: FloorPlan) -> str:
     return "".join(" ".join(row) + "\n" for row in cells)
 
 
-def _without_captions(lines: list[_Line]) -> list[_Line]:
+def _without_captions(lines: list[_TextLine]) -> list[_TextLine]:
     """Drop titles above the rows, and the line of four numbers that other simulators add."""
-    clean = [line for line in lines if not _FOREIGN.search(line.cells)]
+    clean = [line for line in lines if not _NOT_A_CELL.search(line.cells)]
     rows = [line for line in clean if not _FOUR_NUMBERS.fullmatch(line.words)] or clean
     if not rows:
         return lines
     sample = rows[len(rows) // 2]
 
-    def looks_like_a_row(line: _Line) -> bool:
+    def looks_like_a_row(line: _TextLine) -> bool:
         return len(line.cells) == len(sample.cells) and len(line.words) == len(sample.words)
 
-    def is_numbers(line: _Line) -> bool:
+    def is_numbers(line: _TextLine) -> bool:
         return bool(_FOUR_NUMBERS.fullmatch(line.words)) and not looks_like_a_row(line)
 
-    def is_title(line: _Line) -> bool:
+    def is_title(line: _TextLine) -> bool:
         """Words, and not a row with a slip in it."""
         words = line.words.split()
         if len(words) > 1:
-            return any(len(word) > 1 and _FOREIGN_LETTER.search(word) for word in words)
-        return 2 * len(_FOREIGN.findall(line.cells)) >= len(line.cells)
+            return any(len(word) > 1 and _OTHER_LETTER.search(word) for word in words)
+        return 2 * len(_NOT_A_CELL.findall(line.cells)) >= len(line.cells)
 
     first = next(i for i, line in enumerate(lines) if not (is_numbers(line) or is_title(line)))
     return lines[first : -1 if is_numbers(lines[-1]) else None]

@@ -8,7 +8,7 @@ from gridvac.config.boards import Board
 from gridvac.config.scenario import Scenario
 from gridvac.physical.recorder import score_of
 from gridvac.physical.world import PhysicalWorld
-from gridvac.traces.records import Ground, Header
+from gridvac.traces.records import Header, RoomRecord
 from gridvac_fw.agent import Briefing
 from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM
 
@@ -20,7 +20,7 @@ def header_of(
     assert body is not None
     back_mm = APPROACH_POINT_MM if world.at_dock else 0
     kinds = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
-    ground = Ground(
+    ground = RoomRecord(
         board=board.name,
         cell_mm=room.cell_mm,
         pixel_mm=room.pixel_mm,

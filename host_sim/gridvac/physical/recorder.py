@@ -9,7 +9,7 @@ from gridvac.maps.plan import Place
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.physical.world import PhysicalWorld
 from gridvac.traces.digest import Digest
-from gridvac.traces.records import SCORE_DIGITS, Header, Motion, Observer, Readings, Step
+from gridvac.traces.records import SCORE_DIGITS, Header, MotionRecord, Observer, Readings, Step
 from gridvac.traces.robot_log import decoded, head_of
 from gridvac_fw.agent import ACTION_NAMES, SUCK, Percept
 from gridvac_fw.app.log import LOG_FILE, REPORT_FORMAT
@@ -79,7 +79,7 @@ class PhysicalRecorder:
         world = self._world
         self._extend_path(_PATH_MM / 4)
         path, self._path_recorded = self.path[self._path_recorded + 1 :], len(self.path) - 1
-        motion = Motion(
+        motion = MotionRecord(
             seconds=world.now_ms / 1000,
             state=self._robot.state,
             path=path,

@@ -19,7 +19,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Observer
 from gridvac.traces.result import Result
-from gridvac.traces.scene import Scene, Tracks
+from gridvac.traces.scene import Scene, TruePath
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_fw.app.program import STEP_LIMIT
 
@@ -98,7 +98,7 @@ class RobotSimulation:
         world, robot = self.robot.world, self.robot
         assert header.ground is not None
         scene = Scene.of_plan(FloorPlan(world.room.plan.floor, world.dirt.units), header.dock)
-        scene.tracks = Tracks(header.ground, [], world.heading)
+        scene.true_path = TruePath(header.ground, [], world.heading)
         scene.robots = list(header.starts)
         scene.follow(recorder.path)
         reachable = self._cells_with(world.room.reachable)

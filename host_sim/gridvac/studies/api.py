@@ -10,12 +10,13 @@ from tqdm import tqdm
 from gridvac.api import Agents
 from gridvac.config.files import StrPath, user_path
 from gridvac.studies import ctrl_c
-from gridvac.studies.folder import Folder
-from gridvac.studies.plan import Plan, Vary, make_plan
+from gridvac.studies.folder import OutputFolder
+from gridvac.studies.plan import StudyPlan, Vary, make_plan
 from gridvac.studies.result import StudyResult
 from gridvac.studies.runs import Run, Runner
-from gridvac.studies.statistics import Tally
-from gridvac.targets.target import Target, find_target
+from gridvac.studies.statistics import RowStatistics
+from gridvac.targets.find import find_target
+from gridvac.targets.target import Target
 
 
 class Interrupted(KeyboardInterrupt):
@@ -61,19 +62,19 @@ def study(
 
 
 def _carry_out(
-    plan: Plan, target: Target, runner: Runner, out: StrPath | None, progress: bool
+    plan: StudyPlan, target: Target, runner: Runner, out: StrPath | None, progress: bool
 ) -> StudyResult:
-    folder = None if out is None else Folder(user_path(out, "out"), plan, runner.input_files)
-    tallies = [Tally(agent, case) for agent, case in plan.pairs]
+    folder = None if out is None else OutputFolder(user_path(out, "out"), plan, runner.input_files)
+    statistics = [RowStatistics(agent, case) for agent, case in plan.pairs]
 
     def count(run: Run) -> None:
         with ctrl_c.deferred():  # or the means and the file could disagree
-            tallies[run.row].add(run)
+            statistics[run.row].add(run)
             if folder:
                 folder.add(run)
 
     def so_far() -> StudyResult:
-        return StudyResult([tally.row() for tally in tallies if tally.runs], plan, target.name)
+        return StudyResult([each.row() for each in statistics if each.runs], plan, target.name)
 
     try:
         with closing(runner.runs()) as runs, _bar(plan, progress) as bar:
@@ -90,7 +91,7 @@ def _carry_out(
     return so_far()
 
 
-def _bar(plan: Plan, shown: bool) -> "tqdm[Never]":
+def _bar(plan: StudyPlan, shown: bool) -> "tqdm[Never]":
     """A log file gets a line now and then, and nothing from a short study."""
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     wait_s = 0.2 if watched else 30

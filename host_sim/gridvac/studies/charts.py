@@ -13,8 +13,8 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
-from gridvac.studies.file import Chart
-from gridvac.studies.plan import Plan
+from gridvac.studies.file import ChartSettings
+from gridvac.studies.plan import StudyPlan
 from gridvac.studies.statistics import Row
 from gridvac.traces.page import readable
 
@@ -40,7 +40,7 @@ _LOG_RATIO = 20  # of the largest mean to the smallest
 _Series = tuple[str, list[Row], dict[str, Any]]
 
 
-def draw_chart(chart: Chart, plan: Plan, rows: list[Row]) -> Figure:
+def draw_chart(chart: ChartSettings, plan: StudyPlan, rows: list[Row]) -> Figure:
     with rc_context(_STYLE):
         layout = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1)
         figure = Figure((_WIDTH_INCHES, _HEIGHT_INCHES), dpi=_DPI, layout=layout)
@@ -78,7 +78,7 @@ def draw_chart(chart: Chart, plan: Plan, rows: list[Row]) -> Figure:
     return figure
 
 
-def _by_agent(plan: Plan, rows: list[Row]) -> Iterator[_Series]:
+def _by_agent(plan: StudyPlan, rows: list[Row]) -> Iterator[_Series]:
     for number, agent in enumerate(plan.agents):
         look = {
             "color": _COLOURS[number % len(_COLOURS)],
@@ -88,7 +88,7 @@ def _by_agent(plan: Plan, rows: list[Row]) -> Iterator[_Series]:
             yield agent, own, look
 
 
-def _is_numeric(plan: Plan) -> bool:
+def _is_numeric(plan: StudyPlan) -> bool:
     return len(plan.cases) > 1 and all(
         list(case.varied) == [plan.case_heading]
         and type(case.varied[plan.case_heading]) in (int, float)
@@ -109,7 +109,9 @@ def _scale(axes: Axes, axis: Axis, rows: list[Row], measure: str, may_be_log: bo
     return logarithmic
 
 
-def _bars(axes: Axes, series: list[_Series], plan: Plan, measure: str, as_dots: bool) -> list[Any]:
+def _bars(
+    axes: Axes, series: list[_Series], plan: StudyPlan, measure: str, as_dots: bool
+) -> list[Any]:
     """A bar's length means nothing on a logarithmic axis, so there it is a dot."""
     first_slot = {case.label: n * (len(series) + 0.7) for n, case in enumerate(plan.cases)}
     labelled = len(series) * len(plan.cases) <= _MAX_LABELS
@@ -142,7 +144,7 @@ def _bars(axes: Axes, series: list[_Series], plan: Plan, measure: str, as_dots: 
     return marks
 
 
-def _lines(axes: Axes, series: list[_Series], plan: Plan, measure: str) -> list[Any]:
+def _lines(axes: Axes, series: list[_Series], plan: StudyPlan, measure: str) -> list[Any]:
     key, marks = plan.case_heading, []
     ticks = sorted({row.settings[key] for _, rows, _ in series for row in rows})
     nudge = (ticks[-1] - ticks[0]) / 25 / len(series)  # so that no agent hides another

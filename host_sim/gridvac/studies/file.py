@@ -31,7 +31,7 @@ _Measure = Annotated[str, BeforeValidator(_measure)]
 _Keyed = BeforeValidator(_plain_keys)
 
 
-class Chart(Table):
+class ChartSettings(Table):
     y: _Measure
     x: _Measure | None = None  # with it, the chart shows a trade-off
     bars: bool = False  # even where the cases are numbers, which get lines
@@ -41,18 +41,18 @@ class Chart(Table):
         return f"{self.y}-vs-{self.x}" if self.x else self.y
 
 
-class StudyTable(Table):
+class StudySettings(Table):
     agents: OneOrMore[str] = Field([])
     runs: int = Field(_DEFAULT_RUNS, strict=True, ge=1, le=MAX_RUNS)
     seed: int = Field(0, strict=True)
     vary: Annotated[dict[str, list[Any]], _Keyed] = Field({})
     cases: OneOrMore[Annotated[dict[str, Any], _Keyed]] = Field([])
     measures: OneOrMore[_Measure] = Field([])
-    charts: OneOrMore[Chart] = Field([], max_length=_MAX_CHARTS)
+    charts: OneOrMore[ChartSettings] = Field([], max_length=_MAX_CHARTS)
 
 
 class _StudyFile(Table):
-    study: StudyTable
+    study: StudySettings
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -64,11 +64,11 @@ def find_study(source: StrPath) -> Path:
     return find_toml("study", source, built_in_scenarios() | built_in_studies())
 
 
-def read_study(path: Path) -> tuple[str, StudyTable]:
+def read_study(path: Path) -> tuple[str, StudySettings]:
     """The file's description, and its [study] table."""
     with naming(path):
         values = read_values(path)
-        for name in StudyTable.model_fields:
+        for name in StudySettings.model_fields:
             if any(key.partition(".")[0] == name for key in values):
                 raise InputError(f"{name} belongs in the [study] table, as study.{name}")
         table = {

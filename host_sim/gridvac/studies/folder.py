@@ -6,15 +6,15 @@ from pathlib import Path
 
 from gridvac.config.files import check_outputs, naming
 from gridvac.errors import InputError
-from gridvac.studies.plan import Plan, shown
+from gridvac.studies.plan import StudyPlan, shown
 from gridvac.studies.result import Report, StudyResult
 from gridvac.studies.runs import Run
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-class Folder:
-    def __init__(self, path: Path, plan: Plan, input_files: Iterable[Path]) -> None:
+class OutputFolder:
+    def __init__(self, path: Path, plan: StudyPlan, input_files: Iterable[Path]) -> None:
         self._path, self._pairs = path, plan.pairs
         self._keys = list(dict.fromkeys(key for case in plan.cases for key in case.varied))
         with naming(path):

@@ -14,20 +14,20 @@ from joblib import Parallel, cpu_count, delayed
 
 from gridvac.errors import InputError, TargetError
 from gridvac.studies import ctrl_c
-from gridvac.studies.run_spec import Finished, Recipe, carry_out, row_and_seed
+from gridvac.studies.run_spec import Finished, RunSpec, carry_out, row_and_seed
 from gridvac.targets.host import HostTarget
 
 MAX_JOBS = 256
 
 
-def as_finished(recipes: list[Recipe], seeds: range, jobs: int) -> Generator[Finished, None, None]:
-    places = (row_and_seed(number, recipes, seeds) for number in range(len(recipes) * len(seeds)))
+def as_finished(specs: list[RunSpec], seeds: range, jobs: int) -> Generator[Finished, None, None]:
+    places = (row_and_seed(number, specs, seeds) for number in range(len(specs) * len(seeds)))
     tasks = (
-        delayed(carry_out)(number, recipes[row], row, seed)
+        delayed(carry_out)(number, specs[row], row, seed)
         for number, (row, seed) in enumerate(places)
     )
     # Workers are killed when a study is cut short, and MicroPython's files would stay behind.
-    on_host = isinstance(recipes[0].target, HostTarget)
+    on_host = isinstance(specs[0].target, HostTarget)
     try:
         with (
             _quiet_when_cut_short(),

@@ -21,7 +21,7 @@ def measures_of(result: Result) -> dict[str, float]:
     return {name: values[name] + 0 for name in MEASURES if name in values}  # true counts as 1
 
 
-def telling_measures(settings: Settings) -> list[str]:
+def main_measures(settings: Settings) -> list[str]:
     """The one that the world is judged by comes first."""
     if settings.run.score == "points":
         return ["score", "energy", "bumps", "all_clean"]

@@ -22,8 +22,8 @@ from gridvac.config.scenario import (
 )
 from gridvac.errors import InputError
 from gridvac.grid.simulation import check_agent_options
-from gridvac.studies.file import MAX_RUNS, Chart, StudyTable, find_study, read_study
-from gridvac.studies.measures import telling_measures
+from gridvac.studies.file import MAX_RUNS, ChartSettings, StudySettings, find_study, read_study
+from gridvac.studies.measures import main_measures
 from gridvac.targets.agents import AgentSource
 
 MAX_ROWS = 1000  # agents × cases
@@ -34,25 +34,25 @@ _Values = dict[str, object]
 
 
 @dataclass(frozen=True)
-class Case:
+class StudyCase:
     label: str
     varied: _Values  # what sets it apart from the other cases
     scenario: Scenario
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     name: str
     description: str
     agents: dict[str, AgentSource]  # by a name that no other has
-    cases: list[Case]
+    cases: list[StudyCase]
     case_heading: str  # what the cases' labels are; empty if nothing varies
     seeds: range
     measures: list[str]
-    charts: list[Chart]
+    charts: list[ChartSettings]
 
     @property
-    def pairs(self) -> list[tuple[str, Case]]:
+    def pairs(self) -> list[tuple[str, StudyCase]]:
         """A row's agent and case, in the order given."""
         return list(product(self.agents, self.cases))
 
@@ -68,7 +68,7 @@ def make_plan(
     settings: Mapping[str, object] | None = None,
     runs: int | None = None,
     seed: int | None = None,
-) -> Plan:
+) -> StudyPlan:
     path = find_study(source)
     description, table = read_study(path)
     fixed = dotted(settings or {})
@@ -83,8 +83,8 @@ def make_plan(
     cases = _cases(path, named, axes, fixed)
     for case in cases:
         check_agent_options(case.scenario, sources)
-    measures = table.measures or telling_measures(cases[0].scenario.settings)
-    return Plan(
+    measures = table.measures or main_measures(cases[0].scenario.settings)
+    return StudyPlan(
         name=path.stem,
         description=description,
         agents=dict(zip(_distinct(each.name for each in sources), sources, strict=True)),
@@ -92,7 +92,7 @@ def make_plan(
         case_heading=", ".join(["case", *axes] if named else axes),
         seeds=range(first_seed, first_seed + runs),
         measures=measures,
-        charts=table.charts or [Chart(y=name) for name in measures[:2]],
+        charts=table.charts or [ChartSettings(y=name) for name in measures[:2]],
     )
 
 
@@ -104,7 +104,7 @@ def shown(value: object) -> str:
 
 
 def _what_varies(
-    table: StudyTable, folder: Path, vary: Vary | None, fixed: _Values
+    table: StudySettings, folder: Path, vary: Vary | None, fixed: _Values
 ) -> tuple[list[_Values], dict[str, list[object]]]:
     """The named cases, and the values of each varied setting."""
     if vary:
@@ -150,7 +150,7 @@ def _checked_size(rows: int, runs: object) -> int:
 
 def _cases(
     path: Path, named: list[_Values], axes: dict[str, list[object]], fixed: _Values
-) -> list[Case]:
+) -> list[StudyCase]:
     labels, made = [], []
     for case, values in product(named or [{}], product(*axes.values())):
         own = {key: value for key, value in case.items() if key != "name"}
@@ -160,7 +160,7 @@ def _cases(
         in_force = layered(own, fixed)
         varied = {key: in_force[key] for key in own if key in in_force} | point
         made.append((varied, load_scenario(path, own, fixed, point)))
-    return [Case(label, *rest) for label, rest in zip(_distinct(labels), made, strict=True)]
+    return [StudyCase(label, *rest) for label, rest in zip(_distinct(labels), made, strict=True)]
 
 
 def _distinct(names: Iterable[str]) -> Sequence[str]:

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from gridvac.config.scenario import dotted
-from gridvac.studies.plan import Plan, shown
+from gridvac.studies.plan import StudyPlan, shown
 from gridvac.studies.statistics import Row
-from gridvac.traces.page import Figures, as_png, readable, render
+from gridvac.traces.page import TextTable, as_png, readable, render
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class StudyResult:
     """`rows` has a row for each agent and case, in the order given."""
 
     rows: list[Row]
-    _plan: Plan = field(repr=False, compare=False)
+    _plan: StudyPlan = field(repr=False, compare=False)
     _target: str = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -40,7 +40,7 @@ class Report:
     def complete(self) -> bool:
         return self._finished == self._plan.total_runs
 
-    def table(self) -> Figures:
+    def table(self) -> TextTable:
         """Rows are grouped by case, where agents can be compared."""
         plan = self._plan
         order = {case.label: number for number, case in enumerate(plan.cases)}
@@ -63,7 +63,7 @@ class Report:
             ]
             columns.append(("step limit", hits))
         headings, cells = zip(*columns, strict=True)
-        return Figures(list(headings), list(map(list, zip(*cells, strict=True))), text_columns)
+        return TextTable(list(headings), list(map(list, zip(*cells, strict=True))), text_columns)
 
     def notes(self) -> list[str]:
         seeds, total = self._plan.seeds, self._plan.total_runs

@@ -12,7 +12,7 @@ from gridvac.config.scenario import Scenario
 from gridvac.errors import GridvacError
 from gridvac.grid.simulation import Simulation
 from gridvac.studies.measures import measures_of
-from gridvac.studies.plan import Case, Plan
+from gridvac.studies.plan import StudyCase, StudyPlan
 from gridvac.studies.snapshot import snapshot
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.host import HostTarget
@@ -23,7 +23,7 @@ from gridvac.targets.target import Target
 class Run:
     """All that a study keeps of a run, and only until it is counted."""
 
-    row: int  # an index into Plan.pairs
+    row: int  # an index into StudyPlan.pairs
     seed: int
     ended: str
     hit_step_limit: bool
@@ -37,7 +37,7 @@ Finished = tuple[int, Run | GridvacError]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class RunSpec:
     """What a worker needs for any run of one row."""
 
     scenario: Scenario
@@ -52,51 +52,51 @@ class Recipe:
             return self.source
         return replace(self.source, given=pickle.loads(self.pickled_agent))
 
-    def placed(self, error: GridvacError, seed: int) -> GridvacError:
+    def with_context(self, error: GridvacError, seed: int) -> GridvacError:
         return type(error)(f"{self.where}seed {seed}: {error}")
 
 
-def recipes_of(plan: Plan, target: Target) -> list[Recipe]:
+def specs_of(plan: StudyPlan, target: Target) -> list[RunSpec]:
     """One for each row."""
     packed = {name: _packed(source, target) for name, source in plan.agents.items()}
     return [
-        Recipe(case.scenario, _where(plan, case), *packed[name], target, Path.cwd())
+        RunSpec(case.scenario, _where(plan, case), *packed[name], target, Path.cwd())
         for name, case in plan.pairs
     ]
 
 
-def row_and_seed(number: int, recipes: Sequence[Recipe], seeds: range) -> tuple[int, int]:
+def row_and_seed(number: int, specs: Sequence[RunSpec], seeds: range) -> tuple[int, int]:
     """Every row for a seed, then the next seed.
 
     So a study that is cut short has compared its rows on the same rooms.
     """
-    return number % len(recipes), seeds[number // len(recipes)]
+    return number % len(specs), seeds[number // len(specs)]
 
 
-def try_start(recipe: Recipe, seed: int) -> list[Path]:
+def try_start(spec: RunSpec, seed: int) -> list[Path]:
     """Start a row's first run, and take no step. Gives the files that it reads."""
-    source = recipe.fresh_source()
-    target: Target = HostTarget() if source.built_in else recipe.target
+    source = spec.fresh_source()
+    target: Target = HostTarget() if source.built_in else spec.target
     try:
-        simulation = Simulation(recipe.scenario, [source], seed)
-        crew = [(source, simulation.briefings[0])]
-        with redirect_stdout(sys.stderr), target.open(crew, recipe.scenario.settings, seed):
+        simulation = Simulation(spec.scenario, [source], seed)
+        briefed = [(source, simulation.briefings[0])]
+        with redirect_stdout(sys.stderr), target.open(briefed, spec.scenario.settings, seed):
             return simulation.input_files()
     except GridvacError as error:
-        raise recipe.placed(error, seed) from error.__cause__
+        raise spec.with_context(error, seed) from error.__cause__
 
 
-def carry_out(number: int, recipe: Recipe, row: int, seed: int) -> Finished:
+def carry_out(number: int, spec: RunSpec, row: int, seed: int) -> Finished:
     try:
-        with chdir(recipe.folder), redirect_stdout(sys.stderr):  # a user's agent may print
-            result = Simulation(recipe.scenario, [recipe.fresh_source()], seed).run(recipe.target)
+        with chdir(spec.folder), redirect_stdout(sys.stderr):  # a user's agent may print
+            result = Simulation(spec.scenario, [spec.fresh_source()], seed).run(spec.target)
     except GridvacError as error:
-        return number, recipe.placed(error, seed)
-    hit_limit = result.ended == "steps" and recipe.scenario.settings.run.until != "steps"
+        return number, spec.with_context(error, seed)
+    hit_limit = result.ended == "steps" and spec.scenario.settings.run.until != "steps"
     return number, Run(row, seed, result.ended, hit_limit, result.digest, measures_of(result))
 
 
-def _where(plan: Plan, case: Case) -> str:
+def _where(plan: StudyPlan, case: StudyCase) -> str:
     return f"{plan.case_heading} {case.label}, " if plan.case_heading else ""
 
 

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 
 from gridvac.errors import GridvacError, InputError, TargetError
 from gridvac.studies import local
-from gridvac.studies.plan import Plan
-from gridvac.studies.run_spec import Run, recipes_of, try_start
+from gridvac.studies.plan import StudyPlan
+from gridvac.studies.run_spec import Run, specs_of, try_start
 from gridvac.targets.target import Target
 
 __all__ = ["Run", "Runner"]
@@ -18,21 +18,23 @@ _SHAREABLE_TARGETS = ("host", "micropython")  # any other is one device
 class Runner:
     """Making one checks that every agent can start in every case, and that a cluster answers."""
 
-    def __init__(self, plan: Plan, target: Target, jobs: int | None, cluster: str | None) -> None:
+    def __init__(
+        self, plan: StudyPlan, target: Target, jobs: int | None, cluster: str | None
+    ) -> None:
         if cluster is not None:
             _check_cluster_is_possible(target, jobs)
         jobs = min(local.checked_jobs(jobs), plan.total_runs)
-        recipes = recipes_of(plan, target)
-        self.input_files = {file for each in recipes for file in try_start(each, plan.seeds[0])}
+        specs = specs_of(plan, target)
+        self.input_files = {file for each in specs for file in try_start(each, plan.seeds[0])}
         self._waiting: dict[int, Run | GridvacError] = {}  # finished, but not yet in turn
         self._held = ExitStack()
         if cluster is None:
             jobs = jobs if target.name in _SHAREABLE_TARGETS else 1
-            self._finished = local.as_finished(recipes, plan.seeds, jobs)
+            self._finished = local.as_finished(specs, plan.seeds, jobs)
         else:
             from gridvac.studies.cluster import batches, bundle, connection
 
-            packed = bundle.pack(recipes, plan)
+            packed = bundle.pack(specs, plan)
             scheduler = self._held.enter_context(connection.connect(cluster))
             self._finished = batches.as_finished(scheduler, packed, plan.total_runs)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from scipy.special import stdtrit
 
-from gridvac.studies.plan import Case
+from gridvac.studies.plan import StudyCase
 from gridvac.studies.runs import Run
 
 
@@ -23,8 +23,8 @@ class Row:
     ci95: dict[str, float | None]  # half the interval's width; one run has none
 
 
-class Tally:
-    def __init__(self, agent: str, case: Case) -> None:
+class RowStatistics:
+    def __init__(self, agent: str, case: StudyCase) -> None:
         self._agent, self._case = agent, case
         self.runs = self._step_limit_hits = 0
         self._sums: dict[str, float] = {}

@@ -72,7 +72,7 @@ def _definitions(path: Path) -> dict[str, ast.FunctionDef | ast.ClassDef]:
 
 
 def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
-    classes, heirs, functions = [], [], []
+    classes, subclasses, functions = [], [], []
     for name, node in definitions.items():
         if name.startswith("_"):
             continue
@@ -82,8 +82,8 @@ def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
         elif any(getattr(member, "name", "") == "act" for member in node.body):
             classes.append(name)
         elif node.bases:
-            heirs.append(name)  # it may inherit its act method
-    found = classes + functions or heirs
+            subclasses.append(name)  # it may inherit its act method
+    found = classes + functions or subclasses
     named_so = [name for name in found if "agent" in name.lower()]
     for candidates in (found, named_so):
         if len(candidates) == 1:

@@ -7,14 +7,14 @@ cdef dict _BY_NAME
 
 
 cdef class GuardedFunction(Agent):
-    cdef object _function, _blame
+    cdef object _function, _describe
     cdef num _action
     @cython.locals(bumpers=dict)
     cpdef num act(self, Percept percept)
 
 
 cdef class GuardedClass(Agent):
-    cdef object _agent, _act, _blame
+    cdef object _agent, _act, _describe
     @cython.locals(own=Percept)
     cpdef num act(self, Percept percept)
 

@@ -10,7 +10,7 @@ from gridvac.errors import AgentError
 from gridvac_fw.agent import ACTION_NAMES, IDLE, MOVES, Agent, Percept, checked_action
 from gridvac_fw.link import belief
 
-Blame = Callable[[BaseException], str]
+DescribeError = Callable[[BaseException], str]
 
 _BUMPERS = [{ACTION_NAMES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
 _BY_NAME = {name: action for action, name in enumerate(ACTION_NAMES)}
@@ -20,8 +20,8 @@ _READINGS = ("walls", "blocked", "dirt", "battery", "beacon", "x", "y", "steps_l
 class GuardedFunction(Agent):
     """A plain `f(bumpers, dirty)`."""
 
-    def __init__(self, function: Callable[..., object], blame: Blame) -> None:
-        self._function, self._blame = function, blame
+    def __init__(self, function: Callable[..., object], describe: DescribeError) -> None:
+        self._function, self._describe = function, describe
         self._action = IDLE
 
     def act(self, percept: Percept) -> int:
@@ -30,7 +30,7 @@ class GuardedFunction(Agent):
         try:
             self._action = _checked(self._function(bumpers.copy(), percept.dirt > 0))
         except (Exception, SystemExit) as error:
-            raise AgentError(self._blame(error)) from error
+            raise AgentError(self._describe(error)) from error
         return self._action
 
 
@@ -53,8 +53,8 @@ _OpenPercept.__name__ = Percept.__name__  # for the errors that users see
 class GuardedClass(Agent):
     """One with the firmware's interface."""
 
-    def __init__(self, agent: Any, blame: Blame) -> None:
-        self._agent, self._act, self._blame = agent, agent.act, blame
+    def __init__(self, agent: Any, describe: DescribeError) -> None:
+        self._agent, self._act, self._describe = agent, agent.act, describe
 
     def act(self, percept: Percept) -> int:
         own = _OpenPercept()
@@ -64,13 +64,13 @@ class GuardedClass(Agent):
         try:
             return _checked(self._act(own))
         except (Exception, SystemExit) as error:
-            raise AgentError(self._blame(error)) from error
+            raise AgentError(self._describe(error)) from error
 
     def answer(self, request: bytes) -> bytes:
         try:
             return belief.answer(self._agent, request)
         except (Exception, SystemExit) as error:
-            raise AgentError(f"offer_belief failed: {self._blame(error)}") from error
+            raise AgentError(f"offer_belief failed: {self._describe(error)}") from error
 
     @property
     def is_lost(self) -> bool:  # type: ignore[override]

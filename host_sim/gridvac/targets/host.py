@@ -19,7 +19,7 @@ from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, unknown
 from gridvac.targets.agents import AgentSource, unsuitable
 from gridvac.targets.guarded import GuardedClass, GuardedFunction
-from gridvac.targets.target import Crew, Session
+from gridvac.targets.target import BriefedAgents, TargetSession
 from gridvac_fw.agent import Agent, Briefing, Unsuitable
 from gridvac_fw.agents import agent_class
 from gridvac_fw.link import belief
@@ -43,12 +43,14 @@ class HostTarget:
     name = "host"
 
     @contextmanager
-    def open(self, crew: Crew, settings: Settings, seed: int) -> Iterator[Session]:
+    def open(
+        self, briefed: BriefedAgents, settings: Settings, seed: int
+    ) -> Iterator[TargetSession]:
         with ExitStack() as stack:
-            if not all(source.built_in for source, _ in crew):
-                stack.enter_context(_seeded_globals(crew[0][1].seed))
-            agents = [_start(source, briefing, stack) for source, briefing in crew]
-            yield Session([agent.act for agent in agents], partial(_ask_belief, agents))
+            if not all(source.built_in for source, _ in briefed):
+                stack.enter_context(_seeded_globals(briefed[0][1].seed))
+            agents = [_start(source, briefing, stack) for source, briefing in briefed]
+            yield TargetSession([agent.act for agent in agents], partial(_ask_belief, agents))
 
     @contextmanager
     def open_robot(
@@ -79,25 +81,27 @@ def _start(source: AgentSource, briefing: Briefing, stack: ExitStack) -> Agent:
             return agent_class(source.name)(briefing)
         if source.file:
             made = _attribute(stack.enter_context(_fresh_module(source.file)), source.attribute)
-        blame = partial(_blame, made=made, source=source)
+        describe = partial(_describe_error, made=made, source=source)
         if not isinstance(made, type):
             _require_call(made, 2, "an agent function is def my_agent(bumpers, dirty)")
-            return GuardedFunction(made, blame)
+            return GuardedFunction(made, describe)
         _require_call(made, 1, "an agent class needs def __init__(self, briefing)")
         agent = made(briefing)
         act = getattr(agent, "act", None)
         own_act = None if getattr(act, "__func__", None) is Agent.act else act
         _require_call(own_act, 1, "an agent class needs def act(self, percept)")
-        return GuardedClass(agent, blame)
-    except _Misshapen as error:
+        return GuardedClass(agent, describe)
+    except _InterfaceError as error:
         raise AgentError(f"{source.name} could not start: {error}") from None
     except Unsuitable as reason:
         raise unsuitable(source, str(reason)) from None
     except (Exception, SystemExit) as error:
-        raise AgentError(f"{source.name} could not start: {_blame(error, made, source)}") from error
+        raise AgentError(
+            f"{source.name} could not start: {_describe_error(error, made, source)}"
+        ) from error
 
 
-class _Misshapen(Exception):
+class _InterfaceError(Exception):
     """No line of the agent failed: it does not fit the interface."""
 
 
@@ -105,7 +109,7 @@ def _require_call(function: Any, arguments: int, remedy: str) -> None:
     try:
         inspect.signature(function, follow_wrapped=False).bind(*range(arguments))
     except TypeError:
-        raise _Misshapen(remedy) from None
+        raise _InterfaceError(remedy) from None
     except ValueError:
         pass  # compiled code has no signature
 
@@ -113,11 +117,11 @@ def _require_call(function: Any, arguments: int, remedy: str) -> None:
 def _attribute(module: ModuleType, name: str) -> object:
     if not callable(getattr(module, name, None)):
         known = (key for key, value in vars(module).items() if callable(value))
-        raise _Misshapen(unknown("agent", name, known))
+        raise _InterfaceError(unknown("agent", name, known))
     return getattr(module, name)
 
 
-def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
+def _describe_error(error: BaseException, made: Any, source: AgentSource) -> str:
     """The error, and the last line of the user's own that it passed through."""
     what = f"{type(error).__name__}: {error}"
     code = getattr(getattr(made, "act", made), "__code__", None)
@@ -139,7 +143,7 @@ def _blame(error: BaseException, made: Any, source: AgentSource) -> str:
 def _fresh_module(file: Path) -> Iterator[ModuleType]:
     """Run the file anew, with its own copies of the modules that it imports from beside it."""
     if file in _LOADING.get():
-        raise _Misshapen('its file runs it while loading; use if __name__ == "__main__":')
+        raise _InterfaceError('its file runs it while loading; use if __name__ == "__main__":')
     folder = file.parent
     callers = {
         beside.stem: sys.modules.pop(beside.stem)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Figures:
+class TextTable:
     """A table, ready to print."""
 
     headings: list[str]
@@ -38,7 +38,7 @@ def as_png(figure: "Figure") -> bytes:
 def render(
     *,
     title: str,
-    table: Figures,
+    table: TextTable,
     pictures: Mapping[str, bytes],
     lead: str = "",
     notes: Sequence[str] = (),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridvac.traces.picture import DIRT, DOCK, PATH, ROBOT, UNVISITED, VISITED, WALL
-from gridvac.traces.scene import Tracks
+from gridvac.traces.scene import TruePath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,13 +17,13 @@ _MIN_WIDTH_INCHES = 6.4
 _DOCK_METRES = (0.06, 0.2)
 
 
-def draw_tracks(tracks: Tracks, title: str) -> "Figure":
+def draw_true_path(true_path: TruePath, title: str) -> "Figure":
     from matplotlib.colors import ListedColormap
     from matplotlib.figure import Figure
     from matplotlib.patches import Circle, Patch, Rectangle
 
-    ground = tracks.ground
-    shades = ground.mask_of("-.").astype(int) + ground.mask_of("-") + tracks.swept()
+    ground = true_path.ground
+    shades = ground.mask_of("-.").astype(int) + ground.mask_of("-") + true_path.swept()
     height_m, width_m = (side * ground.pixel_mm / 1000 for side in shades.shape)
     inches = _LONG_SIDE_INCHES / max(height_m, width_m)
     size = (max(width_m * inches + 0.8, _MIN_WIDTH_INCHES), height_m * inches + 1.7)
@@ -43,7 +43,7 @@ def draw_tracks(tracks: Tracks, title: str) -> "Figure":
         drop.set(hatch="///", edgecolor=DIRT, linewidth=0.5)
         axes.add_patch(drop)
 
-    xs, ys = np.transpose(tracks.path) / 1000
+    xs, ys = np.transpose(true_path.path) / 1000
     axes.plot(xs, ys, color=PATH, linewidth=0.5, label="path")
     radius_m, (x_mm, y_mm, heading) = ground.radius_mm / 1000, ground.docked
     centre = (x_mm / 1000, y_mm / 1000)
@@ -52,7 +52,7 @@ def draw_tracks(tracks: Tracks, title: str) -> "Figure":
     dock.set(color=DOCK, label="dock", zorder=5)
     axes.add_patch(dock)
     axes.add_patch(Circle((xs[-1], ys[-1]), radius_m, fc=ROBOT, ec=WALL, label="robot", zorder=4))
-    nose = (xs[-1] + radius_m * cos(tracks.heading), ys[-1] - radius_m * sin(tracks.heading))
+    nose = (xs[-1] + radius_m * cos(true_path.heading), ys[-1] - radius_m * sin(true_path.heading))
     axes.plot((xs[-1], nose[0]), (ys[-1], nose[1]), color=WALL, linewidth=1, zorder=5)
 
     patches = [Patch(fc=colour, ec=WALL, lw=0.5, label=name) for name, colour in colours.items()]

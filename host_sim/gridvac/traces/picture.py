@@ -8,7 +8,6 @@ import numpy as np
 
 from gridvac.config.files import naming
 from gridvac.errors import InputError
-from gridvac.traces.result import Result
 from gridvac.traces.scene import Scene
 from gridvac_fw.agent import DX, DY, MOVES
 
@@ -33,24 +32,6 @@ def check_picture_name(path: Path) -> None:
 def save_picture(figure: "Figure", path: Path) -> None:
     with naming(path):
         figure.savefig(path)
-
-
-def draw_result(result: Result) -> "Figure":
-    if result._scene.tracks:
-        from gridvac.traces.physical_picture import draw_tracks
-
-        title = (
-            f"{result.agent} on {result.board} in {result.scenario}, seed {result.seed}\n"
-            f"{result.swept:.1%} swept in {(result.seconds or 0) / 60:,.0f} minutes, "
-            f"{result.dirt_left:,} of {result.dirt_initial:,} dirt left"
-        )
-        return draw_tracks(result._scene.tracks, title)
-    title = (
-        f"{result.agent} in {result.scenario}, seed {result.seed}\n"
-        f"{result.visited:,} of {result.reachable:,} cells visited, "
-        f"{result.dirt_left:,} dirt left, energy {result.energy:,}"
-    )
-    return draw_scene(result._scene, title)
 
 
 def draw_scene(scene: Scene, title: str) -> "Figure":

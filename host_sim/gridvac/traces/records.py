@@ -18,7 +18,7 @@ _Pose = tuple[float, float, float]
 _Side = Literal["north", "east", "south", "west"]
 
 
-class Ground(BaseModel, allow_inf_nan=False):
+class RoomRecord(BaseModel, allow_inf_nan=False):
     """The room of a run with a board. A pose is x and y in millimetres, and radians from east."""
 
     board: str
@@ -39,7 +39,7 @@ class Ground(BaseModel, allow_inf_nan=False):
         return mask_of(self.pixels, kinds)
 
 
-class Motion(BaseModel, allow_inf_nan=False):
+class MotionRecord(BaseModel, allow_inf_nan=False):
     """What the body did for one action, in millimetres."""
 
     seconds: float  # at its end
@@ -63,7 +63,7 @@ class Header(BaseModel):
     settings: dict[str, Any]
     briefings: list[dict[str, bool | int | str | dict[str, int]]]
     score: float | None = None
-    ground: Ground | None = None
+    ground: RoomRecord | None = None
 
 
 class Readings(BaseModel):
@@ -115,7 +115,7 @@ class Readings(BaseModel):
         return ", ".join(parts)
 
 
-class Mishap(BaseModel):
+class FaultRecord(BaseModel):
     """A change that a fault made to the world."""
 
     kind: Literal["carried", "obstacle", "cleared", "dock_off", "dock_on", "battery_sag"]
@@ -144,8 +144,8 @@ class Step(BaseModel):
     regrew: list[_Place]
     score: float | None = None  # the run's, had it ended here
     truth: Readings | None = None  # where noise or a fault changed the percept
-    mishaps: list[Mishap] = []  # before the percept
-    motion: Motion | None = None
+    mishaps: list[FaultRecord] = []  # before the percept
+    motion: MotionRecord | None = None
 
 
 class Observer(Protocol):

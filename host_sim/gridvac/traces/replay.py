@@ -8,10 +8,10 @@ from gridvac.config.files import naming
 from gridvac.config.scenario import dotted
 from gridvac.config.settings import Settings, validated
 from gridvac.errors import AgentError, InputError, TargetError
-from gridvac.grid.simulation import at_step
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
-from gridvac.targets.target import Crew, Target
+from gridvac.targets.target import BriefedAgents, Target
 from gridvac.traces.records import Header, Step
+from gridvac.traces.step_error import at_step
 from gridvac.traces.trace_file import read_trace
 from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
 from gridvac_fw.agents import BUILT_IN
@@ -36,9 +36,9 @@ def replay(
             raise InputError(f"{key} has no effect on a replay; set agent.*, link.* or target.*")
     with naming(path):
         sources = _sources(header, agents)
-        briefed(header, sources, {})  # so that the trace is not blamed for a bad override
+        briefed_agents(header, sources, {})  # so that the trace is not blamed for a bad override
     matched = 0
-    with target.open(*briefed(header, sources, changes), header.seed) as session:
+    with target.open(*briefed_agents(header, sources, changes), header.seed) as session:
         for step in steps:
             percept = step.percept.percept()
             try:
@@ -51,9 +51,9 @@ def replay(
     return Replay(matched)
 
 
-def briefed(
+def briefed_agents(
     header: Header, agents: Sequence[AgentSource], changes: dict[str, object]
-) -> tuple[Crew, Settings]:
+) -> tuple[BriefedAgents, Settings]:
     """The agents with the header's briefings, and its settings."""
     settings = validated(dotted(header.settings) | changes)
     briefings = [_briefing(fields, settings) for fields in header.briefings]

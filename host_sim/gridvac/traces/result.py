@@ -1,7 +1,15 @@
-from dataclasses import dataclass, field, fields
-from typing import Any
+"""The measures of one finished run, and its picture."""
 
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+from gridvac.traces.page import TextTable, as_png, readable, render
+from gridvac.traces.physical_picture import draw_true_path
+from gridvac.traces.picture import draw_scene
 from gridvac.traces.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _NOTEBOOK_COLUMNS = (
     "ended", "score", "steps", "energy", "moves", "bumps", "cleaned", "dirt_left", "visited",
@@ -64,12 +72,25 @@ class Result:
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
-        from gridvac.traces.page import Figures, as_png, readable, render
-        from gridvac.traces.picture import draw_result
-
         values = {name: readable(getattr(self, name)) for name in _NOTEBOOK_COLUMNS}
         return render(
             title=f"{self.agent} in {self.scenario} on {self.target}, seed {self.seed}",
-            table=Figures(list(values), [list(values.values())], text_columns=1),
+            table=TextTable(list(values), [list(values.values())], text_columns=1),
             pictures={"The room at the end of the run": as_png(draw_result(self))},
         )
+
+
+def draw_result(result: Result) -> "Figure":
+    if result._scene.true_path:
+        title = (
+            f"{result.agent} on {result.board} in {result.scenario}, seed {result.seed}\n"
+            f"{result.swept:.1%} swept in {(result.seconds or 0) / 60:,.0f} minutes, "
+            f"{result.dirt_left:,} of {result.dirt_initial:,} dirt left"
+        )
+        return draw_true_path(result._scene.true_path, title)
+    title = (
+        f"{result.agent} in {result.scenario}, seed {result.seed}\n"
+        f"{result.visited:,} of {result.reachable:,} cells visited, "
+        f"{result.dirt_left:,} dirt left, energy {result.energy:,}"
+    )
+    return draw_scene(result._scene, title)

@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 
 from gridvac.config.limits import MAX_ROBOTS
 from gridvac.maps.plan import FloorPlan, Mask, Place, mask_of
-from gridvac.traces.records import Ground, Header, Step
+from gridvac.traces.records import Header, RoomRecord, Step
 from gridvac_fw.agent import ACTION_NAMES
 
 VISITED = 0x10  # in Scene.trail. Bits 0-3 are the moves that left the cell.
 
 
 @dataclass(eq=False)
-class Tracks:
+class TruePath:
     """Where a board's robot has truly been, in millimetres."""
 
-    ground: Ground
+    ground: RoomRecord
     path: list[Place]
     heading: float
 
@@ -40,7 +40,7 @@ class Scene:
     trail: NDArray[np.uint8]
     robots: list[Place]
     dock: Place | None
-    tracks: Tracks | None = None
+    true_path: TruePath | None = None
 
     @classmethod
     def of_plan(cls, plan: FloorPlan, dock: Place | None = None) -> Self:
@@ -57,29 +57,29 @@ class Scene:
         scene = cls.of_plan(FloorPlan(mask_of(header.rows, "-"), dirt, header.starts), header.dock)
         if header.ground:
             x_mm, y_mm, heading = header.ground.start
-            scene.tracks = Tracks(header.ground, [(round(x_mm), round(y_mm))], heading)
+            scene.true_path = TruePath(header.ground, [(round(x_mm), round(y_mm))], heading)
         return scene
 
     def apply(self, step: Step) -> None:
-        self.apply_mishaps(step)
+        self.apply_faults(step)
         self.apply_action(step)
 
-    def apply_mishaps(self, step: Step) -> None:
-        for mishap in step.mishaps:
-            if mishap.cell is None:
+    def apply_faults(self, step: Step) -> None:
+        for fault in step.mishaps:
+            if fault.cell is None:
                 continue
-            x, y = mishap.cell
-            if mishap.robot is None:
-                self.floor[y, x] = mishap.kind == "cleared"
+            x, y = fault.cell
+            if fault.robot is None:
+                self.floor[y, x] = fault.kind == "cleared"
             else:
-                self.robots[mishap.robot] = mishap.cell
+                self.robots[fault.robot] = fault.cell
                 self.trail[y, x] |= VISITED
 
     def follow(self, path: list[Place]) -> None:
         """A board's robot keeps to no grid, so it visits the cells that lie under its body."""
-        assert self.tracks is not None
-        ground = self.tracks.ground
-        self.tracks.path += path
+        assert self.true_path is not None
+        ground = self.true_path.ground
+        self.true_path.path += path
         inner_mm = max(ground.radius_mm - ground.cell_mm / 2, 0)
         for x_mm, y_mm in path:
             left, top = ground.cell_of(x_mm - inner_mm, y_mm - inner_mm)
@@ -88,9 +88,9 @@ class Scene:
             self.robots[0] = ground.cell_of(x_mm, y_mm)
 
     def apply_action(self, step: Step) -> None:
-        if step.motion and self.tracks:
+        if step.motion and self.true_path:
             self.follow(step.motion.path)
-            self.tracks.heading = step.motion.heading
+            self.true_path.heading = step.motion.heading
             for x, y, units in step.motion.removed:
                 self.dirt[y, x] -= units
             return

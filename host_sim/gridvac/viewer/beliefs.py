@@ -50,21 +50,23 @@ def canvas_of(header: Header) -> Canvas:
 class Beliefs:
     def __init__(self, header: Header, ask: AskBelief) -> None:
         canvas, self._on_the_grid = canvas_of(header), header.ground is None
-        self._copies = [_Copy(partial(ask, robot), canvas) for robot in range(len(header.agents))]
+        self._copies = [
+            _MapCopy(partial(ask, robot), canvas) for robot in range(len(header.agents))
+        ]
         self._places = list(header.starts)
         self._middle = (canvas.width // 2, canvas.height // 2)
 
     def after(self, step: Step) -> dict[str, Any] | None:
         """Call it when the step's agent has acted, and before it acts again."""
-        for mishap in step.mishaps:
-            if mishap.robot is not None and mishap.cell and mishap.robot < len(self._places):
-                self._places[mishap.robot] = mishap.cell
+        for fault in step.mishaps:
+            if fault.robot is not None and fault.cell and fault.robot < len(self._places):
+                self._places[fault.robot] = fault.cell
         (x, y), self._places[step.robot] = self._places[step.robot], step.at
         place = (x + _MARGIN_CELLS, y + _MARGIN_CELLS) if self._on_the_grid else self._middle
         return self._copies[step.robot].update(place)
 
 
-class _Copy:
+class _MapCopy:
     """Of one robot's map, whose (0, 0) lies where the robot truly was when it began that map."""
 
     def __init__(self, ask: Callable[[bytes], bytes], canvas: Canvas) -> None:

@@ -15,7 +15,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac.targets.host import HostTarget
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Step
-from gridvac.traces.replay import briefed
+from gridvac.traces.replay import briefed_agents
 from gridvac.traces.trace_file import read_trace
 from gridvac.viewer.beliefs import Beliefs, canvas_of
 from gridvac.viewer.feed import Send
@@ -42,7 +42,7 @@ def show_run(
                 return replayer.start(header)
             return Beliefs(header, simulation.session.ask_belief).after
 
-        result = simulation.run(target, [_Announcer(send, believe)])
+        result = simulation.run(target, [_MessageSender(send, believe)])
     _send_result(send, result.to_dict())
 
 
@@ -50,12 +50,12 @@ def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: 
     result: dict[str, Any] = {}
     header, steps = open_trace(path, result)
     with closing(_Replayer(agents, target, send)) as replayer:
-        announcer = _Announcer(send, replayer.start)
-        announcer.start(header)
+        sender = _MessageSender(send, replayer.start)
+        sender.start(header)
         for step in steps:
             with naming(path):
                 _check_places(header, _places_of(step), f"step {step.t}")
-            announcer.step(step)
+            sender.step(step)
     _send_result(send, result or {"message": "The trace ends here"})
 
 
@@ -76,7 +76,7 @@ def open_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header
 
 
 def _places_of(step: Step) -> list[Place | None]:
-    return [step.at, *step.regrew, *(mishap.cell for mishap in step.mishaps)]
+    return [step.at, *step.regrew, *(fault.cell for fault in step.mishaps)]
 
 
 def _check_places(header: Header, places: Sequence[Place | None], where: str) -> None:
@@ -90,7 +90,7 @@ def _send_result(send: Send, result: Mapping[str, Any]) -> None:
     send(json.dumps({"result": {key: str(result.get(key) or "") for key in ("ended", "message")}}))
 
 
-class _Announcer:
+class _MessageSender:
     def __init__(self, send: Send, believe: Callable[[Header], _Believe]) -> None:
         self._send, self._start_believing = send, believe
         self._actions = 0
@@ -125,7 +125,7 @@ class _Replayer:
         agents = [self._known[name] for name in header.agents]
         try:
             if not all(agent.is_function for agent in agents):
-                opened = self._target.open(*briefed(header, agents, {}), header.seed)
+                opened = self._target.open(*briefed_agents(header, agents, {}), header.seed)
                 self._session = self._stack.enter_context(opened)
                 self._beliefs = Beliefs(header, self._session.ask_belief)
         except GridvacError as error:

@@ -13,7 +13,7 @@ from gridvac.config.scenario import built_in_scenarios
 from gridvac.errors import InputError
 from gridvac.grid.simulation import check_agent_options
 from gridvac.maps import IMAGE_SUFFIXES
-from gridvac.targets.target import find_target
+from gridvac.targets.find import find_target
 from gridvac.viewer.feed import Feed
 from gridvac.viewer.messages import open_trace, show_run, show_trace
 from gridvac.viewer.worlds import WorldRequest, Worlds, as_file

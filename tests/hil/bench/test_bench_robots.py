@@ -17,7 +17,7 @@ from gridvac import InputError, run
 from gridvac.config.boards import load_board
 from gridvac.config.settings import Settings
 from gridvac.physical.devices.create2.core import Mode, RoombaCore
-from gridvac.targets.target import find_target
+from gridvac.targets.find import find_target
 from gridvac.traces.replay import replay
 from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator

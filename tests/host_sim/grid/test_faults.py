@@ -11,7 +11,7 @@ from rich.console import Console
 
 import gridvac
 from gridvac.gym import VacuumEnv
-from gridvac.targets.target import find_target
+from gridvac.targets.find import find_target
 from gridvac.traces.replay import replay
 from gridvac.traces.scene import Scene
 from gridvac_cli.watch import Narrator

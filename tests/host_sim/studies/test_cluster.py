@@ -18,7 +18,7 @@ from PIL import Image
 
 import gridvac
 from gridvac.studies.cluster import connection
-from gridvac.studies.statistics import Tally
+from gridvac.studies.statistics import RowStatistics
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
@@ -174,7 +174,7 @@ def test_a_scheduler_without_workers_is_given_up(scheduler):
 def test_results_are_the_local_ones_though_a_worker_is_killed(scheduler, own_files, monkeypatch):
     victim, _ = scheduler.add_worker(), scheduler.add_worker()
     agents = ["reflex", "own/mine.py", imported_agent(own_files, monkeypatch)]
-    counted, add, total_runs = [], Tally.add, 3 * 3 * 20
+    counted, add, total_runs = [], RowStatistics.add, 3 * 3 * 20
 
     def add_and_kill_midway(tally, run):
         add(tally, run)
@@ -182,7 +182,7 @@ def test_results_are_the_local_ones_though_a_worker_is_killed(scheduler, own_fil
         if len(counted) == total_runs + 30:
             victim.kill()
 
-    monkeypatch.setattr(Tally, "add", add_and_kill_midway)
+    monkeypatch.setattr(RowStatistics, "add", add_and_kill_midway)
     local = gridvac.study("own/s.toml", agents, runs=20, jobs=1)
     scheduler.client.wait_for_workers(2, timeout=60)
     remote = gridvac.study("own/s.toml", agents, runs=20, cluster=scheduler.address)

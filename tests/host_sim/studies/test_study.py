@@ -12,7 +12,7 @@ from scipy import stats
 
 import gridvac
 from gridvac.studies.charts import draw_chart
-from gridvac.studies.file import Chart, built_in_studies
+from gridvac.studies.file import ChartSettings, built_in_studies
 from gridvac.targets.host import HostTarget
 
 QUICK = ("--runs", 2, "--jobs", 1)
@@ -99,9 +99,9 @@ def test_a_device_takes_one_run_at_a_time():
         name = "/dev/ttyACM0"
 
         @contextmanager
-        def open(self, crew, settings, seed):
+        def open(self, briefed, settings, seed):
             opened_in.append(os.getpid())
-            with HostTarget().open(crew, settings, seed) as session:
+            with HostTarget().open(briefed, settings, seed) as session:
                 yield session
 
     gridvac.study("room", runs=3, jobs=2, target=Device())
@@ -239,5 +239,5 @@ def test_a_notebook_shows_a_table_and_a_picture():
 
 def test_bars_that_are_all_zero_have_no_negative_axis():
     result = gridvac.study("room", runs=2, jobs=1)
-    figure = draw_chart(Chart(y="dirt_left"), result._plan, result.rows)
+    figure = draw_chart(ChartSettings(y="dirt_left"), result._plan, result.rows)
     assert figure.axes[0].get_xlim() == (0, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import exp, floor, pi
 
-from gridvac.config.board_file import Body
+from gridvac.config.board_file import BodySettings
 
 _DEAD_BAND = 0.08  # the share of the rated voltage that friction takes
 _DRIVE_LAG_MS, _BRAKE_LAG_MS, _COAST_LAG_MS = 60, 25, 150
@@ -13,7 +13,9 @@ _GRAY_CODE = ((0, 0), (0, 1), (1, 1), (1, 0))
 
 
 class DiyWheel:
-    def __init__(self, side: str, body: Body, strength: float, all_low_brakes: bool) -> None:
+    def __init__(
+        self, side: str, body: BodySettings, strength: float, all_low_brakes: bool
+    ) -> None:
         self.speed_mm_s = self.power = self.current_ma = 0.0
         self.counts = 0.0  # those that reached the chip
         self.encoder = (f"{side}_encoder_a", f"{side}_encoder_b")

@@ -2,7 +2,7 @@
 
 from math import copysign, cos, hypot, radians, sin, tan
 
-from gridvac.config.board_file import Body
+from gridvac.config.board_file import BodySettings
 from gridvac.config.settings import Settings
 from gridvac.grid.random_streams import stream
 from gridvac.physical.room.coverage import Coverage
@@ -20,7 +20,7 @@ _OVERLAP_MM = 0.05  # that counts as none
 
 
 class Chassis:
-    def __init__(self, room: Room, body: Body, settings: Settings, seed: int) -> None:
+    def __init__(self, room: Room, body: BodySettings, settings: Settings, seed: int) -> None:
         self.room, self.coverage, self.tolerances = (
             room,
             Coverage(room),

@@ -1,1 +1,1 @@
-"""A study on Dask: the client sends a parcel and batches, which a worker gives to its child."""
+"""A study on Dask: the client sends a bundle and batches, which a worker gives to its child."""

@@ -22,9 +22,9 @@ _CHECK_EVERY_S = 0.5
 
 
 def as_finished(
-    scheduler: Scheduler, parcel: bytes, total_runs: int
+    scheduler: Scheduler, bundle: bytes, total_runs: int
 ) -> Generator[Finished, None, None]:
-    window = _Window(scheduler, parcel)
+    window = _Window(scheduler, bundle)
     unsent, batch_runs, checked_s = range(total_runs), 1, -_CHECK_EVERY_S
     while unsent or window.batches:
         if time.monotonic() > checked_s + _CHECK_EVERY_S:
@@ -47,18 +47,18 @@ def as_finished(
 
 
 class _Window:
-    def __init__(self, scheduler: Scheduler, parcel: bytes) -> None:
+    def __init__(self, scheduler: Scheduler, bundle: bytes) -> None:
         self.batches: dict[Any, range] = {}  # the runs' numbers, by future
         self._scheduler, self._task = scheduler, _portable_task()
         self._study, self._submitted = uuid4().hex, 0
         self._done: SimpleQueue[Any] = SimpleQueue()
         # A task's result goes to each worker once and, unlike scattered data, outlives them all.
-        self._parcel = self._submit(bytes, parcel, key=f"gridvac-parcel-{self._study}")
+        self._bundle = self._submit(bytes, bundle, key=f"gridvac-bundle-{self._study}")
 
     def submit(self, batch: range) -> None:
         self._submitted += 1
         future = self._submit(
-            self._task, self._study, self._parcel, batch.start, batch.stop,
+            self._task, self._study, self._bundle, batch.start, batch.stop,
             key=(f"gridvac-runs-{self._study}", self._submitted), priority=-batch.start,
         )  # fmt: skip
         self.batches[future] = batch
@@ -80,7 +80,7 @@ class _Window:
     def _result(self, future: Any) -> tuple[list[Finished], float]:
         address = self._scheduler.address
         try:
-            answer = future.result(timeout=self._scheduler.patience_s)
+            answer = future.result(timeout=self._scheduler.timeout_s)
         except TimeoutError:  # its worker went with the result
             return [], 0
         except KilledWorker as error:
@@ -102,7 +102,7 @@ def _portable_task() -> Callable[..., object]:
     """An inner function is pickled by value, so it loads where gridvac is absent or different."""
     ours = release()
 
-    def run_batch(study: str, parcel: bytes, start: int, stop: int) -> object:
+    def run_batch(study: str, bundle: bytes, start: int, stop: int) -> object:
         from distributed import get_worker
 
         try:
@@ -111,7 +111,7 @@ def _portable_task() -> Callable[..., object]:
             theirs = f"no gridvac that can join a cluster ({error})"
         else:
             if worker.release() == ours:
-                return worker.run_batch(study, parcel, range(start, stop))
+                return worker.run_batch(study, bundle, range(start, stop))
             theirs = f"gridvac {worker.release()}"
         return (
             f"the worker {get_worker().address} has {theirs}; "

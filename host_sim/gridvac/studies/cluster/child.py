@@ -1,4 +1,4 @@
-"""The process that carries out a Dask worker's runs: it reads a parcel, and then batches."""
+"""The process that carries out a Dask worker's runs: it reads a bundle, and then batches."""
 
 import os
 import pickle
@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from gridvac.errors import GridvacError, TargetError
-from gridvac.studies.cluster.bundle import Parcel
+from gridvac.studies.cluster.bundle import Bundle
 from gridvac.studies.cluster.worker import BATCH_S
 from gridvac.studies.run_spec import carry_out, row_and_seed
 
@@ -32,24 +32,24 @@ def main(folder: Path) -> None:
         pipe_out.flush()
 
     tempfile.tempdir = str(folder)
-    parcel: Parcel = pickle.loads(requests.get())
-    recipes = parcel.unpack(folder)
+    bundle: Bundle = pickle.loads(requests.get())
+    specs = bundle.unpack(folder)
     while True:
         batch, started_s = requests.get(), time.monotonic()
         for number in batch:
-            row, seed = row_and_seed(number, recipes, parcel.seeds)
-            recipe = recipes[row]
-            tell("starting", pickle.dumps((number, recipe.placed(TargetError(_CRASH), seed))))
+            row, seed = row_and_seed(number, specs, bundle.seeds)
+            spec = specs[row]
+            tell("starting", pickle.dumps((number, spec.with_context(TargetError(_CRASH), seed))))
             try:
-                _, outcome = carry_out(number, recipe, row, seed)
+                _, outcome = carry_out(number, spec, row, seed)
             except Exception as error:  # such as a library that only the user's machine has
-                outcome = recipe.placed(TargetError(f"a worker failed with {error!r}"), seed)
+                outcome = spec.with_context(TargetError(f"a worker failed with {error!r}"), seed)
             if isinstance(outcome, GridvacError):
-                outcome = type(outcome)(parcel.with_users_paths(str(outcome), folder))
+                outcome = type(outcome)(bundle.with_users_paths(str(outcome), folder))
             tell("finished", pickle.dumps((number, outcome)))
             if time.monotonic() > started_s + _LONGEST_BATCH_S:
                 break
-        tell("rested", time.monotonic() - started_s)
+        tell("batch_done", time.monotonic() - started_s)
 
 
 def _listen(pipe: IO[bytes], requests: SimpleQueue[Any]) -> None:

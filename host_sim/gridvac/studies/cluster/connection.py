@@ -25,7 +25,7 @@ _CLOSE_S = 2
 _GRACE_S = 0.5  # lets Dask's own error, which says more, come first
 
 
-class _Client(Client):  # type: ignore[misc]
+class _DaskClient(Client):  # type: ignore[misc]
     def start(self, timeout: float) -> None:
         """Dask's own timeout misses a port that accepts and then says nothing."""
         try:
@@ -43,8 +43,8 @@ class _Client(Client):  # type: ignore[misc]
 
 
 class Scheduler:
-    def __init__(self, client: Any, address: str, patience_s: float) -> None:
-        self.client, self.address, self.patience_s = client, address, patience_s
+    def __init__(self, client: Any, address: str, timeout_s: float) -> None:
+        self.client, self.address, self.timeout_s = client, address, timeout_s
 
     def lost(self) -> TargetError:
         return TargetError(f"lost the scheduler at {self.address}; see its log")
@@ -54,21 +54,21 @@ class Scheduler:
         if self.client.status != "running":
             raise self.lost()
         try:
-            return self.client.sync(method, callback_timeout=self.patience_s)
+            return self.client.sync(method, callback_timeout=self.timeout_s)
         except Exception as error:  # Dask raises many kinds as a connection closes
             raise self.lost() from error
 
     def wait_for_threads(self) -> int:
         """How many the workers have between them, once there is a worker."""
-        deadline_s, told = time.monotonic() + self.patience_s, False
+        deadline_s, told = time.monotonic() + self.timeout_s, False
         while not (threads := int(sum(self.ask(self.client.nthreads).values()))):
             if time.monotonic() > deadline_s:
                 raise TargetError(
                     f"the scheduler at {self.address} has had no workers for "
-                    f"{self.patience_s:g} s; start some with: dask worker {self.address}"
+                    f"{self.timeout_s:g} s; start some with: dask worker {self.address}"
                 )
             if not told:
-                _say_waiting("a worker", self.patience_s)
+                _say_waiting("a worker", self.timeout_s)
                 told = True
             time.sleep(_POLL_S)
         return threads
@@ -86,11 +86,11 @@ class Scheduler:
 def connect(address: str) -> Iterator[Scheduler]:
     """Leaving the context cancels whatever was submitted."""
     _check_address(address)
-    patience_s = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+    timeout_s = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
     with _quiet():
-        client = _client(address, patience_s)
+        client = _client(address, timeout_s)
         try:
-            scheduler = Scheduler(client, address, patience_s)
+            scheduler = Scheduler(client, address, timeout_s)
             scheduler.wait_for_threads()
             scheduler.check_python()
             yield scheduler
@@ -110,11 +110,11 @@ def _check_address(address: object) -> None:
     )
 
 
-def _client(address: str, patience_s: float) -> Any:
-    note = Timer(_SILENT_WAIT_S, _say_waiting, (f"the scheduler at {address}", patience_s))
+def _client(address: str, timeout_s: float) -> Any:
+    note = Timer(_SILENT_WAIT_S, _say_waiting, (f"the scheduler at {address}", timeout_s))
     note.start()
     try:
-        return _Client(address, timeout=patience_s, set_as_default=False, name="gridvac")
+        return _DaskClient(address, timeout=timeout_s, set_as_default=False, name="gridvac")
     except Exception as error:  # what answers may not be a scheduler
         reason = str(error).rstrip(".") or "no answer"
         raise TargetError(
@@ -125,8 +125,8 @@ def _client(address: str, patience_s: float) -> Any:
         note.cancel()
 
 
-def _say_waiting(what: str, patience_s: float) -> None:
-    tqdm.write(f"waiting up to {patience_s:g} s for {what}", sys.stderr)
+def _say_waiting(what: str, timeout_s: float) -> None:
+    tqdm.write(f"waiting up to {timeout_s:g} s for {what}", sys.stderr)
 
 
 @contextmanager

@@ -18,7 +18,6 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
-import gridvac
 import gridvac_fw
 
 BATCH_S = 0.25  # a task costs Dask some milliseconds
@@ -32,41 +31,41 @@ _idle: dict[tuple[str, int], tuple["_Child", threading.Timer]] = {}  # by study 
 def release() -> str:
     """The version and a digest of the source, as installs from git share a version."""
     digest = hashlib.sha256()
-    for package in (gridvac, gridvac_fw):
-        for file in sorted(Path(package.__path__[0]).rglob("*.py"), key=Path.as_posix):
+    for package_folder in (Path(__file__).parents[2], Path(gridvac_fw.__path__[0])):
+        for file in sorted(package_folder.rglob("*.py"), key=Path.as_posix):
             digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('gridvac')} (source {digest.hexdigest()[:8]})"
 
 
-def run_batch(study: str, parcel: bytes, batch: range) -> tuple[list[bytes], float] | str:
+def run_batch(study: str, bundle: bytes, batch: range) -> tuple[list[bytes], float] | str:
     """The pickled outcomes of the batch's first runs and their seconds, or else what failed."""
     from distributed import get_worker
 
     dask_worker: Any = get_worker()
     task = dask_worker.state.tasks[dask_worker.get_current_task()]
     key = study, threading.get_ident()
-    child = _take_idle(key) or _Child(parcel, dask_worker.local_directory)
+    child = _take_idle(key) or _Child(bundle, dask_worker.local_directory)
     child.send(batch)
     outcomes: list[bytes] = []
-    crashes, last_words = 0, b""
+    crashes, crash_outcome = 0, b""
     while task.state != "cancelled":
         match child.receive():
             case "starting", if_it_crashes:
-                last_words = if_it_crashes
+                crash_outcome = if_it_crashes
             case "finished", outcome:
                 outcomes.append(outcome)
-                crashes, last_words = 0, b""
-            case "rested", took_s:
+                crashes, crash_outcome = 0, b""
+            case "batch_done", took_s:
                 _leave_idle(key, child)
                 return outcomes, took_s
             case "died", _:
                 child.close()
                 crashes += 1
-                if crashes > 1 and last_words:  # once may have been no fault of the run's
-                    return [*outcomes, last_words], BATCH_S
+                if crashes > 1 and crash_outcome:  # once may have been no fault of the run's
+                    return [*outcomes, crash_outcome], BATCH_S
                 if crashes > 1:
                     return f"the worker {dask_worker.address} cannot start a run; see its log"
-                child = _Child(parcel, dask_worker.local_directory)
+                child = _Child(bundle, dask_worker.local_directory)
                 child.send(batch[len(outcomes) :])
     child.close()
     return outcomes, BATCH_S
@@ -93,7 +92,7 @@ def _leave_idle(key: tuple[str, int], child: "_Child") -> None:
 class _Child:
     """Not from multiprocessing, which refuses children to Dask's daemonic workers."""
 
-    def __init__(self, parcel: bytes, worker_folder: str) -> None:
+    def __init__(self, bundle: bytes, worker_folder: str) -> None:
         self._folder = tempfile.mkdtemp(prefix="gridvac-", dir=worker_folder)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "gridvac.studies.cluster.child", self._folder],
@@ -102,7 +101,7 @@ class _Child:
         self._requests = cast(IO[bytes], self._process.stdin)
         self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
-        self.send(parcel)
+        self.send(bundle)
 
     def send(self, request: object) -> None:
         with suppress(OSError):  # `receive` tells of a death

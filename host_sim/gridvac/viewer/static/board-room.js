@@ -5,7 +5,7 @@ import { drawDirt } from "./room.js";
 
 const LEAST_SIDE_PIXELS = 1000;
 
-export class Ground {
+export class BoardRoom {
   #image = document.createElement("canvas");
   #swept = document.createElement("canvas"); // kept, as so wide a line is slow to draw
   #sweptPoints = 0;

@@ -47,7 +47,7 @@ async function start(request) {
   const where = request.trace ? `the trace ${offer.trace}` : `on ${offer.target}`;
   setText(byId("title"), [header.scenario, `seed ${header.seed}`, header.ground?.board, where].filter(Boolean).join(" · "));
   stage.leaderboard.fill(header.agents, select, request.trace ? null : removeRobot);
-  byId("crew").hidden = Boolean(request.trace);
+  byId("robot-controls").hidden = Boolean(request.trace);
   byId("add-robot").disabled = header.agents.length >= offer.most_robots;
   byId("command").hidden = true;
 }
@@ -57,7 +57,7 @@ function select(robot) {
   player.refresh();
 }
 
-function changeCrew(change) {
+function changeRobots(change) {
   inTurn(async () => {
     const agents = change(shown.agents);
     if (agents && agents.length <= offer.most_robots) await start({ ...shown, agents });
@@ -66,7 +66,7 @@ function changeCrew(change) {
 
 function removeRobot(robot) {
   const clicked = shown.agents; // once a robot has gone, the numbers mean others
-  changeCrew((agents) => agents === clicked && agents.toSpliced(robot, 1));
+  changeRobots((agents) => agents === clicked && agents.toSpliced(robot, 1));
 }
 
 function restart() {
@@ -81,8 +81,8 @@ function restart() {
 
 function worldInTheForm() {
   const world = form.read();
-  const keepsItsCrew = offer.is_crew_given || world.scenario === shown.scenario;
-  const agents = keepsItsCrew && shown.agents ? shown.agents : [offer.scenarios[world.scenario].agent];
+  const keepsItsRobots = offer.is_crew_given || world.scenario === shown.scenario;
+  const agents = keepsItsRobots && shown.agents ? shown.agents : [offer.scenarios[world.scenario].agent];
   return { ...world, agents };
 }
 
@@ -142,8 +142,8 @@ async function download() {
 
 byId("agent").append(...offer.agents.map((name) => new Option(name, name)));
 byId("add-robot").hidden = offer.most_robots === 1;
-byId("add-robot").onclick = () => changeCrew((agents) => [...agents, byId("agent").value]);
-byId("swap-robot").onclick = () => changeCrew((agents) => agents.with(stage.selected, byId("agent").value));
+byId("add-robot").onclick = () => changeRobots((agents) => [...agents, byId("agent").value]);
+byId("swap-robot").onclick = () => changeRobots((agents) => agents.with(stage.selected, byId("agent").value));
 byId("world").onsubmit = (event) => {
   event.preventDefault();
   if (document.activeElement.matches("input")) document.activeElement.blur(); // so the keys play

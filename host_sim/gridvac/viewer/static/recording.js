@@ -61,7 +61,7 @@ export class Recording {
 
   add(record) {
     if (this.#pending.length && record.t !== this.#pending[0].t) this.#closeFrame();
-    for (const mishap of record.mishaps ?? []) this.#suffer(mishap);
+    for (const fault of record.mishaps ?? []) this.#applyFault(fault);
     if (record.belief) this.#believe(this.maps[record.robot], record.belief);
     record.frame = this.frames;
     this.turn.set(record.robot, this.#turns.push(record) - 1);
@@ -124,7 +124,7 @@ export class Recording {
     }
   }
 
-  #suffer({ kind, robot, cell }) {
+  #applyFault({ kind, robot, cell }) {
     if (!cell) return;
     if (kind === "carried") this.#place(robot, cell);
     else this.walls.set(this.indexOf(cell), kind === "obstacle" ? 1 : 0);

@@ -3,7 +3,7 @@
 import { byId, make, readable, setText } from "./dom.js";
 
 const ENDINGS = { clean: "All clean", stop: "Every robot has stopped", steps: "The step limit was reached" };
-const MISHAPS = {
+const FAULTS = {
   carried: "A robot is carried elsewhere",
   obstacle: "An obstacle appears",
   cleared: "The obstacle is gone",
@@ -45,5 +45,5 @@ function news(recording, frame) {
   if (result && frame === recording.frames - 1) return String(result.message || (ENDINGS[result.ended] ?? ""));
   if (recording.isOver && frame === recording.frames - 1) return "The run was cut short";
   const turns = header.agents.map((_, robot) => recording.turnOf(robot)).filter((turn) => turn?.frame === frame);
-  return turns.flatMap((turn) => turn.mishaps ?? []).map(({ kind }) => MISHAPS[kind]).join(". ");
+  return turns.flatMap((turn) => turn.mishaps ?? []).map(({ kind }) => FAULTS[kind]).join(". ");
 }

@@ -4,7 +4,7 @@ import { drawBelief } from "./belief.js";
 import { readColours } from "./canvas.js";
 import { drawCharts } from "./charts.js";
 import { byId, readable, setText } from "./dom.js";
-import { Ground } from "./board-room.js";
+import { BoardRoom } from "./board-room.js";
 import { Leaderboard } from "./leaderboard.js";
 import { drawLegends } from "./legend.js";
 import { drawRoom, roomOf } from "./room.js";
@@ -14,14 +14,14 @@ export class Stage {
   selected = 0;
   painter = null;
   leaderboard = new Leaderboard();
-  #ground = null;
-  #dressed = null; // the recording that the legends and the ground were made for
+  #boardRoom = null;
+  #preparedFor = null; // the recording that the legends and the board's room were made for
 
   useTheme(theme) {
     document.documentElement.dataset.theme = theme;
     setText(byId("theme"), theme === "dark" ? "Light" : "Dark");
     readColours();
-    this.#dressed = null;
+    this.#preparedFor = null;
   }
 
   draw(player) {
@@ -32,12 +32,12 @@ export class Stage {
     if (this.painter) return this.painter.draw(); // the other views are hidden, and have no size
     const { header } = recording;
     const robot = (this.selected = Math.min(this.selected, header.agents.length - 1));
-    if (this.#dressed !== recording) {
-      this.#dressed = recording;
-      this.#ground = header.ground ? new Ground(recording) : null;
+    if (this.#preparedFor !== recording) {
+      this.#preparedFor = recording;
+      this.#boardRoom = header.ground ? new BoardRoom(recording) : null;
       drawLegends(Boolean(header.ground));
     }
-    if (this.#ground) this.#ground.draw(byId("room"), player);
+    if (this.#boardRoom) this.#boardRoom.draw(byId("room"), player);
     else drawRoom(byId("room"), roomOf(recording, player, robot));
     showBelief(recording, robot, frame);
     showSenses(recording, robot, frame);

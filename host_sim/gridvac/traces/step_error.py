@@ -1,0 +1,14 @@
+"""Adds the step, and what the agent sensed there, to an error from a run or a replay."""
+
+from gridvac.errors import AgentError, TargetError
+from gridvac.targets.agents import AgentSource
+from gridvac.traces.records import Readings
+from gridvac_fw.agent import Percept
+
+
+def at_step(
+    error: AgentError | TargetError, agent: AgentSource, t: int, sensed: Percept
+) -> Exception:
+    if isinstance(error, TargetError):
+        return type(error)(f"at step {t}: {error}")
+    return AgentError(f"{agent.name} failed at step {t} ({Readings.of(sensed)}): {error}")
