@@ -18,7 +18,8 @@ class Bouncer(Agent):
     def act(self, percept):
         if percept.dirt:
             return SUCK
-        shut = 1 << self.heading if percept.blocked else percept.walls
-        if shut >> self.heading & 1 or self.dice.roll(self.turn_one_in) == 0:
-            self.heading = self.dice.move(shut)
+        ahead = 1 << self.heading  # walls are a mask, with one bit for each move
+        walls = ahead if percept.blocked else percept.walls
+        if (walls & ahead) or self.dice.roll(self.turn_one_in) == 0:
+            self.heading = self.dice.move(walls)
         return self.heading

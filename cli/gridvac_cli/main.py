@@ -80,7 +80,7 @@ def main() -> None:
 
 
 def _closed_outputs() -> list[int]:
-    """A socket raises SIGPIPE too, when a browser or a cluster goes away."""
+    """Which of stdout and stderr are closed. SIGPIPE may have come from a socket instead."""
     outputs = select.poll()
     for descriptor in (1, 2):
         outputs.register(descriptor, select.POLLERR | select.POLLHUP)

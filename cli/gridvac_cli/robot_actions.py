@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from gridvac_hil.link.robot_client import RobotClient
 
 _A_DAY_S = 86_400
-_KEEP = "--set physics.flash=FOLDER"
+_KEEP_FLASH_OPTION = "--set physics.flash=FOLDER"
 
 
 @dataclass(frozen=True)
 class ActionContext:
+    """What the command line asked for, and the connection to the robot."""
+
     action: str
     robot: "RobotClient"
     operator: "Operator"
@@ -32,7 +34,8 @@ class ActionContext:
         print(what, file=sys.stderr if self.as_json else sys.stdout, flush=True)
 
     @property
-    def forgets(self) -> bool:
+    def loses_its_flash(self) -> bool:
+        """A simulated robot's files last only for this command, unless they have a folder."""
         return self.is_simulated and not self.scenario.settings.physics.flash
 
 
@@ -57,14 +60,14 @@ def _calibrate(context: ActionContext) -> _Outcome:
 
     measures = calibrate(context.robot, context.operator)
     context.show(f"Measured {measures}.")
-    if context.forgets:
-        context.show(f"The simulated robot forgets this now. To keep it, add {_KEEP}.")
+    if context.loses_its_flash:
+        context.show(f"The simulated robot forgets this now. To keep it, add {_KEEP_FLASH_OPTION}.")
     else:
         context.show("It is stored on the board, where a power cut or a new flash leaves it.")
-    return measures.model_dump() | {"stored": not context.forgets}, True
+    return measures.model_dump() | {"stored": not context.loses_its_flash}, True
 
 
-def _work(context: ActionContext) -> _Outcome:
+def _run_job(context: ActionContext) -> _Outcome:
     from gridvac_hil.commissioning.jobs import follow, start
 
     robot = context.robot
@@ -127,7 +130,9 @@ def _log(context: ActionContext) -> _Outcome:
 
     assert context.out is not None
     if_empty = (
-        f"give clean and log the same {_KEEP}" if context.forgets else "it has not cleaned yet"
+        f"give clean and log the same {_KEEP_FLASH_OPTION}"
+        if context.loses_its_flash
+        else "it has not cleaned yet"
     )
     run, notes = fetch(context.robot, if_empty)
     save(run, context.out)
@@ -142,8 +147,8 @@ def _log(context: ActionContext) -> _Outcome:
 ACTIONS = {
     "check": _check,
     "calibrate": _calibrate,
-    "clean": _work,
-    "dock": _work,
+    "clean": _run_job,
+    "dock": _run_job,
     "stop": _stop,
     "status": _status,
     "log": _log,

@@ -11,13 +11,13 @@ from rich.text import Text
 from gridvac.traces.scene import Scene
 
 # When cells are merged to fit the screen, the highest kind shows.
-_WALL, _VISITED, _FLOOR, _DIRT = 0, 1, 2, 3  # _DIRT + units - 1
+_WALL, _VISITED, _FLOOR, _DIRT = 0, 1, 2, 3  # a cell with n units is _DIRT + n - 1
 _DOCK = _DIRT + 9
 _ROBOT = _DOCK + 1
 _NUMBERED = _ROBOT + 1  # + the robot's number
 
 _ROBOT_STYLE = "bold black on bright_yellow"
-_LOOKS = [  # two characters, one character, style
+_LOOKS = [  # for each kind: its wide glyph, its narrow glyph and its style
     ("██", "█", "bright_black"),
     ("  ", " ", ""),
     ("· ", "·", "cyan"),
@@ -58,7 +58,7 @@ def whole_room(scene: Scene, console: Console) -> Text:
 
 
 def room_near_robot(scene: Scene, console: Console, lines: int) -> Text:
-    """As much of the room as fits. The view turns a page when the first robot nears its edge."""
+    """As much of the room as fits. The view scrolls when the first robot nears its edge."""
     (x, y), (height, width) = scene.robots[0], scene.floor.shape
     wide = 2 * width <= console.width
     top, left = _page(y, height, lines), _page(x, width, console.width)
@@ -66,6 +66,7 @@ def room_near_robot(scene: Scene, console: Console, lines: int) -> Text:
 
 
 def _page(position: int, size: int, visible: int) -> int:
+    """The first visible row or column. It moves by half a screen at a time."""
     stride = max(visible // 2, 1)
     return max(min((position - visible // 4) // stride * stride, size - visible), 0)
 

@@ -68,7 +68,9 @@ def _ranking(result: Result) -> Table:
     counts = ("cleaned", "moves", "bumps", "energy")
     for name in counts:
         table.add_column(name, justify="right")
-    ranked = sorted(enumerate(result.robots), key=lambda r: (-r[1]["cleaned"], r[1]["moves"]))
-    for rank, (number, robot) in enumerate(ranked, 1):
+    robots = result.robots
+    ranked = sorted(range(len(robots)), key=lambda n: (-robots[n]["cleaned"], robots[n]["moves"]))
+    for rank, number in enumerate(ranked, 1):
+        robot = robots[number]
         table.add_row(str(rank), str(number), robot["agent"], *(f"{robot[n]:,}" for n in counts))
     return table

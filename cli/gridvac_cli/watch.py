@@ -33,7 +33,9 @@ class Watcher:
 
     def step(self, step: Step) -> None:
         self._scene.apply(step)
-        share = 1 / len(self._scene.robots) / (_IDLE_SPEED_UP if step.action == "idle" else 1)
+        share = 1 / len(self._scene.robots)  # of a step's time, as each robot acts once in it
+        if step.action == "idle":
+            share /= _IDLE_SPEED_UP
         now_s = time.monotonic()
         self._due_s = max(self._due_s, now_s - _FRAME_S) + self._step_s * share
         if now_s >= self._next_frame_s:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-import gridvac_compiled  # noqa: F401 (before any module that it may swap)
+import gridvac_compiled  # noqa: F401 (first, as it chooses between compiled and pure modules)
 from gridvac.errors import AgentError, GridvacError, InputError, TargetError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `gridvac --help` does not wait for NumPy.
-_HOMES = {
+_MODULE_OF = {
     "run": "gridvac.api",
     "Result": "gridvac.traces.result",
     "study": "gridvac.studies.api",
@@ -33,9 +33,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'gridvac' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_MODULE_OF[name]), name)
 
 
 def __dir__() -> list[str]:

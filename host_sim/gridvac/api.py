@@ -1,4 +1,4 @@
-"""`gridvac.run`."""
+"""`gridvac.run`: one simulation, on the grid or with a board's robot."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -45,7 +45,7 @@ def run(
     trace, picture: files to write.
     board: a built-in name or a folder. Its robot is simulated physically, through its drivers.
 
-    Raises `InputError` for bad input or a faulty agent, and `TargetError` when the link fails.
+    Raises `InputError` for bad input or an agent error, and `TargetError` when the link fails.
     """
     loaded = load_scenario(scenario, settings)
     return run_observed(loaded, agent, seed, target, trace, picture, board=board)
@@ -61,6 +61,7 @@ def run_observed(
     observers: Sequence[Observer] = (),
     board: StrPath | None = None,
 ) -> Result:
+    """`run` for a loaded scenario. The observers are given each step as it happens."""
     sources = find_agents(agent, scenario)
     check_agent_options(scenario, sources)
     simulation = simulation_of(scenario, sources, checked_seed(seed), board)
@@ -85,7 +86,7 @@ def simulation_of(
     scenario: Scenario, agents: Sequence[AgentSource], seed: int, board: StrPath | None
 ) -> "Simulation | RobotSimulation":
     if board is not None:
-        from gridvac.physical.simulation import RobotSimulation
+        from gridvac.physical.simulation import RobotSimulation  # late: it is slow to import
 
         return RobotSimulation(scenario, load_board(board), agents, seed)
     for key in scenario.overridden:

@@ -13,7 +13,7 @@ from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.config.scenario import built_in_scenarios, load_scenario
 from gridvac.errors import InputError, unknown
 from gridvac.grid.measures import measure, measure_robot
-from gridvac.grid.sensors import MAX_BEACON_TENTHS
+from gridvac.grid.sensors import MAX_BEACON_TENTHS, MAX_DIRT_UNITS
 from gridvac.grid.simulation import Simulation
 from gridvac.targets.agents import AgentSource
 from gridvac.traces.page import as_png
@@ -30,7 +30,8 @@ __all__ = ["VacuumEnv"]
 
 Observation = dict[str, Any]
 
-_LEARNER = AgentSource("gym", given=object)  # only takes the robot's place; the caller acts
+# A simulation needs an agent for each robot. This one is never started, as the caller acts.
+_PLACEHOLDER_AGENT = AgentSource("gym", given=object)
 
 
 class VacuumEnv(gymnasium.Env[Observation, Any]):
@@ -52,13 +53,13 @@ class VacuumEnv(gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self._scenario = load_scenario(scenario, settings)
         self._settings = self._scenario.settings
-        self._paid = 0  # in rewards, this episode
-        self._start(0)  # finds a bad map now
+        self._rewarded = 0  # the sum of the rewards given in this episode
+        self._start(0)  # so that a bad map is reported here, and not at the first reset
         self.action_space = spaces.Discrete(len(ACTION_NAMES))
         self.observation_space = spaces.Dict(
             walls=spaces.MultiBinary(len(MOVES)),
             blocked=spaces.Discrete(2),
-            dirt=spaces.Discrete(10),
+            dirt=spaces.Discrete(MAX_DIRT_UNITS + 1),
             battery=spaces.Box(ABSENT, self._settings.robot.battery or 0, (1,), np.int32),
             beacon=spaces.Box(ABSENT, MAX_BEACON_TENTHS, (1,), np.int32),
             position=spaces.Box(ABSENT, MAX_SIDE_CELLS - 1, (2,), np.int32),
@@ -80,12 +81,13 @@ class VacuumEnv(gymnasium.Env[Observation, Any]):
             raise InputError(str(error)) from None
         if not world.ended:  # a room can start with no dirt
             world.apply(action)
-        paid, self._paid = self._paid, self._earned()
+        reward = self._earned() - self._rewarded
+        self._rewarded += reward
         # A fixed number of steps is part of the task, and the robot is told what remains.
         truncated = world.ended == "steps" and self._settings.run.until != "steps"
         terminated = bool(world.ended) and not truncated
         info = {"result": measure(world, self._settings)} if world.ended else {}
-        return self._observe(), float(self._paid - paid), terminated, truncated, info
+        return self._observe(), float(reward), terminated, truncated, info
 
     def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode is None:
@@ -96,13 +98,13 @@ class VacuumEnv(gymnasium.Env[Observation, Any]):
             return np.array(picture.convert("RGB"))
 
     def _start(self, seed: int) -> None:
-        self._simulation = Simulation(self._scenario, [_LEARNER], seed)
-        self._paid = 0
+        self._simulation = Simulation(self._scenario, [_PLACEHOLDER_AGENT], seed)
+        self._rewarded = 0
 
     def _observe(self) -> Observation:
         percept = self._simulation.sensors[0].read()
         return {
-            "walls": np.array([percept.walls >> move & 1 for move in MOVES], np.int8),
+            "walls": np.array([(percept.walls >> move) & 1 for move in MOVES], np.int8),
             "blocked": np.int64(percept.blocked),
             "dirt": np.int64(percept.dirt),
             "battery": np.array([percept.battery], np.int32),

@@ -1,3 +1,5 @@
+"""`gridvac bench`."""
+
 import json
 import sys
 from contextlib import closing, redirect_stdout
@@ -43,6 +45,7 @@ def bench_command(
     plan = plan_bench(BenchOptions(file, target or (), case or (), agent, seed, settings))
     if junit:
         check_outputs([junit], [*plan.input_files, *([file] if file else [])])
+    # The start of the command that repeats a failed case.
     command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
     command += [word for text in assignments or () for word in ("--set", text)]
     bench = BenchRunner(plan, out.expanduser(), command)
@@ -67,6 +70,7 @@ def bench_command(
         targets = {name: identity.model_dump() for name, identity in bench.identities.items()}
         cases = [asdict(outcome) for outcome in outcomes]
         print(json.dumps({"passed": not status, "targets": targets, "cases": cases}))
+    # The first error of each target, as a later entry replaces an earlier one.
     lost = {each.target: each.messages for each in reversed(outcomes) if each.verdict == "error"}
     for name, messages in lost.items():
         print(f"error: {name}: {messages[0]}", file=sys.stderr)

@@ -1,3 +1,5 @@
+"""`gridvac list`."""
+
 import json
 from pathlib import Path
 

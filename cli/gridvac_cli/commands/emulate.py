@@ -1,3 +1,5 @@
+"""`gridvac emulate`."""
+
 from contextlib import suppress
 from math import degrees
 from typing import TYPE_CHECKING, Annotated

@@ -1,3 +1,5 @@
+"""`gridvac build` and `gridvac flash`."""
+
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,3 +1,5 @@
+"""`gridvac map`."""
+
 import json
 from pathlib import Path
 from typing import Annotated

@@ -1,3 +1,5 @@
+"""`gridvac replay`."""
+
 import json
 import sys
 from contextlib import redirect_stdout

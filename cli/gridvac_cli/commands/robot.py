@@ -1,3 +1,5 @@
+"""`gridvac robot`. Its actions are in gridvac_cli/robot_actions.py."""
+
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +49,8 @@ def robot_command(
     from gridvac.config.files import check_outputs
     from gridvac.config.scenario import load_scenario
 
-    action, out = action.lower(), out.expanduser() if out else None
+    action = action.lower()
+    out = out.expanduser() if out else None
     if action not in ACTIONS:
         raise unknown("action", action, ACTIONS)
     if wait and action not in ("clean", "dock"):
@@ -80,7 +83,7 @@ def _simulated(
 
     target = target or "host"
     if target.lower() not in _SIMULATED_TARGETS:
-        find_target(target)  # it may be a slip of the pen
+        find_target(target)  # reports a mistyped name first
         raise InputError(f"--board simulates a robot; leave it out to reach the one on {target}")
     with simulated(board, overrides, seed, target) as both:
         yield both

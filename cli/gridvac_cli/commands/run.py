@@ -1,3 +1,5 @@
+"""`gridvac run`."""
+
 import json
 import sys
 from contextlib import ExitStack, closing, redirect_stdout

@@ -1,3 +1,5 @@
+"""`gridvac study`."""
+
 import json
 import sys
 from pathlib import Path
@@ -10,7 +12,7 @@ from gridvac_cli import options
 if TYPE_CHECKING:
     from gridvac.studies.result import StudyResult
 
-_INTERRUPTED_STATUS = 130
+_INTERRUPTED_STATUS = 130  # as a shell reports SIGINT
 _MAX_PRINTED_BYTES = 1 << 20
 _UNLIMITED_COLUMNS = 10_000
 

@@ -1,3 +1,5 @@
+"""`gridvac view`."""
+
 from contextlib import suppress
 from typing import Annotated
 

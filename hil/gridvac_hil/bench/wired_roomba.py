@@ -9,10 +9,10 @@ from gridvac.config.boards import Board, load_board
 from gridvac.config.physics_settings import FIRMWARE_FAULTS
 from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
-from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.simulation import RobotSimulation
 from gridvac.physical.world import PhysicalWorld
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Program, Status
 from gridvac.targets.target import BriefedAgents, Target, TargetSession
 from gridvac.traces.result import Result
@@ -64,7 +64,7 @@ class _WiredTarget:
 
     @contextmanager
     def open_robot(
-        self, chip: SimulatedChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: TargetChip, board: Board, agent: AgentSource, settings: Settings, seed: int
     ) -> Iterator[Program]:
         with (
             closing(SerialLine(self._port)) as line,
@@ -85,7 +85,7 @@ class _WiredProgram:
         self,
         client: RobotClient,
         emulator: Create2Emulator,
-        chip: SimulatedChip,
+        chip: TargetChip,
         agent: AgentSource,
     ) -> None:
         self._client, self._emulator, self._chip = client, emulator, chip

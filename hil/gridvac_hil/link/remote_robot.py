@@ -9,9 +9,9 @@ from typing import Any
 from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
-from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.flash import FILES
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Status
 from gridvac_fw.app.calibration import CALIBRATION_FILE, MAX_CALIBRATION_BYTES
 from gridvac_fw.devices.interfaces import Chip
@@ -35,7 +35,7 @@ _OUTPUTS: tuple[Callable[..., Callable[[Any], object]], ...] = (
 @contextmanager
 def remote_robot(
     connection: Connection,
-    chip: SimulatedChip,
+    chip: TargetChip,
     board: Board,
     agent: AgentSource,
     settings: Settings,
@@ -56,7 +56,7 @@ class RemoteProgram:
     def __init__(
         self,
         connection: Connection,
-        chip: SimulatedChip,
+        chip: TargetChip,
         board: Board,
         agent: AgentSource,
         firmware: str,

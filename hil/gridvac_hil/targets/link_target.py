@@ -13,7 +13,7 @@ from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.remote_agents import Connection, remote_session
 
 if TYPE_CHECKING:
-    from gridvac.physical.chip import SimulatedChip
+    from gridvac.targets.chip import TargetChip
     from gridvac.targets.program import Program
 
 
@@ -43,7 +43,7 @@ class LinkTarget(ABC):
 
     @contextmanager
     def open_robot(
-        self, chip: "SimulatedChip", board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: "TargetChip", board: Board, agent: AgentSource, settings: Settings, seed: int
     ) -> Iterator["Program"]:
         from gridvac_hil.link.remote_robot import remote_robot
 

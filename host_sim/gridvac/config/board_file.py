@@ -10,9 +10,10 @@ from gridvac.errors import InputError
 
 _Millimetres = Annotated[float, Field(strict=True, ge=10, le=1000)]
 _Millivolts = Annotated[int, Field(strict=True, ge=1000, le=60_000)]
-_MAX_UNITS = 30_000
-_MIN_UNITS = 20
-_SPEED_SHARE = 0.8  # the rest is for steering
+# A full battery, in the energy units that an agent counts.
+_MAX_UNITS = 30_000  # the robot's log keeps the level in 16 bits
+_MIN_UNITS = 20  # with fewer, one unit is too coarse to plan a return with
+_SPEED_SHARE = 0.8  # of the top speed; the rest lets one wheel run faster, to steer
 
 
 class BodySettings(Table):
@@ -39,6 +40,7 @@ class BatterySettings(Table):
     unit_mah: Annotated[float, Field(strict=True, gt=0)]  # what one energy unit stands for
     empty_mv: _Millivolts | None = None
     full_mv: _Millivolts | None = None
+    # The battery's voltage over the voltage at the ADC pin.
     divider: Annotated[float, Field(strict=True, ge=1, le=100)] | None = None
 
     @model_validator(mode="after")
@@ -65,7 +67,7 @@ class BoardFile(Table):
     sensors: BoardSensorSettings = BoardSensorSettings()
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _is_complete(self) -> Self:
         if self.robot is None:
             if given := self.model_fields_set & {"pins", "body", "battery", "sensors"}:
                 raise InputError(f'[{min(given)}] needs robot = "create2" or robot = "diy"')

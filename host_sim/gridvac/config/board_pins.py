@@ -10,7 +10,7 @@ from gridvac.config.tables import plain_key
 from gridvac.errors import InputError, unknown
 
 _SIDES = ("left", "right")
-_SLOW_INPUTS = (
+_SLOW_INPUTS = (  # these change slowly enough to be read through an I2C port expander
     "button",
     "dock",
     *(f"{side}_{part}" for side in _SIDES for part in ("bump", "cliff")),
@@ -34,7 +34,8 @@ _NEEDED = {
 }  # fmt: skip
 _OPTIONAL = {"create2": ("brc",), "diy": ("standby",)}
 
-# ESP32: the rest are its flash and console. Strapping pins work with care, so they are allowed.
+# The GPIO numbers that a board may use. The ESP32's others serve its flash and console. Its
+# strapping pins, which it reads as it boots, work with care and so are allowed.
 _FREE = {
     "rp2": {*range(23), 26, 27, 28},
     "esp32": {0, 2, 4, 5, *range(12, 20), 21, 22, 23, 25, 26, 27, *range(32, 37), 39},
@@ -47,6 +48,7 @@ _RP2_UARTS = ({0, 12, 16, 28}, {4, 8, 20})  # TX pins; RX is one higher
 
 
 def _pin(given: object) -> int | str:
+    """A GPIO's number, or a name such as "x3" for a pin of the port expander."""
     if type(given) is int:
         return given
     if found := re.fullmatch(r"(?:gp|gpio|io)? ?(\d{1,2})|(x[0-7])", str(given).strip().lower()):

@@ -39,16 +39,20 @@ def find_board(source: StrPath, folder: Path = Path()) -> Path:
     path = folder / given
     with naming(path):
         if path.is_dir():
-            named_so = (file for file in path.iterdir() if file.name.lower() == _FILE_NAME)
-            path = next(named_so, path / _FILE_NAME)
-        if isinstance(source, str) and (ours := built_in.get(source.lower())):
-            # An edited copy must not lose silently to the pins of the original.
-            if path.name.lower() == _FILE_NAME and path.is_file() and not path.samefile(ours):
+            matches = (file for file in path.iterdir() if file.name.lower() == _FILE_NAME)
+            path = next(matches, path / _FILE_NAME)
+        if isinstance(source, str) and (built_in_file := built_in.get(source.lower())):
+            # The user may have edited a copy, and would get the original's pins with no warning.
+            if (
+                path.name.lower() == _FILE_NAME
+                and path.is_file()
+                and not path.samefile(built_in_file)
+            ):
                 raise InputError(
                     f"a built-in board has this name too; write ./{source} for your folder, "
                     "or rename it"
                 )
-            return ours
+            return built_in_file
     if not path.suffix and len(given.parts) == 1:
         raise unknown("board", str(source), [*built_in, f"a folder with a {_FILE_NAME}"])
     return path
@@ -62,5 +66,5 @@ def load_board(source: StrPath) -> Board:
 
 
 def built_in_board(name: str) -> Board:
-    """Whatever folders the user has."""
+    """A built-in board, even where the user has a folder of the same name."""
     return load_board(built_in_boards()[name])

@@ -35,7 +35,7 @@ _Coordinate = Annotated[int, Field(strict=True, ge=0, lt=MAX_SIDE_CELLS)]
 
 
 class Fault(Table):
-    """Keys that its kind does not take are None."""
+    """One [[faults]] table. The keys that its kind does not take are None."""
 
     kind: str
     at: _Count = 0  # the first step that it affects
@@ -67,6 +67,7 @@ class Fault(Table):
 
 
 def _full_kind(name: str) -> str:
+    """Users may leave out the group: "stuck" is "sensor.stuck"."""
     for kind in KINDS:
         if plain_key(name) in (kind, kind.partition(".")[2]):
             return kind

@@ -22,7 +22,7 @@ _MAX_QUOTED_CHARACTERS = 80
 
 @contextmanager
 def naming(source: StrPath) -> Iterator[None]:
-    """Put a file's name before any complaint about it."""
+    """Turn an OSError or InputError in the block into an InputError that starts with `source`."""
     try:
         yield
     except OSError as error:
@@ -32,11 +32,11 @@ def naming(source: StrPath) -> Iterator[None]:
 
 
 def user_path(given: object, what: str) -> Path:
-    """`what` names the argument or the setting."""
+    """A path that a user gave, with ~ expanded. `what` names the argument or the setting."""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{what} must be a name or a path, not {reprlib.repr(given)}")
     text = os.fspath(given)
-    if re.search(r"[\0-\x1f]", text):  # as "maps\flat.txt" has, in TOML and in Python
+    if re.search(r"[\0-\x1f]", text):  # TOML and Python read the \f of "maps\flat.txt" as one
         raise InputError(f"{what} {text!r} has a control character; {_BACKSLASHES}")
     return Path(os.path.expanduser(text))
 

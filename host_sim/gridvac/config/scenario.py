@@ -13,12 +13,12 @@ from gridvac.config.tables import plain_key
 from gridvac.errors import InputError, unknown
 
 _BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")
-_GENERATOR = ("map.kind", "map.size", "map.walls")
+_GENERATOR_KEYS = ("map.kind", "map.size", "map.walls")
 
 # Giving the key on the left withdraws what earlier layers said about those on the right.
 _REPLACES = {
-    "map.file": ("map.rows", *_GENERATOR),
-    "map.rows": ("map.file", *_GENERATOR),
+    "map.file": ("map.rows", *_GENERATOR_KEYS),
+    "map.rows": ("map.file", *_GENERATOR_KEYS),
     "map.kind": ("map.file", "map.rows"),
     "dirt.rate": ("dirt.cells",),
     "dirt.regrow": ("dirt.regrow_elsewhere",),
@@ -38,11 +38,11 @@ def built_in_scenarios() -> dict[str, Path]:
 
 
 def load_scenario(source: StrPath, *overrides: Mapping[str, object] | None) -> Scenario:
-    """Later overrides win."""
+    """A built-in scenario or a file, with the overrides laid over it in order."""
     path = find_toml("scenario", source, built_in_scenarios())
     with naming(path):
         values = _file_values(path)
-        validated(values)
+        validated(values)  # by itself first, so that its errors name the file
     layers = [dotted(layer or {}) for layer in overrides]
     for layer in layers:
         values = layered(values, layer)
@@ -100,7 +100,7 @@ def dotted(tables: Mapping[str, Any]) -> dict[str, object]:
 
 
 def anchored(values: dict[str, object], folder: Path) -> dict[str, object]:
-    """Paths in a file are relative to that file."""
+    """The values, with each relative path taken from `folder`, where their file lies."""
     values = dict(values)
     for key in ("map.file", "target.uf2"):
         if isinstance(file := values.get(key), str):
@@ -141,6 +141,7 @@ def _file_values(path: Path) -> dict[str, object]:
 
 
 def layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[str, object]:
+    """`later` laid over `earlier`, without the earlier keys that it makes meaningless."""
     withdrawn = {old for key in later for old in _REPLACES.get(key, ())}
     if later.get("map.kind", "random") != "random":
         withdrawn.add("map.walls")

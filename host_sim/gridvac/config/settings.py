@@ -148,12 +148,14 @@ class Settings(_SettingsTable):
     faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
 
 
+# Every dotted key, with the words that complete "KEY must be ..." in an error.
 MUST_BE = {
     f"{table}.{name}": field.description
     for table, model in Settings()
     if isinstance(model, BaseModel)
     for name, field in type(model).model_fields.items()
 } | {"faults": "[[faults]] tables"}
+# Other text is read in any letter case, and "none" in it stands for None.
 _FREE_TEXT = ("map.file", "map.rows", "run.agent", "target.uf2", "physics.flash")
 _NONE_IS_A_CHOICE = ("sensors.walls", "sensors.dirt")
 

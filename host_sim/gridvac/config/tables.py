@@ -29,6 +29,8 @@ OneOrMore = Annotated[list[_Value], BeforeValidator(_listed)]  # one needs no br
 
 
 class Table(BaseModel):
+    """The base of a table's model. An unknown key is refused with the nearest known one."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
 
     @model_validator(mode="before")

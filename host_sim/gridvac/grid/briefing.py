@@ -9,7 +9,7 @@ from gridvac.grid.random_streams import stream
 from gridvac.maps.generate import kind_of
 from gridvac_fw.agent import ABSENT, Briefing
 
-_DEFAULT_DIRT_RATE = 0.2
+_DEFAULT_DIRT_RATE = 0.2  # dirt.rate's default; told when that is 0 but the user has placed dirt
 
 
 def brief(world: World, robot: GridRobot, settings: Settings, seed: int) -> Briefing:
@@ -20,7 +20,8 @@ def brief(world: World, robot: GridRobot, settings: Settings, seed: int) -> Brie
     told.until = settings.run.until
     generated = settings.map.file is None and settings.map.rows is None
     if settings.robot.told_size and generated and kind_of(settings.map) == "clear":
-        told.width, told.height = world.layout.plan.width - 2, world.layout.plan.height - 2
+        told.width = world.layout.plan.width - 2  # inside the ring of walls
+        told.height = world.layout.plan.height - 2
 
     costs = settings.costs
     told.move_cost, told.suck_cost, told.idle_cost = costs.move, costs.suck, costs.idle
@@ -50,5 +51,5 @@ def brief(world: World, robot: GridRobot, settings: Settings, seed: int) -> Brie
 
 
 def _permille(chance: float) -> int:
-    """A small chance is never told as none."""
+    """In thousandths, rounded up so that a small chance does not become zero."""
     return math.ceil(round(chance * 1000, 6))

@@ -2,7 +2,7 @@ import cython
 
 from gridvac_fw.agent cimport num
 
-cdef num ABSENT, IDLE, STOP, SUCK, VISITED, FREE, ROBOT, OBSTACLE
+cdef num ABSENT, IDLE, LAST_MOVE, STOP, SUCK, VISITED, FREE, ROBOT, OBSTACLE
 
 
 @cython.final

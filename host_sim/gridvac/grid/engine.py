@@ -15,26 +15,34 @@ from gridvac.grid.solids import FREE, OBSTACLE, ROBOT
 from gridvac.maps.plan import Place, places_in
 from gridvac.traces.records import FaultRecord
 from gridvac.traces.scene import VISITED, Scene
-from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK
+from gridvac_fw.agent import ABSENT, IDLE, LAST_MOVE, STOP, SUCK
 
+# The step limit for each reachable cell, where run.steps is not set. A run that ends when the room
+# is clean gets far more, so that the limit seldom cuts even a random walk short.
 _STEPS_PER_CELL = 20
 _STEPS_PER_CELL_UNTIL_CLEAN = 500
 
 
 class GridRobot:
+    """One robot's true state, and the counts of what it has done."""
+
     def __init__(self, number: int, cell: int, battery: int) -> None:
         self.number = number
         self.cell = cell
         self.battery = battery
         self.blocked = False
-        self.pressed = False  # a hand on a real bumper blocks the next move
+        self.pressed = False  # a real bumper was pressed, which blocks the next move
         self.stopped = False
         self.actions = self.energy = self.moves = self.bumps = 0
         self.sucks = self.useful_sucks = self.cleaned = 0
 
 
 class World:
-    """A cell is an index into arrays that have a spare ring of wall, so none is out of bounds."""
+    """The true state of a run, which no agent sees.
+
+    A place is (x, y) on the map. A cell is an index into flat arrays that have a spare ring of
+    wall round the map, so that every neighbour of a floor cell is within bounds.
+    """
 
     def __init__(self, layout: Layout, settings: Settings, seed: int) -> None:
         self.layout = layout
@@ -42,14 +50,14 @@ class World:
         self.offsets = (-self.stride, 1, self.stride, -1)  # indexed by move
         self.solid = bytearray(np.pad(~layout.plan.floor, 1, constant_values=True).tobytes())
         self.dirt = bytearray(len(self.solid))
-        self.trail = bytearray(len(self.solid))  # as in Scene, and a bumped wall is VISITED
+        self.trail = bytearray(len(self.solid))  # as Scene.trail; a bumped wall is VISITED too
         self.dock = self.cell_at(layout.dock) if layout.dock else ABSENT
         self.dock_powered = True
         self.reachable = int(layout.reachable.sum())
 
         self.capacity = settings.robot.battery or ABSENT
         move, suck, idle = settings.costs.move, settings.costs.suck, settings.costs.idle
-        self.costs = (move, move, move, move, suck, idle)
+        self.costs = (move, move, move, move, suck, idle)  # indexed by action
         self.drive_pickup = settings.dirt.pickup == "drive"
         self.dirt_cap = max(settings.dirt.cap, max(layout.dirt.values(), default=0))
         self.until_clean = settings.run.until == "clean"
@@ -65,7 +73,8 @@ class World:
             for number, start in enumerate(layout.starts)
         ]
         for robot in self.robots:
-            self.solid[robot.cell], self.trail[robot.cell] = ROBOT, VISITED
+            self.solid[robot.cell] = ROBOT
+            self.trail[robot.cell] = VISITED
         for place, units in layout.dirt.items():
             self.dirt[self.cell_at(place)] = units
         self.dirt_initial = self.dirt_left = sum(layout.dirt.values())
@@ -75,12 +84,12 @@ class World:
 
         self.steps = 0
         self.robot = self.robots[0]  # whose turn it is
-        self.acted_at = self.robot.cell  # after the last action; a fault may since have moved it
-        self.regrew: list[int] = []  # after the last action
-        self.faults: list[FaultRecord] = []  # since the last action
+        self.acted_at = self.robot.cell  # where the last action left its robot, before any fault
+        self.regrew: list[int] = []  # the cells that gained dirt after the last action
+        self.faults: list[FaultRecord] = []  # those that struck since the last action
         self.on_new_step: Callable[[], None] | None = None
         self.ended = ""  # then "clean", "stop" or "steps"
-        self._active = self.robots.copy()
+        self._active = self.robots.copy()  # those that have not stopped
         self._turn = 0
         self._step_begun = False
         self._check_end()
@@ -95,7 +104,8 @@ class World:
         return np.array(cells, np.uint8).reshape(-1, self.stride)[1:-1, 1:-1]
 
     def scene(self) -> Scene:
-        floor, places = self.layout.plan.floor, [self.place_of(bot.cell) for bot in self.robots]
+        floor = self.layout.plan.floor
+        places = [self.place_of(robot.cell) for robot in self.robots]
         trail = self.as_array(self.trail) * floor
         floor = floor & (self.as_array(self.solid) != OBSTACLE)
         return Scene(floor, self.as_array(self.dirt), trail, places, self.layout.dock)
@@ -127,7 +137,7 @@ class World:
     def _act(self, robot: GridRobot, action: int) -> None:
         cost = self.costs[action]
         if robot.battery != ABSENT:
-            if cost > robot.battery:
+            if cost > robot.battery:  # too flat for the action
                 action, cost = IDLE, min(self.costs[IDLE], robot.battery)
             if action == IDLE and robot.cell == self.dock and self.dock_powered:
                 robot.battery = min(robot.battery + 1, self.capacity)
@@ -136,7 +146,7 @@ class World:
         robot.energy += cost
         robot.actions += 1
         robot.blocked = False
-        if action < SUCK:
+        if action <= LAST_MOVE:
             self._move(robot, action)
         elif action == SUCK:
             robot.sucks += 1
@@ -148,7 +158,8 @@ class World:
         ahead = robot.cell + self.offsets[move]
         barrier = self.solid[ahead]
         if robot.pressed:
-            barrier, robot.pressed = barrier or OBSTACLE, False
+            barrier = barrier or OBSTACLE
+            robot.pressed = False
         if barrier != OBSTACLE:  # or the floor under it would count as visited
             self.trail[ahead] |= VISITED
         if barrier:
@@ -183,7 +194,8 @@ class World:
             self.dirty_cell_steps += self.dirty_cells
             self.dirt_square_steps += self.dirt_squares
             self.steps += 1
-        self._turn, self._step_begun = 0, False
+        self._turn = 0
+        self._step_begun = False
         self._check_end()
         if self.on_new_step and not self.ended:
             self.on_new_step()

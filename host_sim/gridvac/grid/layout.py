@@ -40,13 +40,16 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
     for place in given:
         require_floor("the start or dock", place, reachable, "cut off from the first robot")
 
-    cells, rng = int(reachable.sum()), stream(seed, "places")
+    cells = int(reachable.sum())
+    rng = stream(seed, "places")
     if cells < robots:
         raise InputError(f"{robots} robots do not fit on {cells} cells; raise map.size")
+    # Enough random places for every robot and the dock, even if some are given starts.
     shuffled = places_in(reachable, rng.sample(range(cells), min(cells, 2 * robots + 1)))
     if dock == "random" and start != "dock":
         dock = next((place for place in shuffled if place not in starts), shuffled[0])
-    spare = sorted((place for place in shuffled if place not in starts), key=lambda p: p == dock)
+    spare = [place for place in shuffled if place not in starts]
+    spare.sort(key=lambda place: place == dock)  # the dock is the last choice for a start
     starts = [*starts, *spare][:robots]
     if isinstance(dock, str):
         dock = starts[0]
@@ -65,7 +68,8 @@ def place_dirt(
         for place in dirty:
             require_floor("dirt.cells", place, reachable, "not floor that the robot can reach")
     elif settings.placement == "chance":
-        dirty = places_in(reachable, np.fromiter(iter(rng.random, None), float, cells) < rate)
+        draws = np.fromiter(iter(rng.random, None), float, cells)  # one for each cell
+        dirty = places_in(reachable, draws < rate)
     else:
         whole = reachable.size if settings.placement == "grid_share" else cells
         dirty = places_in(reachable, rng.sample(range(cells), min(exact_share(rate, whole), cells)))

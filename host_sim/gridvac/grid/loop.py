@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from gridvac.grid.real_inputs import RealInputs
     from gridvac.grid.recorder import StepRecorder
 
-_ACTIONS = 1000
+_ACTIONS_PER_CALL = 1000
 
 
 def play_some(
@@ -24,8 +24,8 @@ def play_some(
     real: "RealInputs | None",
     recorder: "StepRecorder | None",
 ) -> None:
-    """It returns now and then, since compiled code heeds neither Ctrl-C nor other threads."""
-    for _ in range(_ACTIONS):
+    """Play a batch of actions. Python handles Ctrl-C and other threads only between batches."""
+    for _ in range(_ACTIONS_PER_CALL):
         if world.ended:
             return
         robot = world.robot.number

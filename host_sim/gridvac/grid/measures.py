@@ -7,6 +7,7 @@ import numpy as np
 from gridvac.config.settings import Settings
 from gridvac.grid.engine import GridRobot, World
 
+# What each action earns where run.score is "points".
 _POINTS_FOR_DIRT = 500
 _POINTS_FOR_BUMP = -100
 _POINTS_FOR_OTHER = -10
@@ -16,6 +17,7 @@ _COUNTS = ("energy", "moves", "bumps", "sucks", "cleaned")
 def measure(world: World, settings: Settings) -> dict[str, Any]:
     robots, floor = world.robots, world.layout.plan.floor
     totals = {name: sum(getattr(robot, name) for robot in robots) for name in _COUNTS}
+    # "mapped" counts the cells that a robot stood on, bumped into, or sensed as a wall.
     touched = world.as_array(world.trail) > 0
     visited = touched & floor
     if settings.sensors.walls == "around":

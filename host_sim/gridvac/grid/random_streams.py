@@ -1,3 +1,5 @@
+"""Seeded random numbers for the simulator."""
+
 from random import Random
 
 

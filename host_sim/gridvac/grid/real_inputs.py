@@ -19,7 +19,7 @@ def check_real_inputs(world: World, settings: Settings) -> None:
 
 
 class RealInputs:
-    """A press blocks one move, however long it lasts. More would wall the robot in."""
+    """A press blocks one move, however long it lasts, or a held bumper would block every side."""
 
     def __init__(
         self,

@@ -14,17 +14,20 @@ from gridvac_fw.agent import ACTION_NAMES, Percept
 class StepRecorder:
     def __init__(self, world: World, settings: Settings, observers: Sequence[Observer]) -> None:
         self._world, self._observers, self._score = world, observers, settings.run.score
+        # A second set of sensors, with no noise, gives each record its "truth".
         sigma = None if settings.sensors.beacon_sigma is None else 0
         no_noise = {"missed_wall": 0, "wrong_dirt": 0, "beacon_sigma": sigma}
         exact = settings.sensors.model_copy(update=no_noise)
         self._exact = [GridSensors(world, robot, exact, 0) for robot in world.robots]
-        self._may_err = exact != settings.sensors or settings.faults or settings.target.real_inputs
+        self._may_be_wrong = (
+            exact != settings.sensors or settings.faults or settings.target.real_inputs
+        )
 
     def before(self, sensed: Percept) -> None:
         world = self._world
         self._robot = robot = world.robot
         percept = Readings.of(sensed)
-        truth = Readings.of(self._exact[robot.number].read()) if self._may_err else percept
+        truth = Readings.of(self._exact[robot.number].read()) if self._may_be_wrong else percept
         self._cleaned = robot.cleaned
         self._record: dict[str, Any] = {
             "t": world.steps,

@@ -1,4 +1,4 @@
-"""When dirt comes back. The dates do not depend on the robots, so all agents meet the same."""
+"""When dirt comes back. The steps do not depend on the robots, so all agents meet the same."""
 
 import math
 from collections import defaultdict
@@ -15,12 +15,15 @@ from gridvac.maps.plan import Mask
 
 
 def regrowth_chances(settings: DirtSettings, reachable: Mask) -> NDArray[np.float64]:
-    """Each cell's chance a step. Rows cover the whole map, or what is inside its ring."""
+    """Each cell's chance of new dirt in one step.
+
+    Where dirt.regrow is rows, they cover the whole map, or the part inside its ring of walls.
+    """
     rows = settings.regrow
     if not isinstance(rows, list):
         return np.where(reachable, float(rows), 0.0)
     height, width = reachable.shape
-    shape = (len(rows), *{len(row) for row in rows})
+    shape = (len(rows), *{len(row) for row in rows})  # ragged rows match no map
     if shape == (height, width) and settings.regrow_elsewhere is None:
         return np.where(reachable, np.array(rows, float), 0.0)
     if shape != (height - 2, width - 2) and settings.regrow_elsewhere is None:
@@ -35,7 +38,11 @@ def regrowth_chances(settings: DirtSettings, reachable: Mask) -> NDArray[np.floa
 
 
 class RegrowthSchedule:
-    """Draws the wait until each cell's next unit, so a step costs only what grows in it."""
+    """The step at which each cell next gains dirt.
+
+    The wait is drawn from a geometric distribution, by inverse transform sampling. That equals a
+    draw for every cell in every step, but a step costs time only for the cells that gain dirt.
+    """
 
     def __init__(self, chance_by_cell: Mapping[int, float], rng: Random) -> None:
         self._rng = rng

@@ -31,6 +31,7 @@ class _SensorFault:
     def __init__(self, fault: Fault, settings: Settings, rng: Random) -> None:
         self._fault, self._rng = fault, rng
         around = settings.sensors.walls == "around"
+        # The sensor's fields in the percept, what it reads when dead, and its highest reading.
         self._fields, self._dead, self._highest = {
             "walls": (("walls",), 0, _ALL_WALLS) if around else (("blocked",), 0, 1),
             "dirt": (("dirt",), 0, MAX_DIRT_UNITS),

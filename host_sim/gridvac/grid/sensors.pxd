@@ -3,7 +3,7 @@ import cython
 from gridvac.grid.engine cimport GridRobot, World
 from gridvac_fw.agent cimport Percept, num
 
-cdef num ABSENT, SUCK
+cdef num ABSENT, LAST_MOVE
 
 
 cdef class GridSensors:

@@ -6,14 +6,14 @@ import math
 from gridvac.config.settings import SensorSettings
 from gridvac.grid.engine import GridRobot, World
 from gridvac.grid.random_streams import stream
-from gridvac_fw.agent import ABSENT, SUCK, Percept
+from gridvac_fw.agent import ABSENT, LAST_MOVE, Percept
 
-MAX_BEACON_TENTHS = 32_767
+MAX_BEACON_TENTHS = 32_767  # the largest signed 16-bit number
 MAX_DIRT_UNITS = 9
 
 
 class GridSensors:
-    """One robot's. Each sensor has its own stream of noise."""
+    """One robot's sensors. Each has its own stream of noise."""
 
     def __init__(self, world: World, robot: GridRobot, settings: SensorSettings, seed: int) -> None:
         self._world = world
@@ -36,7 +36,7 @@ class GridSensors:
         percept.walls = percept.dirt = 0
         percept.beacon = percept.x = percept.y = ABSENT
         if self._senses_around:
-            for move in range(SUCK):  # the moves; a tuple would not become a C loop
+            for move in range(LAST_MOVE + 1):  # MOVES, a tuple, would not become a C loop
                 if world.solid[robot.cell + world.offsets[move]] and self._notices_wall():
                     percept.walls |= 1 << move
         percept.blocked = self._senses_contact and robot.blocked and self._notices_wall()
@@ -62,5 +62,5 @@ class GridSensors:
         distance = math.hypot(east, south)
         if distance > self._beacon_range:
             return ABSENT
-        heard = self._beacon_noise.gauss(distance, self._beacon_sigma)
-        return min(max(round(heard * 10), 0), MAX_BEACON_TENTHS)
+        measured = self._beacon_noise.gauss(distance, self._beacon_sigma)
+        return min(max(round(measured * 10), 0), MAX_BEACON_TENTHS)

@@ -27,7 +27,7 @@ from gridvac_fw.agents import agent_class
 
 
 class Simulation:
-    """Making one checks all the input; `run` may then be called once."""
+    """A run on the grid. The constructor checks all the input; `run` may then be called once."""
 
     session: TargetSession  # while it runs
 
@@ -108,6 +108,7 @@ class Simulation:
 
 
 def _check_floor(agent: AgentSource, reachable: Mask) -> None:
+    """Refuse a built-in agent that is made for one floor, on any other."""
     needed = getattr(agent_class(agent.name), "ONLY_FLOOR", None) if agent.built_in else None
     if needed and tuple(places_in(reachable)) != needed:
         cells = " and ".join(str(list(place)) for place in needed)
@@ -115,7 +116,7 @@ def _check_floor(agent: AgentSource, reachable: Mask) -> None:
 
 
 def check_agent_options(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
-    """An option that no built-in agent has is a slip, unless the user's own agent takes part."""
+    """An option that no built-in agent has is a typo, unless the user's own agent takes part."""
     if all(agent.built_in for agent in agents):
         for name in scenario.settings.agent.model_extra or ():
             known = (key for key in MUST_BE if key.startswith("agent."))

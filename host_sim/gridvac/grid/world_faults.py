@@ -48,7 +48,7 @@ def schedule_faults(world: World, settings: Settings, seed: int) -> None:
 
 
 class _WorldFaults:
-    """One whose cell is taken waits until the cell is free."""
+    """Starts and ends the faults. One whose cell is taken waits until that is free."""
 
     def __init__(self, world: World, faults: dict[int, Fault], seed: int) -> None:
         self._world, self._seed = world, seed
@@ -74,6 +74,7 @@ class _WorldFaults:
                 world.faults.append(record)
 
     def _start(self, number: int, fault: Fault) -> FaultRecord | None:
+        """Returns None if the fault has to wait."""
         world = self._world
         robot = world.robots[fault.robot or 0]
         if fault.kind == "world.battery_sag":
@@ -89,7 +90,8 @@ class _WorldFaults:
         if carried:
             world.carry(robot, cell)
             return FaultRecord(kind="carried", robot=robot.number, cell=world.place_of(cell))
-        world.solid[cell], self._obstacles[cell] = OBSTACLE, fault
+        world.solid[cell] = OBSTACLE
+        self._obstacles[cell] = fault
         return FaultRecord(kind="obstacle", cell=world.place_of(cell))
 
     def _candidates(self, fault: Fault) -> list[int]:
@@ -98,5 +100,6 @@ class _WorldFaults:
             return [world.cell_at(fault.cell)]
         if fault.kind == "world.carried":
             return [world.cell_at(place) for place in places_in(world.layout.reachable)]
+        # An obstacle goes where a robot has been, so that its map becomes wrong.
         touched = map(world.cell_at, places_in(world.as_array(world.trail) > 0))
         return [cell for cell in touched if cell != world.dock]

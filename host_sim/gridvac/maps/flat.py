@@ -1,19 +1,20 @@
-"""Furnished flats: the floor is cut in two, again and again, with a door in each new wall."""
+"""Furnished flats, by recursive division: each wall cuts a part in two, and has a door."""
 
 from random import Random
 
 from gridvac.maps.parts import connected_part
 from gridvac.maps.plan import Mask
 
+# With cells of 300 mm, rooms are 1.5 to 3.3 m a side and doors 0.6 m wide.
 _MIN_ROOM_CELLS = 5
 _MAX_ROOM_CELLS = 11
 _DOOR_CELLS = 2
-_BLOCKS_PER_ROOM = 2
+_BLOCKS_PER_ROOM = 2  # of furniture
 _TRIES_PER_BLOCK = 8
 
 
 def furnish_flat(floor: Mask, rng: Random) -> None:
-    """`floor` is clear inside its ring. Each part passed down keeps the walls round it."""
+    """Divide `floor` in place. It has a ring of walls and doors, and is clear inside that."""
     longer = floor if floor.shape[1] >= floor.shape[0] else floor.T
     span = longer.shape[1] - 2
     if span <= _MAX_ROOM_CELLS:
@@ -41,10 +42,10 @@ def _add_furniture(room: Mask, rng: Random) -> None:
         for _ in range(_TRIES_PER_BLOCK):
             rows, columns = rng.randint(1, 3), rng.randint(1, 3)
             top, left = rng.randint(1, height - rows + 1), rng.randint(1, width - columns + 1)
-            trial = room.copy()
-            trial[top : top + rows, left : left + columns] = False
-            if _is_passable(trial, room):
-                room[:] = trial
+            furnished = room.copy()
+            furnished[top : top + rows, left : left + columns] = False
+            if _is_passable(furnished, room):
+                room[:] = furnished
                 break
 
 

@@ -16,12 +16,14 @@ from gridvac.maps.plan import FloorPlan, Mask, Scan, check_size
 
 MAX_PIXELS = 8192 * 8192
 _FORMATS = ("PNG", "PPM", "BMP", "JPEG", "GIF", "TIFF")
-_UNEXPLORED_GREY = 205  # map savers write it, and some then give a threshold that calls it free
+_UNEXPLORED_GREY = 205  # always unknown, though some maps' thresholds would call it free
 _TOO_LARGE = f"the image has more than {MAX_PIXELS:,} pixels; crop it or scale it down"
 
 
 @dataclass(frozen=True)
 class Thresholds:
+    """How grey becomes occupancy, as in a ROS map's YAML file. The defaults are map_saver's."""
+
     occupied: float = 0.65
     free: float = 0.196
     negate: bool = False
@@ -68,6 +70,7 @@ def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask]:
 
 def _floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
     """A cell is floor when it has no occupied pixel and at least half of it is free."""
+    # The rounding and the 1e-6 keep floating-point error from moving an edge by a whole pixel.
     height, width = (math.ceil(round(pixels / pixels_per_cell, 6)) for pixels in free.shape)
     check_size(width, height, "raise map.cell_mm")
     row_edges, column_edges = (
@@ -90,7 +93,7 @@ def _read_grey(path: Path) -> tuple[NDArray[np.uint8], Mask]:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise InputError(_TOO_LARGE)
-            if image.mode.startswith("I"):  # 16 bits
+            if image.mode.startswith("I"):  # 16 bits a pixel, and 65535 / 257 is 255
                 grey = (np.asarray(image) // 257).astype(np.uint8)
                 return grey, np.ones(grey.shape, bool)
             rgba = np.asarray(image.convert("RGBA"))

@@ -1,4 +1,7 @@
-"""The connected parts of a floor. SciPy's `label` takes longer to import than a run takes."""
+"""The connected components of a floor, by scanline flood fill.
+
+SciPy's `label` does the same, but takes longer to import than a run takes.
+"""
 
 import re
 
@@ -10,12 +13,12 @@ _RUN = re.compile(b"\x01+")
 
 def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> NDArray[np.bool_]:
     """What can be reached from `place`, or else the largest part."""
-    padded, stride = np.pad(floor, 1).tobytes(), floor.shape[1] + 2
+    padded = np.pad(floor, 1).tobytes()
+    stride = floor.shape[1] + 2
     rest = bytearray(padded)
-    count = _flood_clear(
-        rest, stride, (place[1] + 1) * stride + place[0] + 1 if place else rest.find(1)
-    )
-    if place is None and count < rest.count(1):
+    start = (place[1] + 1) * stride + place[0] + 1 if place else rest.find(1)
+    count = _flood_clear(rest, stride, start)
+    if place is None and count < rest.count(1):  # another part may be larger
         rest = bytearray(padded)
         _flood_clear(rest, stride, _in_largest(padded, stride))
     elsewhere: NDArray[np.bool_] = np.frombuffer(rest, bool).reshape(-1, stride)
@@ -23,7 +26,9 @@ def connected_part(floor: NDArray[np.bool_], place: tuple[int, int] | None) -> N
 
 
 def _in_largest(padded: bytes, stride: int) -> int:
-    cells, start, best, most = bytearray(padded), 0, 0, 0
+    """The index of a cell in the largest part."""
+    cells = bytearray(padded)
+    start = best = most = 0
     while (start := cells.find(1, start)) >= 0:
         if (count := _flood_clear(cells, stride, start)) > most:
             best, most = start, count
@@ -31,7 +36,7 @@ def _in_largest(padded: bytes, stride: int) -> int:
 
 
 def _flood_clear(cells: bytearray, stride: int, start: int) -> int:
-    """Clears a part, a row's run of cells at a time, and counts it."""
+    """Clear the part that holds `start`, and return how many cells it had."""
     count, seeds = 0, [start]
     while seeds:
         if cells[seed := seeds.pop()]:

@@ -1,3 +1,5 @@
+"""A floor plan: what every map reader and generator gives."""
+
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,7 +54,7 @@ def mask_of(rows: list[str], letters: str) -> Mask:
 
 
 def places_in(mask: Mask, chosen: list[int] | Mask | None = None) -> list[Place]:
-    """Row by row, or only those that `chosen` indexes in that order."""
+    """The places where `mask` is true, row by row. `chosen` indexes that list, to pick some."""
     cells = np.flatnonzero(mask)
     rows, columns = np.divmod(cells if chosen is None else cells[chosen], mask.shape[1])
     return list(zip(columns.tolist(), rows.tolist(), strict=True))

@@ -73,7 +73,7 @@ def _without_captions(lines: list[_TextLine]) -> list[_TextLine]:
         return bool(_FOUR_NUMBERS.fullmatch(line.words)) and not looks_like_a_row(line)
 
     def is_title(line: _TextLine) -> bool:
-        """Words, and not a row with a slip in it."""
+        """True for words, and false for a row with a typo, which must be reported."""
         words = line.words.split()
         if len(words) > 1:
             return any(len(word) > 1 and _OTHER_LETTER.search(word) for word in words)

@@ -13,7 +13,7 @@ from gridvac.maps.image import Thresholds
 from gridvac.maps.plan import FloorPlan
 from gridvac.maps.text import format_text
 
-_FREE_GREY = 254
+_FREE_GREY = 254  # as ROS's map_saver writes it
 
 
 def write_map(plan: FloorPlan, path: Path, cell_mm: float, inputs: list[Path]) -> None:

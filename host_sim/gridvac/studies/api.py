@@ -1,4 +1,4 @@
-"""`gridvac.study`."""
+"""`gridvac.study`: many runs, summed up as means with confidence intervals."""
 
 import sys
 from collections.abc import Mapping
@@ -92,7 +92,7 @@ def _carry_out(
 
 
 def _bar(plan: StudyPlan, shown: bool) -> "tqdm[Never]":
-    """A log file gets a line now and then, and nothing from a short study."""
+    """The progress bar. Where nobody watches, as in a log file, it is drawn only every 30 s."""
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     wait_s = 0.2 if watched else 30
     return tqdm(

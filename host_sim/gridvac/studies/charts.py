@@ -29,15 +29,18 @@ _STYLE: Any = {
     "grid.color": "#e4e4e4",
     "font.size": 10,
 }
-_WIDTH_INCHES, _HEIGHT_INCHES, _BAR_INCHES, _DPI = 8, 4.8, 0.24, 130
+_WIDTH_INCHES = 8
+_HEIGHT_INCHES = 4.8
+_BAR_INCHES = 0.24
+_DPI = 130
 _MAX_LABELS = 120
 _MAX_POINT_LABELS = 30
 _LINE_POINTS = 11
 _MAX_LEGEND_ENTRIES = 20
 _LABEL_CHARACTERS = 60
-_LOG_RATIO = 20  # of the largest mean to the smallest
+_LOG_RATIO = 20  # an axis is logarithmic if its largest mean is this many times its smallest
 
-_Series = tuple[str, list[Row], dict[str, Any]]
+_Series = tuple[str, list[Row], dict[str, Any]]  # an agent, its rows, and its colour and marker
 
 
 def draw_chart(chart: ChartSettings, plan: StudyPlan, rows: list[Row]) -> Figure:
@@ -103,8 +106,9 @@ def _scale(axes: Axes, axis: Axis, rows: list[Row], measure: str, may_be_log: bo
     if logarithmic:
         (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log")
         axis.set_minor_formatter(NullFormatter())
+    # Adding 0 turns -0.0 into 0.0.
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value, 9) + 0:,.10g}"))
-    axis.set_label_text(measure + " (log scale)" * logarithmic)
+    axis.set_label_text(f"{measure} (log scale)" if logarithmic else measure)
     axis.grid(True)
     return logarithmic
 
@@ -178,7 +182,7 @@ def _trade_off(axes: Axes, series: list[_Series], x: str, y: str) -> list[Any]:
 
 
 def _stack_labels(axes: Axes) -> None:
-    """Raise each label until it covers no other, with a thread back to its point."""
+    """Raise each label until it covers no other, with a leader line back to its point."""
     taken: list[Bbox] = []
     for label in [text for text in axes.texts if isinstance(text, Annotation)]:
         right_points, up_points = first_place = label.xyann
@@ -187,8 +191,8 @@ def _stack_labels(axes: Axes) -> None:
             label.xyann = (right_points, up_points)
         taken.append(label.get_window_extent())
         if label.xyann != first_place:
-            thread = {"arrowstyle": "-", "color": label.get_color(), "linewidth": 0.4}
-            axes.annotate("", label.xy, label.xyann, textcoords="offset points", arrowprops=thread)
+            leader = {"arrowstyle": "-", "color": label.get_color(), "linewidth": 0.4}
+            axes.annotate("", label.xy, label.xyann, textcoords="offset points", arrowprops=leader)
 
 
 def _estimates(rows: list[Row], measure: str) -> tuple[list[float], list[float]]:

@@ -9,14 +9,14 @@ from typing import Any
 
 @contextmanager
 def ignored() -> Iterator[None]:
-    """Processes started in the block inherit this, so they print no traceback as they load."""
+    """Ignore Ctrl-C. Processes started in the block inherit that, and so print no traceback."""
     with _handled_by(signal.SIG_IGN):
         yield
 
 
 @contextmanager
 def deferred() -> Iterator[None]:
-    """Finish the block first."""
+    """Hold Ctrl-C back until the block has finished."""
     pressed = []
     with _handled_by(lambda *_: pressed.append(True)):
         yield

@@ -74,7 +74,7 @@ class OutputFolder:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """A value for a CSV file. Text that a spreadsheet would run as a formula is quoted."""
     if type(value) in (int, float):
         return value
     text = shown(value)

@@ -49,7 +49,7 @@ def as_finished(specs: list[RunSpec], seeds: range, jobs: int) -> Generator[Fini
 
 @contextmanager
 def _safe_path() -> Iterator[None]:
-    """Or a user's random.py in this folder would hide Python's own from a worker as it starts."""
+    """Keep this folder off new workers' paths, where a user's random.py would hide Python's."""
     was_set = "PYTHONSAFEPATH" in os.environ
     os.environ.setdefault("PYTHONSAFEPATH", "1")
     try:
@@ -61,7 +61,7 @@ def _safe_path() -> Iterator[None]:
 
 @contextmanager
 def _quiet_when_cut_short() -> Iterator[None]:
-    """joblib warns of the tasks that it drops, and its thread may look one up afterwards."""
+    """Hide joblib's warning about dropped tasks, and its KeyError when it then looks one up."""
     report = threading.excepthook
 
     def report_others(failure: threading.ExceptHookArgs) -> None:

@@ -22,7 +22,7 @@ def measures_of(result: Result) -> dict[str, float]:
 
 
 def main_measures(settings: Settings) -> list[str]:
-    """The one that the world is judged by comes first."""
+    """What a study shows unless it names its measures. The most important comes first."""
     if settings.run.score == "points":
         return ["score", "energy", "bumps", "all_clean"]
     if settings.run.score == "cleaned_and_docked":

@@ -151,6 +151,7 @@ def _checked_size(rows: int, runs: object) -> int:
 def _cases(
     path: Path, named: list[_Values], axes: dict[str, list[object]], fixed: _Values
 ) -> list[StudyCase]:
+    """Each named case, crossed with every combination of the varied values."""
     labels, made = [], []
     for case, values in product(named or [{}], product(*axes.values())):
         own = {key: value for key, value in case.items() if key != "name"}
@@ -164,6 +165,7 @@ def _cases(
 
 
 def _distinct(names: Iterable[str]) -> Sequence[str]:
+    """Number the repeats: "a", "a" gives "a", "a (2)"."""
     seen: Counter[str] = Counter()
     numbered = []
     for name in names:

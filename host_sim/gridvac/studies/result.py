@@ -58,10 +58,7 @@ class Report:
             if all(name in row.mean for row in rows):
                 columns.append((name, [_estimate(row, name) for row in rows]))
         if any(row.step_limit_hits for row in rows):
-            hits = [
-                f"{r.step_limit_hits:,} of {r.runs:,} *" * bool(r.step_limit_hits) for r in rows
-            ]
-            columns.append(("step limit", hits))
+            columns.append(("step limit", [_step_limit_hits(row) for row in rows]))
         headings, cells = zip(*columns, strict=True)
         return TextTable(list(headings), list(map(list, zip(*cells, strict=True))), text_columns)
 
@@ -118,6 +115,10 @@ class Report:
             for key, value in dumps[0].items()
             if value != [] and key != "run.agent" and all(dump.get(key) == value for dump in dumps)
         }
+
+
+def _step_limit_hits(row: Row) -> str:
+    return f"{row.step_limit_hits:,} of {row.runs:,} *" if row.step_limit_hits else ""
 
 
 def _estimate(row: Row, name: str) -> str:

@@ -41,7 +41,7 @@ class RunSpec:
     """What a worker needs for any run of one row."""
 
     scenario: Scenario
-    where: str
+    where: str  # names the case, at the start of an error
     source: AgentSource
     pickled_agent: bytes | None
     target: Target
@@ -66,9 +66,10 @@ def specs_of(plan: StudyPlan, target: Target) -> list[RunSpec]:
 
 
 def row_and_seed(number: int, specs: Sequence[RunSpec], seeds: range) -> tuple[int, int]:
-    """Every row for a seed, then the next seed.
+    """The row and seed of the run with this number.
 
-    So a study that is cut short has compared its rows on the same rooms.
+    All rows run for one seed before the next, so a study that is cut short has compared its rows
+    on the same rooms.
     """
     return number % len(specs), seeds[number // len(specs)]
 

@@ -16,7 +16,7 @@ _SHAREABLE_TARGETS = ("host", "micropython")  # any other is one device
 
 
 class Runner:
-    """Making one checks that every agent can start in every case, and that a cluster answers."""
+    """The constructor checks that each agent starts in each case, and that a cluster answers."""
 
     def __init__(
         self, plan: StudyPlan, target: Target, jobs: int | None, cluster: str | None
@@ -42,7 +42,7 @@ class Runner:
         self._held.close()
 
     def runs(self) -> Generator[Run, None, None]:
-        """In one order, whatever the workers."""
+        """The finished runs, in the order of their numbers, however the workers share them."""
         turn = 0
         with closing(self._finished):
             while True:

@@ -25,6 +25,8 @@ _BY_VALUE_PARTS = 6  # in what cloudpickle reduces a class to
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle, changed where its copy would share state with the original or lose it."""
+
     def reducer_override(self, obj: Any) -> Any:
         for module, name in _GLOBAL_GENERATORS:
             if obj is getattr(module, name):

@@ -43,6 +43,7 @@ class RowStatistics:
 
     def row(self) -> Row:
         runs = self.runs
+        # Student's t interval: its half width is t × sqrt(squared deviations / (n × (n − 1))).
         scale = float(stdtrit(runs - 1, 0.975)) / sqrt(runs * (runs - 1)) if runs > 1 else None
         return Row(
             self._agent,

@@ -39,7 +39,9 @@ def find_agent(agent: AgentLike) -> AgentSource:
     text = str(agent).strip()
     if text.lower() in BUILT_IN:
         return AgentSource(text.lower())
-    file, _, attribute = (text, "", "") if text.lower().endswith(".py") else text.rpartition(":")
+    file, attribute = text, ""
+    if not text.lower().endswith(".py"):
+        file, _, attribute = text.rpartition(":")
     if not file.lower().endswith(".py"):
         raise unknown("agent", text, [*BUILT_IN, "FILE.py[:NAME]"])
     path = user_path(file, "the agent")
@@ -51,7 +53,7 @@ def find_agent(agent: AgentLike) -> AgentSource:
 
 
 class UnsuitableError(AgentError):
-    pass
+    """The agent cannot work in this world, as when it needs a sensor that is missing."""
 
 
 def unsuitable(source: AgentSource, reason: str) -> AgentError:
@@ -72,6 +74,7 @@ def _definitions(path: Path) -> dict[str, ast.FunctionDef | ast.ClassDef]:
 
 
 def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
+    """The name of the file's one agent, where the user gave none."""
     classes, subclasses, functions = [], [], []
     for name, node in definitions.items():
         if name.startswith("_"):
@@ -84,8 +87,8 @@ def _only_agent(definitions: dict[str, ast.FunctionDef | ast.ClassDef]) -> str:
         elif node.bases:
             subclasses.append(name)  # it may inherit its act method
     found = classes + functions or subclasses
-    named_so = [name for name in found if "agent" in name.lower()]
-    for candidates in (found, named_so):
+    named_agent = [name for name in found if "agent" in name.lower()]
+    for candidates in (found, named_agent):
         if len(candidates) == 1:
             return candidates[0]
     if found:

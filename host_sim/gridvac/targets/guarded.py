@@ -1,4 +1,4 @@
-"""Users' agents as the host runs them: any fault becomes an error that names their line."""
+"""Wraps users' agents, so that an exception becomes an AgentError that names its line."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -12,7 +12,8 @@ from gridvac_fw.link import belief
 
 DescribeError = Callable[[BaseException], str]
 
-_BUMPERS = [{ACTION_NAMES[move]: bool(bits >> move & 1) for move in MOVES} for bits in range(16)]
+# The `bumpers` argument for each value of `Percept.walls`.
+_BUMPERS = [{ACTION_NAMES[move]: bool((bits >> move) & 1) for move in MOVES} for bits in range(16)]
 _BY_NAME = {name: action for action, name in enumerate(ACTION_NAMES)}
 _READINGS = ("walls", "blocked", "dirt", "battery", "beacon", "x", "y", "steps_left")
 
@@ -25,7 +26,7 @@ class GuardedFunction(Agent):
         self._action = IDLE
 
     def act(self, percept: Percept) -> int:
-        walls = 1 << self._action if percept.blocked else percept.walls
+        walls = (1 << self._action) if percept.blocked else percept.walls
         bumpers = _BUMPERS[walls]
         try:
             self._action = _checked(self._function(bumpers.copy(), percept.dirt > 0))
@@ -35,7 +36,7 @@ class GuardedFunction(Agent):
 
 
 class _OpenPercept(Percept):
-    """Unlike a compiled one, it takes any attribute and shows in `vars`, as on a board."""
+    """A percept that takes any attribute and works with `vars`, which a compiled one does not."""
 
     def _readings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _READINGS}
@@ -51,7 +52,7 @@ _OpenPercept.__name__ = Percept.__name__  # for the errors that users see
 
 
 class GuardedClass(Agent):
-    """One with the firmware's interface."""
+    """An instance of a class with the firmware's interface."""
 
     def __init__(self, agent: Any, describe: DescribeError) -> None:
         self._agent, self._act, self._describe = agent, agent.act, describe
@@ -67,6 +68,7 @@ class GuardedClass(Agent):
             raise AgentError(self._describe(error)) from error
 
     def answer(self, request: bytes) -> bytes:
+        """Answer the viewer's request for what the agent believes."""
         try:
             return belief.answer(self._agent, request)
         except (Exception, SystemExit) as error:

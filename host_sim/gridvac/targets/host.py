@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,24 +18,23 @@ from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, unknown
 from gridvac.targets.agents import AgentSource, unsuitable
+from gridvac.targets.chip import TargetChip
 from gridvac.targets.guarded import GuardedClass, GuardedFunction
+from gridvac.targets.program import Program
 from gridvac.targets.target import BriefedAgents, TargetSession
 from gridvac_fw.agent import Agent, Briefing, Unsuitable
 from gridvac_fw.agents import agent_class
 from gridvac_fw.link import belief
 
-if TYPE_CHECKING:
-    from gridvac.physical.chip import SimulatedChip
-    from gridvac.targets.program import Program
-
 _AGENT_MODULE = "gridvac_agent_"
-_OUR_MODULES = (
+_OUR_MODULES = (  # their frames are left out when an error is traced to the user's line
     __name__,
     "gridvac.targets.guarded",
     Agent.__module__,
     belief.__name__,
     "contextlib",
 )
+# The agent files now being loaded, to catch one that starts a run of itself as it loads.
 _LOADING: ContextVar[tuple[Path, ...]] = ContextVar("loading", default=())
 
 
@@ -48,15 +47,16 @@ class HostTarget:
     ) -> Iterator[TargetSession]:
         with ExitStack() as stack:
             if not all(source.built_in for source, _ in briefed):
-                stack.enter_context(_seeded_globals(briefed[0][1].seed))
+                _, first_briefing = briefed[0]
+                stack.enter_context(_seeded_globals(first_briefing.seed))
             agents = [_start(source, briefing, stack) for source, briefing in briefed]
             yield TargetSession([agent.act for agent in agents], partial(_ask_belief, agents))
 
     @contextmanager
     def open_robot(
-        self, chip: "SimulatedChip", board: Board, agent: AgentSource, settings: Settings, seed: int
-    ) -> Iterator["Program"]:
-        from gridvac.targets.in_process import InProcess
+        self, chip: TargetChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator[Program]:
+        from gridvac.targets.in_process import InProcess  # late: grid runs need no drivers
 
         def new_agent(briefing: Briefing) -> Agent:
             if not agent.built_in:
@@ -145,6 +145,7 @@ def _fresh_module(file: Path) -> Iterator[ModuleType]:
     if file in _LOADING.get():
         raise _InterfaceError('its file runs it while loading; use if __name__ == "__main__":')
     folder = file.parent
+    # The caller's own copies of those modules are put aside, and put back at the end.
     callers = {
         beside.stem: sys.modules.pop(beside.stem)
         for beside in folder.glob("[!_]*.py")

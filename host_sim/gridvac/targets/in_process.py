@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gridvac.config.boards import Board
-from gridvac.physical.chip import SimulatedChip
+from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Status
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.app.program import Robot
@@ -13,7 +13,7 @@ from gridvac_fw.devices.factory import open_base
 
 class InProcess:
     def __init__(
-        self, chip: SimulatedChip, board: Board, new_agent: Callable[[Briefing], Agent]
+        self, chip: TargetChip, board: Board, new_agent: Callable[[Briefing], Agent]
     ) -> None:
         self._chip, self._board, self._new_agent = chip, board.for_firmware(), new_agent
 

@@ -12,7 +12,7 @@ class Program(Protocol):
     def boot(self) -> None: ...
 
     def tick(self) -> int:
-        """Returns the milliseconds until the next."""
+        """Returns the milliseconds until the next tick is due."""
 
     def command(self, request: dict[str, Any]) -> Status: ...
 

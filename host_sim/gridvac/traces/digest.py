@@ -11,7 +11,10 @@ _BUFFER_WORDS = 2048
 
 
 class Digest:
-    """Each step is packed into two 64-bit words."""
+    """SHA-256 over two 64-bit words for each action, which hold the percept and the action.
+
+    A field that can be ABSENT, which is -1, has one added so that it is never negative.
+    """
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()
@@ -21,11 +24,16 @@ class Digest:
     def add_percept(self, robot: int, percept: Percept) -> None:
         if self._count == _BUFFER_WORDS:
             self._flush()
-        self._words[self._count] = percept.steps_left << 32 | percept.battery + 1
+        self._words[self._count] = (percept.steps_left << 32) | (percept.battery + 1)
         self._words[self._count + 1] = (
-            percept.x + 1 << 48 | percept.y + 1 << 32 | percept.beacon + 1 << 16
-            | robot << 12 | percept.dirt << 8 | percept.walls << 4 | percept.blocked << 3
-        )  # fmt: skip
+            ((percept.x + 1) << 48)
+            | ((percept.y + 1) << 32)
+            | ((percept.beacon + 1) << 16)
+            | (robot << 12)
+            | (percept.dirt << 8)
+            | (percept.walls << 4)
+            | (percept.blocked << 3)  # the three bits below are for the action
+        )
         self._count += 2
 
     def add_action(self, action: int) -> None:

@@ -25,7 +25,12 @@ def readable(value: object, like: float | None = None) -> str:
     if not isinstance(value, float):
         return f"{value:,}" if type(value) is int else str(value)
     size = abs(value if like is None else like)
-    decimals = 0 if size >= 1000 or size == 0 else 1 if size >= 100 else 2 if size > 1 else 3
+    if size >= 1000 or size == 0:
+        decimals = 0
+    elif size >= 100:
+        decimals = 1
+    else:
+        decimals = 2 if size > 1 else 3
     return f"{value:,.{decimals}f}"
 
 

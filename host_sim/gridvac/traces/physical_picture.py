@@ -23,6 +23,7 @@ def draw_true_path(true_path: TruePath, title: str) -> "Figure":
     from matplotlib.patches import Circle, Patch, Rectangle
 
     ground = true_path.ground
+    # Each pixel's index into `colours` below.
     shades = ground.mask_of("-.").astype(int) + ground.mask_of("-") + true_path.swept()
     height_m, width_m = (side * ground.pixel_mm / 1000 for side in shades.shape)
     inches = _LONG_SIDE_INCHES / max(height_m, width_m)
@@ -52,8 +53,8 @@ def draw_true_path(true_path: TruePath, title: str) -> "Figure":
     dock.set(color=DOCK, label="dock", zorder=5)
     axes.add_patch(dock)
     axes.add_patch(Circle((xs[-1], ys[-1]), radius_m, fc=ROBOT, ec=WALL, label="robot", zorder=4))
-    nose = (xs[-1] + radius_m * cos(true_path.heading), ys[-1] - radius_m * sin(true_path.heading))
-    axes.plot((xs[-1], nose[0]), (ys[-1], nose[1]), color=WALL, linewidth=1, zorder=5)
+    front = (xs[-1] + radius_m * cos(true_path.heading), ys[-1] - radius_m * sin(true_path.heading))
+    axes.plot((xs[-1], front[0]), (ys[-1], front[1]), color=WALL, linewidth=1, zorder=5)
 
     patches = [Patch(fc=colour, ec=WALL, lw=0.5, label=name) for name, colour in colours.items()]
     figure.legend(

@@ -21,7 +21,7 @@ _LONG_SIDE_INCHES = 7
 _MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
 _MIN_DOT_POINTS = 3  # smaller cells show their dirt as a colour
 _TITLE_CHARACTERS = 70
-_MAX_VECTOR_SEGMENTS = 50_000
+_MAX_VECTOR_SEGMENTS = 50_000  # a longer path is drawn as pixels, to keep an SVG file small
 
 
 def check_picture_name(path: Path) -> None:
@@ -47,6 +47,7 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     axes = figure.subplots()
     lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
     axes.set_title("\n".join(lines), fontsize=11, parse_math=False)
+    # Each cell's index into `colours` below.
     shades = scene.floor * (1 + (scene.trail > 0))
     dots = cell_points >= _MIN_DOT_POINTS
     if not dots:
@@ -58,7 +59,7 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
 
     xs, ys = _path_lines(scene)
     if len(xs):
-        dense = len(xs) > 3 * _MAX_VECTOR_SEGMENTS
+        dense = len(xs) > 3 * _MAX_VECTOR_SEGMENTS  # a segment is two ends and a gap
         width_points = min(cell_points / 9, 2)
         axes.plot(xs, ys, color=PATH, linewidth=width_points, label="path", rasterized=dense)
     rows, columns = np.nonzero(scene.dirt)
@@ -97,7 +98,7 @@ def _path_lines(scene: Scene) -> tuple[list[float], list[float]]:
     xs: list[float] = []
     ys: list[float] = []
     for move in MOVES:
-        for y, x in np.argwhere(scene.trail >> move & 1).tolist():
+        for y, x in np.argwhere((scene.trail >> move) & 1).tolist():
             xs += (x, x + DX[move], np.nan)
             ys += (y, y + DY[move], np.nan)
     return xs, ys

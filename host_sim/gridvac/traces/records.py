@@ -29,8 +29,8 @@ class RoomRecord(BaseModel, allow_inf_nan=False):
     start: _Pose
     docked: _Pose
     origin: _Pose  # of the agent's own grid
-    pitch_mm: float = Field(ge=1, le=100_000)  # of that grid
-    cliffs: list[tuple[float, float, float, float]]
+    pitch_mm: float = Field(ge=1, le=100_000)  # the side of a cell of that grid
+    cliffs: list[tuple[float, float, float, float]]  # left, top, right, bottom
 
     def cell_of(self, x_mm: float, y_mm: float) -> Place:
         return int(x_mm // self.cell_mm), int(y_mm // self.cell_mm)
@@ -46,12 +46,14 @@ class MotionRecord(BaseModel, allow_inf_nan=False):
     state: str  # the firmware's, at its end
     path: list[Place]
     heading: float
-    believed: Place
-    swept: float
+    believed: Place  # where the firmware thinks that it is
+    swept: float  # the share of the reachable floor, so far
     removed: list[tuple[_Coordinate, _Coordinate, _Count]]  # x, y, units
 
 
 class Header(BaseModel):
+    """A trace's first line: the room as the run starts, and what its agents are told."""
+
     format: int = FORMAT
     scenario: str
     seed: int
@@ -81,7 +83,7 @@ class Readings(BaseModel):
     def of(cls, percept: Percept) -> Self:
         return cls.model_validate(
             {
-                "walls": [ACTION_NAMES[move] for move in MOVES if percept.walls >> move & 1],
+                "walls": [ACTION_NAMES[move] for move in MOVES if (percept.walls >> move) & 1],
                 "blocked": percept.blocked,
                 "dirt": percept.dirt,
                 "battery": None if percept.battery == ABSENT else percept.battery,
@@ -94,7 +96,9 @@ class Readings(BaseModel):
     def percept(self) -> Percept:
         percept = Percept()
         percept.walls = sum(1 << move for move in MOVES if ACTION_NAMES[move] in self.walls)
-        percept.blocked, percept.dirt, percept.steps_left = self.blocked, self.dirt, self.steps_left
+        percept.blocked = self.blocked
+        percept.dirt = self.dirt
+        percept.steps_left = self.steps_left
         percept.battery = ABSENT if self.battery is None else self.battery
         percept.beacon = ABSENT if self.beacon is None else self.beacon
         percept.x, percept.y = self.position or (ABSENT, ABSENT)
@@ -135,7 +139,9 @@ class FaultRecord(BaseModel):
 
 
 class Step(BaseModel):
-    t: _Count
+    """One robot's percept and action, and what came of them."""
+
+    t: _Count  # the step's number, from 0
     robot: int = Field(ge=0, lt=MAX_ROBOTS)
     percept: Readings
     action: Literal[_Side, "suck", "idle", "stop"]
@@ -144,7 +150,7 @@ class Step(BaseModel):
     regrew: list[_Place]
     score: float | None = None  # the run's, had it ended here
     truth: Readings | None = None  # where noise or a fault changed the percept
-    mishaps: list[FaultRecord] = []  # before the percept
+    mishaps: list[FaultRecord] = []  # the faults just before the percept, under the format's key
     motion: MotionRecord | None = None
 
 

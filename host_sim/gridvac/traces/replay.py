@@ -21,9 +21,9 @@ _MAY_CHANGE = ("agent.", "link.", "target.")  # the rest is already in the perce
 
 @dataclass(frozen=True)
 class Replay:
-    matched: int  # actions
+    matched: int  # how many actions were the same
     recorded: Step | None = None  # the first that differs
-    answered: str | None = None
+    answered: str | None = None  # what the agent did in its place
 
 
 def replay(

@@ -39,7 +39,7 @@ class Result:
     at_dock: bool
     score: float
     mean_clean: float
-    dirt_sos: int
+    dirt_sos: int  # the sum of the squares of each cell's dirt
     dirt_sos_mean: float
     efficiency: float
     mapped: float

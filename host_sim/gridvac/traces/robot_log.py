@@ -16,6 +16,10 @@ from gridvac_fw.app.log import RECORD_FORMAT
 
 _RECORD = struct.Struct(RECORD_FORMAT)
 _FORMAT = 1
+# The parts of a record's first byte.
+_ACTION_MASK = 0b0111
+_BLOCKED_BIT = 0b1000
+_DIRT_SHIFT = 4
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class LoggedRun:
     is_cut_short: bool  # within a record
 
 
-class _Head(BaseModel, strict=True):
+class _LogHead(BaseModel, strict=True):
     format: int
     agent: str = Field(pattern=r"^[\w.:]+$")
     briefing: dict[str, Any]
@@ -33,7 +37,7 @@ class _Head(BaseModel, strict=True):
 
 
 def head_of(log: bytes | bytearray) -> dict[str, Any]:
-    """`format`, `agent`, `briefing` and `steps`."""
+    """The log's first line, which has `format`, `agent`, `briefing` and `steps`."""
     head: dict[str, Any] = json.loads(log.partition(b"\n")[0])
     return head
 
@@ -41,13 +45,14 @@ def head_of(log: bytes | bytearray) -> dict[str, Any]:
 def decoded(flags: int, battery: int, beacon: int, steps_left: int) -> tuple[Percept, int]:
     """The percept and the action of one record."""
     percept = Percept()
-    percept.blocked, percept.dirt = bool(flags & 8), flags >> 4
+    percept.blocked = bool(flags & _BLOCKED_BIT)
+    percept.dirt = flags >> _DIRT_SHIFT
     percept.battery, percept.beacon, percept.steps_left = battery, beacon, steps_left
-    return percept, flags & 7
+    return percept, flags & _ACTION_MASK
 
 
 def logged_run(log: bytes) -> LoggedRun:
-    """As a trace, whose floor is the cells that the robot believes it was on.
+    """The log as a trace, whose floor is the cells that the robot believes it was on.
 
     Raises ValueError, with the reason, when the log is damaged.
     """
@@ -67,9 +72,9 @@ def logged_run(log: bytes) -> LoggedRun:
 
 
 def _header(log: bytes) -> tuple[Header, int]:
-    """With no floor yet, and the run's limit of steps."""
+    """A header that has no floor yet, and the run's step limit."""
     try:
-        head = _Head.model_validate(head_of(log))
+        head = _LogHead.model_validate(head_of(log))
         options = head.briefing["options"]
         validated({f"agent.{name}": value for name, value in options.items()})
         header = Header(
@@ -104,7 +109,8 @@ def _path(steps: list[Step]) -> list[Place]:
     """The start, and the cell after each step. The next percept tells whether a move succeeded."""
     path = [(0, 0)]
     for t, step in enumerate(steps):
-        (x, y), action = path[-1], ACTION_NAMES.index(step.action)
+        x, y = path[-1]
+        action = ACTION_NAMES.index(step.action)
         moved = action in MOVES and t + 1 < len(steps) and not steps[t + 1].percept.blocked
         path.append((x + DX[action], y + DY[action]) if moved else (x, y))
     return path

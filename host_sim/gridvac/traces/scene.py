@@ -23,6 +23,7 @@ class TruePath:
     heading: float
 
     def swept(self) -> Mask:
+        """The reachable pixels within the body's radius of the path, by a distance transform."""
         from scipy.ndimage import distance_transform_edt
 
         reachable, pixel_mm = self.ground.mask_of("-"), self.ground.pixel_mm
@@ -69,9 +70,9 @@ class Scene:
             if fault.cell is None:
                 continue
             x, y = fault.cell
-            if fault.robot is None:
+            if fault.robot is None:  # an obstacle came or went
                 self.floor[y, x] = fault.kind == "cleared"
-            else:
+            else:  # a robot was carried
                 self.robots[fault.robot] = fault.cell
                 self.trail[y, x] |= VISITED
 

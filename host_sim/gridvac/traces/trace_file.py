@@ -48,7 +48,7 @@ class TraceWriter:
 
 
 def read_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header, Iterator[Step]]:
-    """The steps are read as they are asked for. After the last, `result` gets the trace's."""
+    """The header, and the steps, which are read lazily. After the last, `result` is filled in."""
     lines = _json_lines(path)
     number, first = next(lines, (1, {}))
     with naming(path):

@@ -21,8 +21,9 @@ from gridvac_fw.mapping.grid import DIRT_LEFT, TERRAIN, VISITED
 _SUMMARY = struct.Struct(SUMMARY_FORMAT)
 _MARGIN_CELLS = 6  # a map that has slipped reaches past the room
 _MAX_MAP_CELLS = 4 << 20
-_DIRTY = 4
-_SHOWN = bytes(cell & TERRAIN | (_DIRTY if cell & DIRT_LEFT else 0) for cell in range(256))
+_DIRTY = 4  # as DIRTY in static/belief.js
+# What the page is sent for each value of a cell in an agent's map.
+_SHOWN = bytes((cell & TERRAIN) | (_DIRTY if cell & DIRT_LEFT else 0) for cell in range(256))
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,21 @@ def canvas_of(header: Header) -> Canvas:
     if ground is None:
         shift = -_MARGIN_CELLS
         return Canvas(width - 2 * shift, height - 2 * shift, (1, 0, 0, 1, shift, shift))
-    # A board's robot has a pitch of its own, and its east is where it faced at the start.
-    (x_mm, y_mm, heading), scale = ground.origin, ground.pitch_mm / ground.cell_mm
+    # A board's robot has a cell size of its own, and its east is where it faced at the start.
+    x_mm, y_mm, heading = ground.origin
+    scale = ground.pitch_mm / ground.cell_mm
     reach = ceil(min(hypot(width, height) / scale, MAX_SIDE_CELLS // 2))
-    c, s, middle = scale * cos(heading), scale * sin(heading), reach + 0.5
+    # A rotation and a scaling, which put the canvas's middle cell on the robot's origin.
+    c, s = scale * cos(heading), scale * sin(heading)
+    middle = reach + 0.5
     x, y = x_mm / ground.cell_mm - middle * (c + s), y_mm / ground.cell_mm - middle * (c - s)
     return Canvas(2 * reach + 1, 2 * reach + 1, (c, -s, s, c, x, y))
 
 
 class Beliefs:
     def __init__(self, header: Header, ask: AskBelief) -> None:
-        canvas, self._on_the_grid = canvas_of(header), header.ground is None
+        canvas = canvas_of(header)
+        self._on_the_grid = header.ground is None
         self._copies = [
             _MapCopy(partial(ask, robot), canvas) for robot in range(len(header.agents))
         ]
@@ -61,13 +66,18 @@ class Beliefs:
         for fault in step.mishaps:
             if fault.robot is not None and fault.cell and fault.robot < len(self._places):
                 self._places[fault.robot] = fault.cell
-        (x, y), self._places[step.robot] = self._places[step.robot], step.at
+        x, y = self._places[step.robot]  # where it was when it sensed
+        self._places[step.robot] = step.at
         place = (x + _MARGIN_CELLS, y + _MARGIN_CELLS) if self._on_the_grid else self._middle
         return self._copies[step.robot].update(place)
 
 
 class _MapCopy:
-    """Of one robot's map, whose (0, 0) lies where the robot truly was when it began that map."""
+    """A copy of one robot's map, whose (0, 0) lies where the robot was when it began that map.
+
+    Each summary from the agent has the cells round the robot and a CRC of the whole map. The whole
+    is fetched only when the patched copy fails that check.
+    """
 
     def __init__(self, ask: Callable[[bytes], bytes], canvas: Canvas) -> None:
         self._ask, self._canvas = ask, canvas
@@ -79,7 +89,7 @@ class _MapCopy:
     def update(self, true_place: Place) -> dict[str, Any] | None:
         summary = self._ask(b"") if self._has_offered else b""
         if len(summary) < _SUMMARY.size:
-            self._has_offered = self._origin is not None  # one that starts with none has none
+            self._has_offered = self._origin is not None  # if it never had a map, stop asking
             return None
         x, y, dock_x, dock_y, left, top, width, height, crc = _SUMMARY.unpack_from(summary)
         is_fresh = self._resize(left, top, width, height)
@@ -101,7 +111,7 @@ class _MapCopy:
         }
 
     def _resize(self, left: int, top: int, width: int, height: int) -> bool:
-        """True if it had to start empty, as the map has not simply grown."""
+        """Fit the copy to the map. True if the map has not simply grown, so the copy is cleared."""
         old_width, old_height = self._width, self._height
         column, row = self._left - left, self._top - top
         if (column, row, width, height) == (0, 0, old_width, old_height):
@@ -121,7 +131,8 @@ class _MapCopy:
         """The indexes that the summary's window changed, and what follows the window."""
         cells, changed, at = self._cells, [], _SUMMARY.size
         for start, end in spans:
-            piece, at = summary[at : at + end - start], at + end - start
+            piece = summary[at : at + end - start]
+            at += end - start
             if piece != cells[start:end]:
                 changed += [i for i, cell in enumerate(piece, start) if cell != cells[i]]
                 cells[start : start + len(piece)] = piece

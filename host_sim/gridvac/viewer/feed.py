@@ -10,7 +10,7 @@ from gridvac.errors import GridvacError
 Send = Callable[[str], None]  # takes one message, as JSON
 
 _POLL_S = 0.25
-_ENDING_S = 8  # a link gives up by then, but a user's agent may never return
+_CANCEL_WAIT_S = 8  # a link times out by then, but a user's agent may never return
 
 
 class _Cancelled(BaseException):
@@ -18,6 +18,8 @@ class _Cancelled(BaseException):
 
 
 class Feed:
+    """A bounded queue. The job runs in a thread, and waits while a batch lies unread."""
+
     def __init__(self, job: Callable[[Send], None]) -> None:
         self._changed = Condition()
         self._messages: list[str] = []
@@ -40,7 +42,7 @@ class Feed:
         with self._changed:
             self._is_cancelled = True
             self._changed.notify_all()
-        self._thread.join(_ENDING_S)
+        self._thread.join(_CANCEL_WAIT_S)
 
     def _send(self, message: str) -> None:
         with self._changed:
@@ -59,9 +61,9 @@ class Feed:
             pass
         except GridvacError as failure:
             error = str(failure)
-        except Exception as fault:  # ours; the page must still hear that the run is over
+        except Exception as bug:  # in gridvac; the page must still hear that the run is over
             traceback.print_exc()
-            error = f"gridvac failed with {type(fault).__name__}; its terminal has the details"
+            error = f"gridvac failed with {type(bug).__name__}; its terminal has the details"
         with self._changed:
             if error:
                 self._messages.append(json.dumps({"error": error}))

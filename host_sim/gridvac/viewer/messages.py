@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gridvac.physical.simulation import RobotSimulation
 
 MAX_ACTIONS = 1_000_000  # the page holds them all
-_Believe = Callable[[Step], dict[str, Any] | None]
+_BeliefAfter = Callable[[Step], dict[str, Any] | None]
 
 
 def show_run(
@@ -36,13 +36,13 @@ def show_run(
 ) -> None:
     with closing(_Replayer(agents, HostTarget(), send)) as replayer:
 
-        def believe(header: Header) -> _Believe:
+        def follow_beliefs(header: Header) -> _BeliefAfter:
             # A board's agent is inside its robot's program, and may be a whole step ahead.
             if not isinstance(simulation, Simulation):
                 return replayer.start(header)
             return Beliefs(header, simulation.session.ask_belief).after
 
-        result = simulation.run(target, [_MessageSender(send, believe)])
+        result = simulation.run(target, [_MessageSender(send, follow_beliefs)])
     _send_result(send, result.to_dict())
 
 
@@ -91,34 +91,39 @@ def _send_result(send: Send, result: Mapping[str, Any]) -> None:
 
 
 class _MessageSender:
-    def __init__(self, send: Send, believe: Callable[[Header], _Believe]) -> None:
-        self._send, self._start_believing = send, believe
+    """An observer that sends the page each record, with the agent's belief added."""
+
+    def __init__(self, send: Send, follow_beliefs: Callable[[Header], _BeliefAfter]) -> None:
+        self._send, self._follow_beliefs = send, follow_beliefs
         self._actions = 0
 
     def start(self, header: Header) -> None:
         shown = header.model_dump_json(exclude={"settings"})
         self._send(f'{{"header":{shown},"canvas":{json.dumps(asdict(canvas_of(header)))}}}')
-        self._believe = self._start_believing(header)
+        self._belief_after = self._follow_beliefs(header)
 
     def step(self, step: Step) -> None:
         self._actions += 1
         if self._actions > MAX_ACTIONS:
             raise InputError(f"the page shows the first {MAX_ACTIONS:,} actions of a run")
         record = step.model_dump_json(exclude_defaults=True)
-        if belief := self._believe(step):
+        if belief := self._belief_after(step):
             record = f'{record[:-1]},"belief":{json.dumps(belief)}}}'
         self._send(record)
 
 
 class _Replayer:
-    """Records hold no beliefs, so fresh agents get the percepts for as long as they act alike."""
+    """Recovers the beliefs, which records do not hold, by feeding the percepts to fresh agents.
+
+    It gives up at the first action that differs from the record.
+    """
 
     def __init__(self, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
         self._known, self._target, self._send = {each.name: each for each in agents}, target, send
         self._stack = ExitStack()
         self._beliefs: Beliefs | None = None
 
-    def start(self, header: Header) -> _Believe:
+    def start(self, header: Header) -> _BeliefAfter:
         if missing := [name for name in header.agents if name not in self._known]:
             self._give_up(f"To see what {missing[0]} believes, name its file with --agent.")
             return self._after
@@ -140,10 +145,8 @@ class _Replayer:
         if self._beliefs is None:
             return None
         try:
-            if (
-                ACTION_NAMES[self._session.agents[step.robot](step.percept.percept())]
-                == step.action
-            ):
+            action = self._session.agents[step.robot](step.percept.percept())
+            if ACTION_NAMES[action] == step.action:
                 return self._beliefs.after(step)
             reason = "the agent now acts otherwise than in the record"
         except GridvacError as error:

@@ -20,7 +20,7 @@ from gridvac.viewer.worlds import WorldRequest, Worlds, as_file
 
 
 class Viewer:
-    """Making one checks the input. `source` is a trace, a scenario's file or its name."""
+    """The constructor checks the input. `source` is a trace, a scenario's file or its name."""
 
     def __init__(
         self,
@@ -46,6 +46,7 @@ class Viewer:
             simulation_of(self.worlds.first, first, seed, board)
 
     def offer(self) -> dict[str, Any]:
+        """What the page may choose from, and what it starts with."""
         return self.worlds.offer() | {
             "launch": self._launch,
             "image_suffixes": list(IMAGE_SUFFIXES),
@@ -58,7 +59,10 @@ class Viewer:
         }
 
     def start(self, request: WorldRequest | None) -> str:
-        """The id of a new run, or with no request of the trace. A refusal ends no run."""
+        """Start a run, or the trace if there is no request, and return its id.
+
+        The run before it is cancelled, unless the request is refused.
+        """
         if request:
             scenario, agents = self.worlds.resolve(request)
             simulation = simulation_of(scenario, agents, request.seed, self._board)

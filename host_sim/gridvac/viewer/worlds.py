@@ -16,7 +16,8 @@ from gridvac.errors import unknown
 from gridvac.targets.agents import AgentSource, find_agent
 from gridvac_fw.agents import BUILT_IN
 
-_FOR_EVERY_SCENARIO = ("agent.", "link.", "target.", "physics.")  # of the start-up settings
+# The start-up settings that still apply when the page chooses another scenario.
+_FOR_EVERY_SCENARIO = ("agent.", "link.", "target.", "physics.")
 _NOISE = ("missed_wall", "wrong_dirt", "beacon_sigma")
 _MAX_SEED = 2**53  # the page's numbers are exact up to here
 _Row = Annotated[str, Field(max_length=MAX_SIDE_CELLS)]
@@ -29,7 +30,7 @@ class Drawing(BaseModel, extra="forbid"):
 
 
 class WorldRequest(BaseModel, extra="forbid"):
-    """The settings check the ranges."""
+    """What the page's form sends. Ranges are checked when it becomes settings."""
 
     scenario: str
     agents: list[str] = Field(min_length=1, max_length=MAX_ROBOTS)
@@ -69,7 +70,7 @@ def _without_places(own: Settings) -> dict[str, object]:
 
 
 class Worlds:
-    """Making one checks what was given at start-up."""
+    """The scenarios and agents on offer. The constructor checks what was given at start-up."""
 
     def __init__(self, first: str, settings: Mapping[str, object], agents: Sequence[str]) -> None:
         given = dotted(settings)

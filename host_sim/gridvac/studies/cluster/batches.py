@@ -17,6 +17,7 @@ from gridvac.studies.cluster.worker import BATCH_S, release
 from gridvac.studies.run_spec import Finished
 
 _MAX_BATCH_RUNS = 500
+_MAX_BATCH_GROWTH = 4  # from one batch to the next, as a few quick runs say little of the rest
 _TASKS_PER_THREAD = 3  # above 2, Dask spreads tasks that share an input over all its workers
 _CHECK_EVERY_S = 0.5
 
@@ -25,7 +26,9 @@ def as_finished(
     scheduler: Scheduler, bundle: bytes, total_runs: int
 ) -> Generator[Finished, None, None]:
     window = _Window(scheduler, bundle)
-    unsent, batch_runs, checked_s = range(total_runs), 1, -_CHECK_EVERY_S
+    unsent = range(total_runs)
+    batch_runs = 1  # adapts, so that a batch takes about BATCH_S
+    checked_s = -_CHECK_EVERY_S
     while unsent or window.batches:
         if time.monotonic() > checked_s + _CHECK_EVERY_S:
             width = _TASKS_PER_THREAD * scheduler.wait_for_threads()
@@ -41,12 +44,14 @@ def as_finished(
         yield from finished
         if finished:
             fitting_runs = int(len(finished) * BATCH_S / max(took_s, 1e-6))
-            batch_runs = max(1, min(fitting_runs, 4 * batch_runs, _MAX_BATCH_RUNS))
+            batch_runs = max(1, min(fitting_runs, _MAX_BATCH_GROWTH * batch_runs, _MAX_BATCH_RUNS))
         if left := batch[len(finished) :]:
             window.submit(left)
 
 
 class _Window:
+    """The batches that have been submitted and have not come back."""
+
     def __init__(self, scheduler: Scheduler, bundle: bytes) -> None:
         self.batches: dict[Any, range] = {}  # the runs' numbers, by future
         self._scheduler, self._task = scheduler, _portable_task()
@@ -65,7 +70,7 @@ class _Window:
         future.add_done_callback(self._done.put)
 
     def next_done(self) -> tuple[range, list[Finished], float]:
-        """A batch, those of its runs that finished, and their seconds. Empty after a while."""
+        """A batch, those of its runs that finished, and their seconds. Empty on a timeout."""
         with suppress(Empty):
             future = self._done.get(timeout=_CHECK_EVERY_S)
             return self.batches.pop(future), *self._result(future)

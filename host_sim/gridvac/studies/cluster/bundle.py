@@ -1,4 +1,4 @@
-"""A study's specs with the user's files that they need, for workers that cannot see them."""
+"""A study's run specs with the user's files that they need, for workers that cannot see them."""
 
 import linecache
 import os
@@ -18,7 +18,7 @@ from gridvac.studies.run_spec import RunSpec
 
 @dataclass
 class Bundle:
-    """Each of the user's folders has a numbered one on the worker."""
+    """All that a worker is sent. Each of the user's folders becomes a numbered folder there."""
 
     seeds: range
     specs: list[RunSpec] = field(default_factory=list)  # their paths are relative to the bundle
@@ -36,7 +36,7 @@ class Bundle:
         return place
 
     def unpack(self, root: Path) -> list[RunSpec]:
-        """Only for a process that serves this study alone."""
+        """Write the files under `root`. This changes `sys.path`, so use a separate process."""
         for place, content in self.files.items():
             (root / place).parent.mkdir(parents=True, exist_ok=True)
             (root / place).write_bytes(content)

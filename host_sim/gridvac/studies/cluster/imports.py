@@ -12,8 +12,9 @@ from typing import Any
 
 
 def with_imports(files: Iterable[Path], folder: Path) -> list[Path]:
-    """Read, not run, since a function may import a module only late in some run.
+    """The files, and all that they import from `folder`.
 
+    They are parsed and not run, since a function may import a module only late in some run.
     The standard modulefinder fails on a package that has no `__init__.py`.
     """
     found = list(dict.fromkeys(files))

@@ -20,8 +20,8 @@ from typing import IO, Any, cast
 
 import gridvac_fw
 
-BATCH_S = 0.25  # a task costs Dask some milliseconds
-_IDLE_S = 5  # a worker is not told that a study is over
+BATCH_S = 0.25  # how long a batch should take; a task costs Dask some milliseconds
+_IDLE_S = 5  # a child that has been idle this long ends, as nothing says that a study is over
 _POLL_S = 0.2
 
 _idle: dict[tuple[str, int], tuple["_Child", threading.Timer]] = {}  # by study and thread
@@ -47,7 +47,7 @@ def run_batch(study: str, bundle: bytes, batch: range) -> tuple[list[bytes], flo
     child = _take_idle(key) or _Child(bundle, dask_worker.local_directory)
     child.send(batch)
     outcomes: list[bytes] = []
-    crashes, crash_outcome = 0, b""
+    crashes, crash_outcome = 0, b""  # the outcome to report if the child dies in this run
     while task.state != "cancelled":
         match child.receive():
             case "starting", if_it_crashes:
@@ -61,7 +61,7 @@ def run_batch(study: str, bundle: bytes, batch: range) -> tuple[list[bytes], flo
             case "died", _:
                 child.close()
                 crashes += 1
-                if crashes > 1 and crash_outcome:  # once may have been no fault of the run's
+                if crashes > 1 and crash_outcome:  # one crash may have had another cause
                     return [*outcomes, crash_outcome], BATCH_S
                 if crashes > 1:
                     return f"the worker {dask_worker.address} cannot start a run; see its log"
@@ -90,7 +90,7 @@ def _leave_idle(key: tuple[str, int], child: "_Child") -> None:
 
 
 class _Child:
-    """Not from multiprocessing, which refuses children to Dask's daemonic workers."""
+    """A process of child.py. multiprocessing refuses children to Dask's daemonic workers."""
 
     def __init__(self, bundle: bytes, worker_folder: str) -> None:
         self._folder = tempfile.mkdtemp(prefix="gridvac-", dir=worker_folder)

@@ -28,11 +28,11 @@ export function drawBelief(canvas, recording, robot, frame) {
   if (belief.dock) drawDock(pen, ...inRoom(belief.dock), markSize(cellPx, 0.96));
   drawBelievedPlace(pen, ...inSight(canvas, recording, believed), markSize(cellPx));
   const isStale = recording.turnOf(robot).frame !== frame;
-  const isAstray = Math.hypot(believed[0] - truly[0], believed[1] - truly[1]) > 0.7;
-  if (isAstray && !isStale) drawTruePlace(pen, ...truly, markSize(cellPx));
+  const isMisplaced = Math.hypot(believed[0] - truly[0], believed[1] - truly[1]) > 0.7;
+  if (isMisplaced && !isStale) drawTruePlace(pen, ...truly, markSize(cellPx));
 }
 
-/** A robot that is badly lost thinks that it is far outside the room. */
+/** Keeps a place on the canvas, as a lost robot may think that it is far outside the room. */
 function inSight(canvas, { width, height }, [x, y]) {
   const { cellPx, left, top } = fit(canvas, width, height);
   const clamp = (at, cells, marginPx) => Math.max(0.5 - marginPx / cellPx, Math.min(at, cells - 0.5 + marginPx / cellPx));

@@ -98,7 +98,7 @@ export function hatch(pen, left, top, width, height, gap) {
   pen.restore();
 }
 
-// As the pips on a die, for one to nine units.
+// As the pips on a die, for one to nine units. Each digit is a place in a 3×3 grid, row by row.
 const PIPS = ["4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
 
 /** Adds to the current path. */

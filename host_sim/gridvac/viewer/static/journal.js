@@ -1,4 +1,4 @@
-// Arrays whose every change is written down, so that they can be wound to any earlier frame.
+// Arrays with a log of their changes (delta encoding), so that they can be wound to any frame.
 
 const INDEX_BITS = 24;
 const INDEX_MASK = (1 << INDEX_BITS) - 1;

@@ -3,7 +3,7 @@
 import { byId, readable } from "./dom.js";
 import { SPEEDS } from "./player.js";
 
-const LEAP = 100;
+const LEAP = 100; // steps, for an arrow key with Shift
 
 export function wireTransport(player, restart) {
   const toggle = () => player.play(!player.playing);
