@@ -1,8 +1,12 @@
 """What a target needs of the simulated chip that it runs a robot's firmware on."""
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from gridvac_fw.devices.interfaces import Chip
+if TYPE_CHECKING:
+    from gridvac_fw.devices.interfaces import Chip
+else:
+    # When it runs, the firmware's `Chip` is a plain class, which a Protocol cannot extend.
+    Chip = type(Protocol)("Chip", (Protocol,), {})
 
 
 class TargetChip(Chip, Protocol):
