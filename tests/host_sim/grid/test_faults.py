@@ -176,7 +176,7 @@ def test_a_fault_that_never_comes_changes_nothing():
     assert in_flats(late, count=1)[0].digest == in_flats([], count=1)[0].digest
 
 
-def test_a_trace_names_mishaps_only_where_they_happen_and_replays_on_micropython(
+def test_a_trace_names_faults_only_where_they_happen_and_replays_on_micropython(
     micropython, tmp_path
 ):
     faults = [{"kind": "carried", "at": 20}]
@@ -248,7 +248,7 @@ def test_it_covers_and_parks_with_a_faulty_sensor(sensor, kind):
         assert result.visited == result.reachable
 
 
-def test_with_no_gauge_it_counts_its_energy_and_stays_parked():
+def test_with_no_battery_reading_it_counts_its_energy_and_stays_parked():
     fault = {"kind": "dead", "sensor": "battery", "at": 5}
     assert all(map(parked, in_flats(fault, {"robot.battery": 50})))
 

@@ -146,7 +146,8 @@ def test_every_real_map_loads(cli, shared_maps):
 )
 def test_most_of_a_real_scan_is_reachable(cli, shared_maps, file, free_pixels):
     cells = cli("map", shared_maps / "ros" / file, "--json").json["reachable"]
-    assert 0.6 <= cells * 36 / free_pixels <= 0.9
+    pixels_per_cell = 6 * 6  # cells of 300 mm, and pixels of 50 mm
+    assert 0.6 <= cells * pixels_per_cell / free_pixels <= 0.9
 
 
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9)).filter(np.any))

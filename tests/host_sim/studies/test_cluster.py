@@ -37,18 +37,18 @@ asyncio.run(serve())
 AGENT = """\
 import random
 import numpy as np
-import habits
+import state
 
 def agent(bumpers, dirty):
     from late.sides import SIDES
-    habits.calls += 1
-    if random.random() < habits.RISK:
-        raise ValueError(habits.calls)
-    return "suck" if dirty else SIDES[(habits.calls + np.random.randint(2)) % 4]
+    state.calls += 1
+    if random.random() < state.RISK:
+        raise ValueError(state.calls)
+    return "suck" if dirty else SIDES[(state.calls + np.random.randint(2)) % 4]
 """
 FILES = {
     "mine.py": AGENT,
-    "habits.py": "calls = 0\nRISK = 0\n",
+    "state.py": "calls = 0\nRISK = 0\n",
     "late/sides.py": "SIDES = ['north', 'east', 'south', 'west']\n",
     "plan.txt": "----\n-O--\n",
     "ai.map": "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n",
@@ -106,12 +106,12 @@ def own_files(cli, monkeypatch):
     connect = connection.connect
     monkeypatch.setattr(connection, "connect", lambda to: shutil.rmtree(folder) or connect(to))
     yield folder
-    for name in ("twin", "traits", "late", "late.sides"):
+    for name in ("twin", "twin_state", "late", "late.sides"):
         sys.modules.pop(name, None)
 
 
 @pytest.fixture
-def impatient():
+def short_timeout():
     with dask.config.set({"distributed.comm.timeouts.connect": "0.1s"}):
         yield
 
@@ -126,9 +126,9 @@ def wait_until(condition):
 
 
 def imported_agent(folder, monkeypatch):
-    """With a helper of its own, since a file's runs would share one that is loaded here."""
-    (folder / "twin.py").write_text(AGENT.replace("import habits", "import traits as habits"))
-    shutil.copy(folder / "habits.py", folder / "traits.py")
+    """A copy of mine.py, imported. It has its own state module, which mine.py must not share."""
+    (folder / "twin.py").write_text(AGENT.replace("import state", "import twin_state as state"))
+    shutil.copy(folder / "state.py", folder / "twin_state.py")
     monkeypatch.syspath_prepend(folder)
     return importlib.import_module("twin").agent
 
@@ -156,12 +156,12 @@ def test_without_dask_the_extra_is_named(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("accepts", [False, True])
-def test_an_unreachable_scheduler_is_named(cli, impatient, accepts):
-    with socket.socket() as mute:
-        mute.bind(("127.0.0.1", 0))
+def test_an_unreachable_scheduler_is_named(cli, short_timeout, accepts):
+    with socket.socket() as silent_port:
+        silent_port.bind(("127.0.0.1", 0))
         if accepts:
-            mute.listen()
-        outcome = cli("study", "room", "--cluster", f"127.0.0.1:{mute.getsockname()[1]}")
+            silent_port.listen()
+        outcome = cli("study", "room", "--cluster", f"127.0.0.1:{silent_port.getsockname()[1]}")
     assert (outcome.status, "cannot reach a Dask scheduler" in outcome.err) == (3, True)
 
 
@@ -172,37 +172,37 @@ def test_a_scheduler_without_workers_is_given_up(scheduler):
 
 
 def test_results_are_the_local_ones_though_a_worker_is_killed(scheduler, own_files, monkeypatch):
-    victim, _ = scheduler.add_worker(), scheduler.add_worker()
+    killed_worker, _ = scheduler.add_worker(), scheduler.add_worker()
     agents = ["reflex", "own/mine.py", imported_agent(own_files, monkeypatch)]
     counted, add, total_runs = [], RowStatistics.add, 3 * 3 * 20
 
-    def add_and_kill_midway(tally, run):
-        add(tally, run)
+    def add_and_kill_midway(statistics, run):
+        add(statistics, run)
         counted.append(run)
         if len(counted) == total_runs + 30:
-            victim.kill()
+            killed_worker.kill()
 
     monkeypatch.setattr(RowStatistics, "add", add_and_kill_midway)
     local = gridvac.study("own/s.toml", agents, runs=20, jobs=1)
     scheduler.client.wait_for_workers(2, timeout=60)
     remote = gridvac.study("own/s.toml", agents, runs=20, cluster=scheduler.address)
-    assert (victim.wait(), own_files.exists()) == (-signal.SIGKILL, False)
+    assert (killed_worker.wait(), own_files.exists()) == (-signal.SIGKILL, False)
     assert remote.to_dict() == local.to_dict()
     assert counted[total_runs:] == counted[:total_runs]  # digests and order included
 
 
 @pytest.mark.parametrize("as_object", [False, True])
-def test_the_first_fault_names_the_users_line(cluster, own_files, monkeypatch, as_object):
-    (own_files / "habits.py").write_text("calls = 0\nRISK = 0.005\n")
+def test_the_first_agent_error_names_the_users_line(cluster, own_files, monkeypatch, as_object):
+    (own_files / "state.py").write_text("calls = 0\nRISK = 0.005\n")
     agent = imported_agent(own_files, monkeypatch) if as_object else "own/mine.py"
-    faults = []
+    errors = []
     for where in ({"jobs": 1}, {"cluster": cluster.address}):
         with pytest.raises(gridvac.AgentError) as raised:
             gridvac.study("own/s.toml", agent, **where)
-        faults.append(str(raised.value))
-    assert faults[0] == faults[1]
+        errors.append(str(raised.value))
+    assert errors[0] == errors[1]
     file = own_files / ("twin.py" if as_object else "mine.py")
-    assert f"{file}, line 9: raise ValueError(habits.calls)" in faults[1]
+    assert f"{file}, line 9: raise ValueError(state.calls)" in errors[1]
 
 
 def test_an_agent_that_crashes_spares_the_worker(cli, cluster):

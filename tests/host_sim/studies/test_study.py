@@ -89,7 +89,8 @@ def test_micropython_gives_the_hosts_figures_and_its_own(micropython):
         for target in ("host", "micropython")
     )
     assert host.items() <= board.items()
-    assert board["agent_bytes"] > 0 == board["link_retries"]
+    assert board["agent_bytes"] > 0
+    assert board["link_retries"] == 0
 
 
 def test_a_device_takes_one_run_at_a_time():
@@ -202,7 +203,7 @@ def test_bad_arguments_fail_before_the_work_starts(cli, arguments, named):
         ("study.charts = [{y = 'enrgy'}]", "did you mean energy"),
     ],
 )
-def test_a_bad_study_file_is_named_with_its_fault(cli, text, named):
+def test_a_bad_study_file_is_named_with_its_problem(cli, text, named):
     Path("s.toml").write_text(text)
     outcome = cli("study", "s.toml")
     assert outcome.status == 2

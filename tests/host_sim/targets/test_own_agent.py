@@ -48,8 +48,8 @@ COUNTERS = """
 """
 COUNTER_NAMES = ["function", "with_helper", "with_cache", "Counting"]
 
-FAULTY = """
-    class Faulty:
+FAILING = """
+    class Failing:
         def __init__(self, briefing):
             self.steps = 0
 
@@ -146,7 +146,7 @@ def test_an_agent_that_cannot_be_copied_says_what_to_do():
 
 
 def test_an_exception_is_reported_with_the_step_the_percept_and_the_line(cli, target):
-    save("mine.py", FAULTY.replace("ANSWER", "1 // 0"))
+    save("mine.py", FAILING.replace("ANSWER", "1 // 0"))
     outcome = cli("run", "room", "--agent", "mine.py", "--target", target)
     assert outcome.status == 2
     for part in ("step 2", "walls", "dirt", "ZeroDivisionError", "mine.py", "line 8"):
@@ -154,14 +154,14 @@ def test_an_exception_is_reported_with_the_step_the_percept_and_the_line(cli, ta
 
 
 def test_an_unknown_action_is_reported_with_the_step_and_the_percept(cli, target):
-    save("mine.py", FAULTY.replace("ANSWER", "'up'"))
+    save("mine.py", FAILING.replace("ANSWER", "'up'"))
     outcome = cli("run", "room", "--agent", "mine.py", "--target", target)
     assert outcome.status == 2
     for part in ("mine.py", "step 2", "walls", "'up' is not an action", "north, east", "line"):
         assert part in outcome.err
 
 
-def test_a_fault_in_a_partial_or_a_callable_object_names_its_line():
+def test_an_agent_error_in_a_partial_or_a_callable_object_names_its_line():
     def steer(sides, bumpers, dirty):
         return sides[9]
 
@@ -174,8 +174,8 @@ def test_a_fault_in_a_partial_or_a_callable_object_names_its_line():
             gridvac.run("room", agent)
 
 
-def test_a_fault_in_a_study_names_the_case_and_the_seed(cli):
-    save("mine.py", FAULTY.replace("ANSWER", "1 // 0"))
+def test_an_agent_error_in_a_study_names_the_case_and_the_seed(cli):
+    save("mine.py", FAILING.replace("ANSWER", "1 // 0"))
     outcome = cli(
         "study", "room", "--agent", "mine.py", "--vary", "map.size=6,7", "--seed", 4, "--runs", 2
     )
@@ -186,7 +186,7 @@ def test_a_fault_in_a_study_names_the_case_and_the_seed(cli):
 
 @pytest.mark.parametrize("command", [["run"], ["study", "--runs", 2, "--jobs", 1]])
 def test_prints_stay_out_of_json(cli, command, target):
-    save("mine.py", "print('loading')\n" + dedent(FAULTY).replace("ANSWER", "'stop'"))
+    save("mine.py", "print('loading')\n" + dedent(FAILING).replace("ANSWER", "'stop'"))
     outcome = cli(*command, "room", "--agent", "mine.py", "--target", target, "--json")
     assert outcome.json
     assert "thinking" in outcome.err

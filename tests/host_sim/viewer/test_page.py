@@ -33,20 +33,20 @@ def browser():
 @pytest.fixture
 def view(browser, spawn):
     """Also checks that the page raises nothing, and asks no other site for anything."""
-    page, troubles = browser.new_page(viewport={"width": 1024, "height": 700}), []
-    page.on("pageerror", lambda error: troubles.append(error))
+    page, problems = browser.new_page(viewport={"width": 1024, "height": 700}), []
+    page.on("pageerror", lambda error: problems.append(error))
 
     def start(*arguments):
         page.server = spawn("view", "--no-browser", *arguments)
         url = page.server.stdout.readline().strip()
         assert url.startswith("http://127.0.0.1:"), page.server.stderr.read()
-        page.on("request", lambda asked: url[:-1] in asked.url or troubles.append(asked.url))
+        page.on("request", lambda asked: url[:-1] in asked.url or problems.append(asked.url))
         page.goto(url)
         return page
 
     yield start
     page.close()
-    assert not troubles
+    assert not problems
 
 
 def press(page, name):

@@ -75,7 +75,9 @@ def believed_rows(messages):
 @pytest.mark.parametrize("world", [HOME, HOME | {"scenario": "room"}, HOME | {"size": [30, 9]}])
 def test_with_exact_walls_the_belief_is_the_truth(serve, world):
     messages = messages_of(serve(), world)
-    (header, steps), rows = (messages[0]["header"], steps_in(messages)), believed_rows(messages)
+    header = messages[0]["header"]
+    steps = steps_in(messages)
+    rows = believed_rows(messages)
     for believed, true in zip("".join(rows), "".join(header["rows"]), strict=True):
         assert believed in ("?", true)
     assert "".join(rows).count("-") > 50
