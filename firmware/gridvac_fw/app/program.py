@@ -4,14 +4,14 @@ import binascii
 
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.agents import agent_class
-from gridvac_fw.app import calibration, trials
+from gridvac_fw.app import calibration, diagnostic_jobs
+from gridvac_fw.app.cleaning_job import Mission
 from gridvac_fw.app.log import LOG_FILE, Log
-from gridvac_fw.app.mission import Mission
 from gridvac_fw.devices.base import Base
 from gridvac_fw.devices.mpu6050 import Gyro
 from gridvac_fw.drive.motion import TICK_MS, Motion
 from gridvac_fw.drive.odometry import Odometry
-from gridvac_fw.drive.platform import Halt, Platform
+from gridvac_fw.drive.supervisor import Halt, Platform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ class Robot:
                 self._clean(self._mission, request) if verb == "clean" else self._mission.go_home()
             )
         else:
-            self._job = trials.start(verb, motion, request)
+            self._job = diagnostic_jobs.start(verb, motion, request)
         self.message = ""
         self.platform.begin(request.get("gyro", True), verb != "pulse")
 

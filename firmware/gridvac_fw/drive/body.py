@@ -2,11 +2,11 @@
 
 from gridvac_fw.agent import ABSENT, DX, DY, IDLE, SUCK, Briefing, Percept
 from gridvac_fw.devices.base import NEAR
-from gridvac_fw.drive.cells import Cells
+from gridvac_fw.drive.cell_navigator import Cells
 from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM, dock
 from gridvac_fw.drive.energy import Energy
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.platform import Halt
+from gridvac_fw.drive.supervisor import Halt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from math import atan2, cos, pi, sin, sqrt
 
 from gridvac_fw.devices.base import BOTH, LEFT
 from gridvac_fw.drive.odometry import nearest_turn
-from gridvac_fw.drive.platform import Halt, Platform
+from gridvac_fw.drive.supervisor import Halt, Platform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

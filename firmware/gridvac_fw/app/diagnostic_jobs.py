@@ -3,7 +3,7 @@
 from math import cos, pi, sin
 
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.platform import Halt
+from gridvac_fw.drive.supervisor import Halt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

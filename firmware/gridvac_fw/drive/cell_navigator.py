@@ -10,9 +10,9 @@ from gridvac_fw.agent import DX, DY, MOVES
 from gridvac_fw.devices.base import BOTH, LEFT
 from gridvac_fw.drive.motion import STUCK, Motion
 from gridvac_fw.drive.odometry import nearest_turn
-from gridvac_fw.drive.platform import Halt
+from gridvac_fw.drive.supervisor import Halt
 from gridvac_fw.drive.trail import CLEAR, DRIVEN, SHUT, Trail
-from gridvac_fw.drive.winding import Winding
+from gridvac_fw.drive.turn_balancer import Winding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from gridvac_fw.agents import agent_class
 from gridvac_fw.app.log import Log, record_of
 from gridvac_fw.drive.body import Body
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.platform import Halt
+from gridvac_fw.drive.supervisor import Halt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
