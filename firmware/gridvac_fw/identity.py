@@ -27,6 +27,7 @@ def installed_files(folder: str) -> list[str]:
 
 
 def firmware_hash(folder: str) -> bytes:
+    """The start of a SHA-256 over the names and contents of the installed files."""
     digest = hashlib.sha256()
     for path in installed_files(folder):
         digest.update(path.encode())

@@ -1,4 +1,4 @@
-"""What the board's `main.py` calls."""
+"""What the board's `main.py` calls: it starts the robot, if there is one, and serves the link."""
 
 import sys
 
@@ -22,7 +22,7 @@ def main() -> None:
 
 
 def _start_robot() -> "Robot | str":
-    """Or the reason why there is none. The link is served either way."""
+    """The running robot, or the reason why there is none. The link is served either way."""
     board = board_settings()
     if "robot" not in board:
         return f"this board was flashed as {board['name']}, which has no robot; flash another"
@@ -30,6 +30,7 @@ def _start_robot() -> "Robot | str":
         from gridvac_fw.devices.chip import MachineChip
         from gridvac_fw.devices.factory import open_base
 
+        # This stops the motors, so it comes before the slow import of the rest.
         chip = MachineChip()
         base = open_base(chip, board)
 

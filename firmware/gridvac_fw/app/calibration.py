@@ -1,4 +1,7 @@
-"""Measures of this one robot. They lie beside the firmware, where a new flash leaves them."""
+"""This robot's measured wheel size, wheel base and gyro scale.
+
+Their file lies outside the firmware's folder, so it survives `gridvac flash`.
+"""
 
 import json
 
@@ -8,16 +11,17 @@ if TYPE_CHECKING:
 
 CALIBRATION_FILE = "gridvac_calibration.json"
 MAX_CALIBRATION_BYTES = 1024
-_MAX_RATIO = 1.5  # to the board file's value
+_MAX_RATIO = 1.5  # to the board file's value, either way; more is a mistake, not a tolerance
 
 
 def nominal(board: "BoardConfig") -> dict[str, float]:
+    """The measures of a robot that has not been calibrated."""
     body = board["body"]
     return {"wheel_mm": body["wheel_mm"], "wheel_base_mm": body["wheel_base_mm"], "gyro_scale": 1}
 
 
 def checked(measures: dict[str, float], board: "BoardConfig") -> dict[str, float]:
-    """Raises ValueError unless they could be this robot's."""
+    """Returns just the known measures. Raises ValueError unless they could be this robot's."""
     expected = nominal(board)
     for name, value in expected.items():
         found = measures.get(name) if isinstance(measures, dict) else None
@@ -27,7 +31,7 @@ def checked(measures: dict[str, float], board: "BoardConfig") -> dict[str, float
 
 
 def load(chip: "Chip", board: "BoardConfig") -> dict[str, float] | None:
-    """Raises ValueError when the file is damaged."""
+    """None if there is no file. Raises ValueError if it is damaged."""
     stored = chip.load(CALIBRATION_FILE, 0, MAX_CALIBRATION_BYTES)
     return checked(json.loads(stored.decode()), board) if stored else None
 

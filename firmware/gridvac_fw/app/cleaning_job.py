@@ -1,11 +1,11 @@
-"""Cleaning, and getting back to the dock whatever became of the agent."""
+"""Cleaning with an agent, and getting back to the dock whatever became of that agent."""
 
-from gridvac_fw.agent import STOP, SUCK, Agent, Briefing, Percept, checked_action
+from gridvac_fw.agent import MOVES, STOP, Agent, Briefing, Percept, checked_action
 from gridvac_fw.agents import agent_class
 from gridvac_fw.app.log import Log, record_of
-from gridvac_fw.drive.body import Body
+from gridvac_fw.drive.body import APPROACH_CELL, Body
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.supervisor import Halt
+from gridvac_fw.drive.supervisor import JobAborted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,23 +14,28 @@ if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import BoardConfig
     from gridvac_fw.drive.motion import Ticks
 
-_OFFSET_MS = 3000
-_MAX_SEARCHES = 8
-_DEAF_MOVES = 3  # after a failed docking, so that the next try starts elsewhere
+_BIAS_STAND_MS = 3000  # to measure the gyro's bias; longer averages out more noise
+_MAX_SEARCHES = 8  # for the dock, before the robot gives up and says so
+_MIN_SEARCH_MOVES = 3  # so that the try after a failed docking starts from somewhere else
+_UNLIMITED_STEPS = 1 << 20
 
 
-class Mission:
+class CleaningJob:
+    """`clean` is the whole job. The `dock` command runs only its last part, `go_home`."""
+
     def __init__(self, motion: Motion, board: "BoardConfig", log: Log) -> None:
-        self._motion, self._board, self._log = motion, board, log
-        self.body: Body | None = None
+        self._motion, self._supervisor = motion, motion.supervisor
+        self._board = board
+        self._log = log
+        self._body: Body | None = None
         self.state = "starting"
         self.steps = 0
-        self.recalled = False
+        self.recalled = False  # set it to go home after this step
 
     def clean(
         self,
-        name: str,
-        make: "Callable[[Briefing], Agent]",
+        agent_name: str,
+        make_agent: "Callable[[Briefing], Agent]",
         seed: int,
         options: dict[str, int],
         steps: int,
@@ -38,16 +43,18 @@ class Mission:
         body = yield from self._start()
         self.state = "charging"
         yield from body.charge_to_start()
-        briefing, percept, pose = body.briefing(), Percept(), self._motion.pose
+        briefing = body.briefing()
         briefing.seed, briefing.options = seed, options
-        self._motion.platform.pause()
-        self._log.begin(name, briefing, steps)
-        agent = make(briefing)
+        self._supervisor.pause()
+        self._log.begin(agent_name, briefing, steps)
+        agent = make_agent(briefing)
+        percept, pose = Percept(), self._motion.pose
         for step in range(steps):
-            self.state, self.steps = "charging" if body.docked and step else "cleaning", step
-            if self._log.is_due():
-                yield from self._motion.rest()
-                self._motion.platform.pause()
+            self.state = "charging" if body.docked and step > 0 else "cleaning"
+            self.steps = step
+            if self._log.needs_flush():
+                yield from self._motion.brake()
+                self._supervisor.pause()
                 self._log.flush()
             body.sense(percept)
             percept.steps_left = steps - step
@@ -57,53 +64,57 @@ class Mission:
             if action == STOP or getattr(agent, "is_lost", False):
                 break
             yield from body.perform(action)
-            if self.recalled or body.missed_dock or _is_spent(body):
+            if self.recalled or body.missed_dock or _is_out_of_energy(body):
                 break
-        del agent  # the search may need its heap
+        del agent  # a search for the dock may need its heap
         yield from self.go_home()
 
     def go_home(self) -> "Ticks[None]":
-        """By the body's own trail. If the dock is not there, it explores until it hears it."""
-        body = self.body or (yield from self._start())
-        body.cleans, self.state = False, "docking"
+        """Follows the body's own trail. If the dock is not at its end, it searches for it."""
+        body = self._body or (yield from self._start())
+        body.uses_brushes = False
+        self.state = "docking"
         if body.docked:
             return
-        goal = (0, 0) if body.knows_dock else body.heard_at
+        goal = APPROACH_CELL if body.knows_dock else body.beacon_cell
         if goal and not body.missed_dock:
             arrived = yield from body.travel(goal)
-            if arrived and (yield from body.dock(body.knows_dock)):
+            if arrived and (yield from body.dock(at_approach_point=body.knows_dock)):
                 return
         self.state = "lost"
         for _ in range(_MAX_SEARCHES):
-            body.forget_place()
-            if not (yield from self._explore_until_heard(body)):
+            body.forget_position()
+            if not (yield from self._search_for_beacon(body)):
                 break
-            if (yield from body.dock(False)):
+            if (yield from body.dock(at_approach_point=False)):
                 return
-        raise Halt("the robot is lost and cannot find its dock; check the dock's power")
+        raise JobAborted("the robot is lost and cannot find its dock; check the dock's power")
 
     def _start(self) -> "Ticks[Body]":
-        self._motion.pose.forget_offset()
-        yield from self._motion.wait(_OFFSET_MS)
-        self.body = Body(self._motion, self._board)
-        return self.body
+        self._motion.pose.forget_gyro_bias()
+        yield from self._motion.wait(_BIAS_STAND_MS)
+        self._body = Body(self._motion, self._board)
+        return self._body
 
     def _ask(self, agent: Agent, percept: Percept) -> int:
-        self._motion.platform.pause()
+        self._supervisor.pause()
         return checked_action(agent.act(percept))
 
-    def _explore_until_heard(self, body: Body) -> "Ticks[bool]":
+    def _search_for_beacon(self, body: Body) -> "Ticks[bool]":
+        """A new `cleaner`, told that there is no dirt, explores. False if it runs out of floor."""
         briefing, percept = Briefing(), Percept()
-        briefing.dirt_sensor, percept.steps_left = "none", 1 << 20
+        briefing.dirt_sensor = "none"
         briefing.dirt_rate_permille = 0
-        self._motion.platform.pause()
-        explorer, moves = agent_class("cleaner")(briefing), 0
-        while moves < _DEAF_MOVES or not self._motion.platform.heard:
+        percept.steps_left = _UNLIMITED_STEPS
+        self._supervisor.pause()
+        explorer = agent_class("cleaner")(briefing)
+        moves = 0
+        while moves < _MIN_SEARCH_MOVES or not self._supervisor.beacon_seen:
             action = self._ask(explorer, percept)
             if action == STOP:
                 return False
             percept.blocked = False
-            if action < SUCK:
+            if action in MOVES:
                 yield from body.perform(action)
                 percept.blocked = body.blocked
                 moves += 1
@@ -112,9 +123,11 @@ class Mission:
         return True
 
 
-def _is_spent(body: Body) -> bool:
-    """An agent that knows its dock plans its own way back, but may plan it wrong."""
+def _is_out_of_energy(body: Body) -> bool:
+    """Whether the body must take over from the agent, and go home."""
     if not body.knows_dock:
         return body.energy.is_low()
-    on_the_porch = (body.cells.x, body.cells.y) == (0, 0)
-    return not (on_the_porch or (body.energy.level and body.energy.measured()))
+    # This agent plans its own way back, so it is overruled only when that plan has failed.
+    if body.cell == APPROACH_CELL:
+        return False
+    return body.energy.level == 0 or body.energy.measured() == 0

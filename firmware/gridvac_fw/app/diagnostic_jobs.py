@@ -1,9 +1,9 @@
-"""Short, bounded motions that a host builds its check and its calibration from."""
+"""The short, bounded motions that `gridvac robot check` and `calibrate` are built from."""
 
 from math import cos, pi, sin
 
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.supervisor import Halt
+from gridvac_fw.drive.supervisor import JobAborted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,18 +11,23 @@ if TYPE_CHECKING:
 
     from gridvac_fw.drive.motion import Ticks
 
-_OFFSET_MS = 1000
+_BIAS_STAND_MS = 1000  # to measure the gyro's bias
+# A job ends only after the robot has come to rest, so that the host reads the final pose.
+_AFTER_PULSE_MS = 500
+_AFTER_SPIN_MS = 250
+# No request can send the robot further than this.
 _MAX_PULSE_MS = 3000
 _MAX_MM = 3000
 _MAX_DEGREES = 3600
 
 
 def start(verb: str, motion: Motion, request: "dict[str, Any]") -> "Ticks[None]":
+    """Raises ValueError for a bad request, before anything moves."""
     if verb == "pulse":
-        wheels = [_bounded(request, side, motion.speed_mm_s) for side in ("left", "right")]
-        return _pulse(
-            motion, wheels, _bounded(request, "ms", _MAX_PULSE_MS), request.get("brushes")
-        )
+        left_mm_s = _bounded(request, "left", motion.speed_mm_s)
+        right_mm_s = _bounded(request, "right", motion.speed_mm_s)
+        duration_ms = _bounded(request, "ms", _MAX_PULSE_MS)
+        return _pulse(motion, left_mm_s, right_mm_s, duration_ms, bool(request.get("brushes")))
     if verb == "straight":
         return _straight(motion, _bounded(request, "mm", _MAX_MM))
     if verb == "spin":
@@ -32,43 +37,46 @@ def start(verb: str, motion: Motion, request: "dict[str, Any]") -> "Ticks[None]"
 
 def _bounded(request: "dict[str, Any]", name: str, most: float) -> float:
     value: float = request.get(name, 0)
-    if not abs(value) <= most:
+    if not abs(value) <= most:  # written so that NaN is refused too
         raise ValueError(f"{name} may be at most {most}")
     return value
 
 
-def _settle(motion: Motion) -> "Ticks[None]":
-    motion.pose.forget_offset()
-    yield from motion.wait(_OFFSET_MS)
+def _measure_gyro_bias(motion: Motion) -> "Ticks[None]":
+    motion.pose.forget_gyro_bias()
+    yield from motion.wait(_BIAS_STAND_MS)
 
 
-def _pulse(motion: Motion, mm_s: list[float], duration_ms: float, brushes: object) -> "Ticks[None]":
-    """It trusts no wiring, so only the clock ends it."""
-    platform = motion.platform
-    if platform.uses_gyro:
-        yield from _settle(motion)
-    platform.brushes(bool(brushes))
-    end_ms = platform.job_ms + duration_ms
-    while platform.job_ms < end_ms:
-        platform.drive(mm_s[0], mm_s[1])
+def _pulse(
+    motion: Motion, left_mm_s: float, right_mm_s: float, duration_ms: float, brushes: bool
+) -> "Ticks[None]":
+    """Runs the motors for a set time. Any sensor may be wired wrong, so none steers or ends it."""
+    supervisor = motion.supervisor
+    if supervisor.uses_gyro:
+        yield from _measure_gyro_bias(motion)
+    supervisor.brushes(brushes)
+    end_ms = supervisor.job_ms + duration_ms
+    while supervisor.job_ms < end_ms:
+        supervisor.drive(left_mm_s, right_mm_s)
         yield
-    yield from motion.wait(_OFFSET_MS // 2)
+    yield from motion.wait(_AFTER_PULSE_MS)
 
 
 def _straight(motion: Motion, distance_mm: float) -> "Ticks[None]":
     pose = motion.pose
-    yield from _settle(motion)
+    yield from _measure_gyro_bias(motion)
     if distance_mm < 0:
         yield from motion.back_off(-distance_mm)
         return
-    x, y = pose.x + distance_mm * cos(pose.heading), pose.y - distance_mm * sin(pose.heading)
-    met = yield from motion.go(x, y)
+    x = pose.x + distance_mm * cos(pose.heading)
+    y = pose.y - distance_mm * sin(pose.heading)
+    hit = yield from motion.go_to(x, y)
     yield from motion.stop()
-    if met:
-        raise Halt("something is in the way; clear the floor ahead")
+    if hit:
+        raise JobAborted("something is in the way; clear the floor ahead")
 
 
 def _spin(motion: Motion, angle: float) -> "Ticks[None]":
-    yield from _settle(motion)
+    yield from _measure_gyro_bias(motion)
     yield from motion.turn_to(motion.pose.heading + angle)
-    yield from motion.wait(_OFFSET_MS // 4)
+    yield from motion.wait(_AFTER_SPIN_MS)

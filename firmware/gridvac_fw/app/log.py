@@ -1,4 +1,4 @@
-"""The last run's percepts and actions, in flash: a line of JSON, then a record a step."""
+"""The last run's percepts and actions, in flash: a line of JSON, then a record for each step."""
 
 import json
 import struct
@@ -10,9 +10,13 @@ if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import Chip
 
 LOG_FILE = "gridvac_log.bin"
-RECORD_FORMAT = "<Bhh"  # action | blocked << 3 | dirt << 4, battery, beacon
-REPORT_FORMAT = "<Bhhii"  # the same, and the believed place in millimetres
-_FLUSH_BYTES = 640
+# A record is a byte of flags, the battery and the beacon. The flags hold the action in bits 0-2,
+# `blocked` in bit 3 and the dirt from bit 4 on.
+RECORD_FORMAT = "<Bhh"
+REPORT_FORMAT = "<Bhhii"  # for a simulator: a record, and the pose's x and y in millimetres
+_BLOCKED_SHIFT = 3
+_DIRT_SHIFT = 4
+_FLUSH_BYTES = 640  # 128 steps; fewer would lose less at a power cut, and stop the robot more
 
 
 class Log:
@@ -27,18 +31,20 @@ class Log:
     def begin(self, agent: str, briefing: Briefing, steps: int) -> None:
         fields = {name: getattr(briefing, name) for name in briefing.__dict__}
         head = {"format": 1, "agent": agent, "briefing": fields, "steps": steps}
-        self._records, self.is_cut_short = bytearray(), False
+        self._records = bytearray()
+        self.is_cut_short = False
         try:
             self._save(json.dumps(head).encode() + b"\n")
         except OSError:
             self.is_cut_short = True
 
     def add(self, record: bytes, action: int, x_mm: float, y_mm: float) -> None:
+        """Adds a step: the result of `record_of`, and the action that the agent then chose."""
         record = bytes((record[0] | action,)) + record[1:]
         self._records += record
         self._report(record + struct.pack("<ii", int(x_mm), int(y_mm)))
 
-    def is_due(self) -> bool:
+    def needs_flush(self) -> bool:
         return len(self._records) >= _FLUSH_BYTES
 
     def flush(self) -> None:
@@ -51,6 +57,6 @@ class Log:
 
 
 def record_of(percept: Percept) -> bytes:
-    """Take it before the agent has the percept, which it may change."""
-    flags = percept.blocked << 3 | percept.dirt << 4
+    """A record with no action yet. Take it before the agent has the percept and can change it."""
+    flags = (percept.blocked << _BLOCKED_SHIFT) | (percept.dirt << _DIRT_SHIFT)
     return struct.pack(RECORD_FORMAT, flags, percept.battery, percept.beacon)

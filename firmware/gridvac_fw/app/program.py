@@ -1,17 +1,21 @@
-"""The robot's program: one job at a time, a tick at a time, with the motors off after each."""
+"""The robot's program: it runs one job at a time, and the motors run only during a job.
+
+A job is a coroutine that each control tick resumes once. A host's command or the button starts it.
+It ends by itself, at a command or the button, or at a fault, and `Robot.stop` follows every end.
+"""
 
 import binascii
 
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.agents import agent_class
 from gridvac_fw.app import calibration, diagnostic_jobs
-from gridvac_fw.app.cleaning_job import Mission
+from gridvac_fw.app.cleaning_job import CleaningJob
 from gridvac_fw.app.log import LOG_FILE, Log
 from gridvac_fw.devices.base import Base
 from gridvac_fw.devices.mpu6050 import Gyro
 from gridvac_fw.drive.motion import TICK_MS, Motion
 from gridvac_fw.drive.odometry import Odometry
-from gridvac_fw.drive.supervisor import Halt, Platform
+from gridvac_fw.drive.supervisor import JobAborted, Supervisor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,11 +25,12 @@ if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import BoardConfig, Chip
     from gridvac_fw.drive.motion import Ticks
 
-_PARKED_TICK_MS = 60
-_TICKS_MASK = (1 << 30) - 1
-STEP_LIMIT = 100_000
-_LOG_CHUNK_BYTES = 768
-_HOST_MS = 10_000  # after a host's request, the button starts nothing for this long
+STEP_LIMIT = 100_000  # of a run that is given no limit
+_PARKED_TICK_MS = 60  # nothing moves, so a tick need only be quick enough to catch the button
+_PARKED_AFTER_MS = 1000  # of standing on the dock
+_TICKS_MASK = (1 << 30) - 1  # the chip's clock wraps
+_LOG_CHUNK_BYTES = 768  # 1 KB in base64
+_BUTTON_LOCK_MS = 10_000  # after a host's request, the button starts nothing for this long
 
 
 def _new_agent(name: str, briefing: Briefing) -> Agent:
@@ -40,43 +45,46 @@ class Robot:
         base: Base,
         new_agent: "Callable[[str, Briefing], Agent]" = _new_agent,
     ) -> None:
-        self._chip, self._board, self._new_agent = chip, board, new_agent
-        self._log, self._save_calibration = Log(chip), chip.saver(calibration.CALIBRATION_FILE)
+        self._chip, self._board = chip, board
+        self._new_agent = new_agent
+        self._log = Log(chip)
+        self._save_calibration = chip.saver(calibration.CALIBRATION_FILE)
         self.message = ""  # why the last job ended early
         try:
             self._measures = calibration.load(chip, board)
         except ValueError:
             self._measures = None
             self.message = "the stored calibration is damaged; run gridvac robot calibrate"
-        self.platform = Platform(base, Gyro(chip, board), self._new_pose(), chip.watchdog())
+        self.supervisor = Supervisor(base, Gyro(chip, board), self._new_pose(), chip.watchdog())
         self._job: Ticks[None] | None = None
-        self._mission: Mission | None = None
-        self._ticked_ms = -1
-        self._host_ms = 0
+        self._cleaning: CleaningJob | None = None  # None during a diagnostic job too
+        self._last_tick_ms = -1  # before the first
+        self._button_lock_ms = 0
         self._was_pressed = True  # a button that is held at boot starts nothing
 
     @property
     def state(self) -> str:
         if self._job is None:
             return "stopped" if self.message else "idle"
-        return self._mission.state if self._mission else "testing"
+        return self._cleaning.state if self._cleaning else "testing"
 
     def tick(self) -> int:
-        """Returns the milliseconds until the next. Any exception leaves the motors off."""
+        """Returns the milliseconds until the next tick. Any exception leaves the motors off."""
         try:
             self._advance()
         except BaseException as error:
             self.stop("the firmware failed")  # first, as the heap may have no room for the reason
             self.message = f"{type(error).__name__}: {error}"
             raise
-        waits = self.state == "charging" and self.platform.pose.still_ms > 1000
-        return _PARKED_TICK_MS if waits or not (self._job or self._host_ms) else TICK_MS
+        is_charging = self.state == "charging" and self.supervisor.pose.still_ms > _PARKED_AFTER_MS
+        is_left_alone = not self._job and not self._button_lock_ms
+        return _PARKED_TICK_MS if is_charging or is_left_alone else TICK_MS
 
     def stop(self, message: str = "") -> None:
-        """It takes no heap until the motors are off, and frees the job's for what follows."""
+        """Ends any job. This works on a full heap: it the motors are off before it allocates."""
         was_busy = self.is_busy()
-        self._job = self._mission = None
-        self.platform.end()
+        self._job = self._cleaning = None
+        self.supervisor.end_job()
         if was_busy or message:
             self.message = message
             self._log.flush()
@@ -85,12 +93,17 @@ class Robot:
         return self._job is not None
 
     def note_host(self) -> None:
-        self._host_ms = _HOST_MS
+        """A host may be asking someone to press the button, which must not start a run."""
+        self._button_lock_ms = _BUTTON_LOCK_MS
 
     def command(self, request: "dict[str, Any]") -> "dict[str, Any]":
-        """Every answer but the board and the log is the status, with `refused` if it was."""
+        """Carries out a host's request, which `request["do"]` names.
+
+        `board` and `log` answer with their data. All others answer with the status, to which
+        `refused` adds the reason if the request was not carried out.
+        """
         self.note_host()
-        self.platform.base.wake()
+        self.supervisor.base.wake()
         verb = request["do"]
         if verb == "board":
             return self._board
@@ -109,16 +122,17 @@ class Robot:
 
     def _advance(self) -> None:
         now_ms = self._chip.ticks_ms()
-        elapsed_ms = now_ms - self._ticked_ms & _TICKS_MASK if self._ticked_ms >= 0 else 0
-        self._ticked_ms, self._host_ms = now_ms, max(self._host_ms - elapsed_ms, 0)
-        self.platform.sense(elapsed_ms)
+        elapsed_ms = (now_ms - self._last_tick_ms) & _TICKS_MASK if self._last_tick_ms >= 0 else 0
+        self._last_tick_ms = now_ms
+        self._button_lock_ms = max(self._button_lock_ms - elapsed_ms, 0)
+        self.supervisor.sense(elapsed_ms)
         self._obey_button()
         try:
-            if self._job and self.platform.may_go_on():
+            if self._job and self.supervisor.may_continue():
                 next(self._job)
         except StopIteration:
             self.stop()
-        except Halt as reason:
+        except JobAborted as reason:
             self.stop(str(reason))
 
     def _carry_out(self, verb: str, request: "dict[str, Any]") -> None:
@@ -126,34 +140,36 @@ class Robot:
             return
         if verb == "stop":
             self.stop()
-        elif verb == "dock" and self._mission:
-            self._mission.recalled = True
+        elif verb == "dock" and self._cleaning:
+            self._cleaning.recalled = True
         elif self._job:
             raise ValueError("the robot is " + self.state + "; run gridvac robot stop first")
         elif verb == "calibrate":
             measures = calibration.checked(request["measures"], self._board)
             self._save_calibration(calibration.encoded(measures))
-            self._measures, self.message = measures, ""
-            self.platform.pose = self._new_pose()
+            self._measures = measures
+            self.message = ""
+            self.supervisor.pose = self._new_pose()
         else:
             self._start(verb, request)
 
     def _start(self, verb: str, request: "dict[str, Any]") -> None:
-        motion = Motion(self.platform, self._board["body"]["speed_mm_s"])
+        motion = Motion(self.supervisor, self._board["body"]["speed_mm_s"])
         if verb in ("clean", "dock"):
-            self._mission = Mission(motion, self._board, self._log)
-            self._job = (
-                self._clean(self._mission, request) if verb == "clean" else self._mission.go_home()
-            )
+            self._cleaning = CleaningJob(motion, self._board, self._log)
+            if verb == "clean":
+                self._job = self._clean(self._cleaning, request)
+            else:
+                self._job = self._cleaning.go_home()
         else:
             self._job = diagnostic_jobs.start(verb, motion, request)
         self.message = ""
-        self.platform.begin(request.get("gyro", True), verb != "pulse")
+        self.supervisor.begin_job(request.get("gyro", True), trusts_encoders=verb != "pulse")
 
-    def _clean(self, mission: Mission, request: "dict[str, Any]") -> "Ticks[None]":
+    def _clean(self, cleaning: CleaningJob, request: "dict[str, Any]") -> "Ticks[None]":
         flashed = self._board["agents"]
         name = request.get("agent") or (flashed[0] if flashed else "cleaner")
-        return mission.clean(
+        return cleaning.clean(
             name,
             lambda briefing: self._new_agent(name, briefing),
             request.get("seed", 0),
@@ -162,13 +178,13 @@ class Robot:
         )
 
     def _obey_button(self) -> None:
-        base = self.platform.base
-        if base.silent_ms:
+        base = self.supervisor.base
+        if base.silent_ms:  # the reading is old
             return
         if base.button and not self._was_pressed:
-            if self._job:  # a host must not take a trial that was cut short for a whole one
-                self.stop("" if self._mission else "the button was pressed")
-            elif not self._host_ms:
+            if self._job:  # a host must not take a cut-short diagnostic job for a whole one
+                self.stop("" if self._cleaning else "the button was pressed")
+            elif not self._button_lock_ms:
                 self._start("clean", {})
         self._was_pressed = base.button
 
@@ -177,15 +193,16 @@ class Robot:
         return Odometry(self._board["body"]["counts_per_turn"], measures)
 
     def _status(self) -> "dict[str, Any]":
-        platform, base, pose = self.platform, self.platform.base, self.platform.pose
+        supervisor = self.supervisor
+        base, pose = supervisor.base, supervisor.pose
         return {
             "state": self.state,
             "message": self.message,
-            "steps": self._mission.steps if self._mission else 0,
+            "steps": self._cleaning.steps if self._cleaning else 0,
             "calibration": self._measures,
             "pose": [pose.x, pose.y, pose.heading],
-            "counts": [platform.left_counts, platform.right_counts],
-            "strikes": platform.strikes,
+            "counts": [supervisor.left_counts, supervisor.right_counts],
+            "strikes": supervisor.strikes,
             "bumps": base.bumps,
             "cliffs": base.cliffs,
             "beacon": base.beacon,
@@ -195,5 +212,5 @@ class Robot:
             "charge_mah": [base.charge_mah, base.capacity_mah],
             "battery_mv": base.battery_mv,
             "flash_is_full": self._log.is_cut_short,
-            "silent_ms": [base.silent_ms, platform.gyro.silent_ms],
+            "silent_ms": [base.silent_ms, supervisor.gyro.silent_ms],
         }

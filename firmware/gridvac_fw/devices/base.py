@@ -1,4 +1,4 @@
-"""What every robot's hardware offers, whoever made it."""
+"""The mobile base: the wheels, brushes, sensors and battery that every kind of robot has."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,31 +9,38 @@ LEFT = 1
 RIGHT = 2
 BOTH = LEFT | RIGHT
 # More bits of `beacon`, from a dock that sends them. The sides are as seen facing the dock.
-LEFT_BUOY = 4
+LEFT_BUOY = 4  # a buoy is a beam that the dock sends to one side
 RIGHT_BUOY = 8
-NEAR = 16
+NEAR = 16  # its short-range signal, which iRobot calls the force field
+
+LONG_AGO_MS = 1 << 20  # timers stop here, as a larger integer would in the end need the heap
 
 
 class Base:
-    """`read` refreshes the attributes. Making one stops the motors."""
+    """A driver's constructor must stop the motors. Its `read` refreshes the attributes."""
 
     release_lag_ms = 0  # from a bumper's release until `bumps` shows it
 
     def __init__(self, board: "BoardConfig") -> None:
         self.left_counts = self.right_counts = 0  # since the last read; forward is positive
-        self.strikes = 0  # on the dirt sensor, since the last read
+        self.strikes = 0  # of dirt on the dirt sensor, since the last read
         self.bumps = self.cliffs = self.beacon = 0
-        self.lifted = self.overloaded = self.button = self.on_dock = self.is_charged = False
+        self.lifted = False  # a wheel has dropped
+        self.overloaded = False  # a motor draws too much current
+        self.button = False  # it is held down
+        self.on_dock = False  # the contacts have power
+        self.is_charged = False
         self.capacity_mah: float = board["battery"]["capacity_mah"]
         self.charge_mah = 0.0
         self.battery_mv: float | None = None  # where a divider measures it
-        self.silent_ms = 1 << 20  # since the readings were last fresh
+        self.silent_ms = LONG_AGO_MS  # since the readings were last fresh
 
     def read(self, elapsed_ms: int) -> None:
+        """Call it at the start of every tick, with the time since the last."""
         raise NotImplementedError
 
     def wake(self) -> None:
-        pass
+        """Wakes a base that has gone to sleep, if it is of a kind that does."""
 
     def drive(self, left_mm_s: float, right_mm_s: float) -> None:
         """Call it at every tick. Let a wheel come to rest before it changes direction."""
@@ -43,10 +50,10 @@ class Base:
         raise NotImplementedError
 
     def halt(self) -> None:
-        """Stops every motor before it takes any heap, and leaves the robot able to charge."""
+        """Stops every motor, even on a full heap, and leaves the robot able to charge."""
         raise NotImplementedError
 
 
 def count_step(new: int, old: int) -> int:
-    """Between two readings of a 16-bit counter."""
-    return (new - old + 0x8000 & 0xFFFF) - 0x8000
+    """The signed difference between two readings of a 16-bit counter, which may have wrapped."""
+    return ((new - old + 0x8000) & 0xFFFF) - 0x8000

@@ -12,14 +12,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _ESP32 = sys.platform == "esp32"
-_PWM_HZ = 20_000
+_PWM_HZ = 20_000  # above hearing
 _I2C_HZ = 400_000
 _I2C_TIMEOUT_US = 2000
 _UART_BUFFER_BYTES = 2048  # what arrives while an agent thinks
-_RP2_UART1_TX = (4, 8, 20)
-_RP2040_WATCHDOG, _RP2350_WATCHDOG = 0x40058000, 0x400D8000
-_RP2_CLEAR_ALIAS, _RP2_WATCHDOG_ENABLE = 0x3000, 1 << 30
-_A_DAY_MS = 86_400_000
+_RP2_UART1_TX = (4, 8, 20)  # the other TX pins belong to UART 0
+# The address of the watchdog's CTRL register on each chip, and its ENABLE bit.
+_RP2040_WATCHDOG = 0x40058000
+_RP2350_WATCHDOG = 0x400D8000
+_RP2_WATCHDOG_ENABLE = 1 << 30
+_RP2_CLEAR_ALIAS = 0x3000  # a write this far above a register clears the bits that are written
+_A_DAY_MS = 86_400_000  # an ESP32's watchdog cannot be stopped, so this stands for off
 
 
 class MachineChip:
@@ -48,13 +51,14 @@ class MachineChip:
         count = [0]
 
         def on_edge(_pin: Pin) -> None:
-            count[0] = count[0] + 1 & 0xFFFF
+            count[0] = (count[0] + 1) & 0xFFFF
 
         Pin(gpio, Pin.IN).irq(on_edge, Pin.IRQ_FALLING)
         return lambda: count[0]
 
     def encoder(self, gpio_a: int, gpio_b: int) -> "Callable[[], int]":
-        unit, self._encoders = self._encoders, self._encoders + 1
+        unit = self._encoders
+        self._encoders += 1
         a, b = Pin(gpio_a, Pin.IN, Pin.PULL_UP), Pin(gpio_b, Pin.IN, Pin.PULL_UP)
         if not _ESP32:
             from gridvac_fw.devices.pio_encoder import pio_encoder
@@ -103,15 +107,14 @@ class MachineChip:
         return lambda: uart.read(uart.any()) if uart.any() else None
 
     def watchdog(self) -> "Callable[[int], object]":
-        return self._watch
+        return self._feed_watchdog
 
-    def _watch(self, timeout_ms: int) -> None:
+    def _feed_watchdog(self, timeout_ms: int) -> None:
         if timeout_ms != self._watchdog_ms:
             self._watchdog_ms = timeout_ms
-            # MicroPython cannot stop a watchdog, which would then fire at the REPL or in an upload.
             if timeout_ms or _ESP32:
                 self._watchdog = machine.WDT(timeout=timeout_ms or _A_DAY_MS)
-            else:
+            else:  # MicroPython has no call to stop it, and it would fire at the REPL
                 control = _RP2350_WATCHDOG if "RP2350" in os.uname().machine else _RP2040_WATCHDOG
                 machine.mem32[control + _RP2_CLEAR_ALIAS] = _RP2_WATCHDOG_ENABLE
         if self._watchdog:
@@ -142,9 +145,9 @@ class MachineChip:
         return append
 
     def reporter(self) -> "Callable[[bytes], object]":
-        return len
+        return len  # no simulator listens, and any function that takes bytes will do
 
 
 def _i2c(sda: int, scl: int) -> SoftI2C:
-    """In software, as that works on any pins and has a deadline on every chip."""
+    """I2C in software, as that works on any pins and has a deadline on every chip."""
     return SoftI2C(Pin(scl), Pin(sda), freq=_I2C_HZ, timeout=_I2C_TIMEOUT_US)

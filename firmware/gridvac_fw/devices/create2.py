@@ -2,36 +2,60 @@
 
 import struct
 
-from gridvac_fw.devices.base import LEFT, LEFT_BUOY, NEAR, RIGHT, RIGHT_BUOY, Base, count_step
-from gridvac_fw.devices.oi_stream import PACKETS, Stream
+from gridvac_fw.devices.base import (
+    LEFT,
+    LEFT_BUOY,
+    LONG_AGO_MS,
+    NEAR,
+    RIGHT,
+    RIGHT_BUOY,
+    Base,
+    count_step,
+)
+from gridvac_fw.devices.oi_stream import MODE_INDEX, PACKETS, Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
+# Opcodes, packets and their bits are from iRobot's Create 2 Open Interface specification.
 _BAUD = 115_200
-_PASSIVE, _SAFE, _FULL = b"\x80", b"\x83", b"\x84"
-_DRIVE_DIRECT, _MOTORS, _STREAM = 145, 138, 148
+_MAX_SPEED_MM_S = 500
+# The commands that enter each mode also serve as the modes' names. Passive obeys no motor command.
+_PASSIVE = b"\x80"
+_SAFE = b"\x83"  # the robot stops by itself at a cliff, a wheel drop or a charger
+_FULL = b"\x84"
+_DRIVE_DIRECT = 145
+_MOTORS = 138
+_STREAM = 148
+_RESET = 7
+_FIRST_OPCODE, _LAST_OPCODE = 128, 173  # of all but Reset
 _ALL_BRUSHES = 0x27  # bits 0 to 2 alone would be 7, the reset opcode; bit 5 means nothing
-# It finishes a command that lost a byte. It is no opcode and starts no brush. Unlike 0 it is no
+_WHEEL_DROP_BITS = 0x0C
+_OVERCURRENT_BITS = 0x1C  # the wheels and the main brush; the side brush trips on any rug
+_TRICKLE_CHARGING = 3
+
+# This byte finishes a command that lost one. It is no opcode and starts no brush. Unlike 0 it is no
 # baud code either, so a stray Baud opcode cannot cut us off from a moving robot.
 _PAD = 16
 _STOP = bytes([_PAD] * 5 + [_DRIVE_DIRECT, 0, 0, 0, 0, _PAD, _MOTORS, 0, _PAD])
 _HALT = _STOP + _STOP + _PASSIVE  # twice, as nothing is acknowledged
 _START_STREAM = bytes((_STREAM, len(PACKETS))) + bytes(PACKETS)
-# One a tick. Safe mode ends a cleaning cycle of the robot's own, such as its button starts.
-_CALMING = (b"", _SAFE, b"", _STOP, _PASSIVE)
-_GREETING = (_PASSIVE,) + _CALMING + (b"", _START_STREAM)
+# Sequences that are sent one item a tick. An empty item leaves time for a change of mode.
+# Passing through Safe mode cancels a built-in behaviour, such as the Clean button starts.
+_CANCEL_SEQUENCE = (b"", _SAFE, b"", _STOP, _PASSIVE)
+_START_SEQUENCE = (_PASSIVE,) + _CANCEL_SEQUENCE + (b"", _START_STREAM)
 
-_MODE_CHANGE_MS = 20
-_MODE_SHOWS_MS = 100
-_GREET_AFTER_MS = 600
-_BRUSH_REPEAT_MS = 500
-_BRC_PULSE_MS, _BRC_PERIOD_MS = 1000, 60_000
-_IR_HOLD_MS = 120  # between two characters from the dock
-_OFF_THE_DOCK_MS = 500
-_MAX_COUNTS_PER_MS = 2  # more means that the robot has restarted its counters
-_TRICKLE = 3
+# These times are judgements, and have been tried only on the emulated Roomba.
+_MODE_CHANGE_MS = 20  # until it obeys in a new mode
+_MODE_SHOWS_MS = 100  # until its stream reports that mode
+_RESTART_AFTER_MS = 600  # of silence
+_BRUSH_REPEAT_MS = 500  # in case the command was lost
+_BRC_PULSE_MS = 1000  # a low pulse on the BRC pin wakes the robot, or keeps it awake
+_BRC_PERIOD_MS = 60_000
+_IR_HOLD_MS = 120  # bridges the gap between two characters from the dock
+_OFF_THE_DOCK_MS = 500  # until the robot is clear of the contacts
+_MAX_COUNTS_PER_MS = 2  # 890 mm/s; more means that the robot has restarted its counters
 
 
 class Create2Base(Base):
@@ -41,21 +65,26 @@ class Create2Base(Base):
         super().__init__(board)
         pins = board["pins"]
         self._write = chip.uart_writer(pins["uart_tx"], pins["uart_rx"], _BAUD)
-        self._greeting = list(_GREETING)
+        self._send_queue = list(_START_SEQUENCE)
+        self._mode = _PASSIVE  # the one that was last asked for
+        self._mode_ms = 0  # since then
         self.halt()
         self._receive = chip.uart_reader(pins["uart_rx"], _BAUD)
         self._set_brc = chip.output(pins["brc"], 1) if "brc" in pins else None
         self._stream = Stream()
         self._rated_mah = self.capacity_mah
-        self._brc_ms = self._greeted_ms = self._brush_ms = self._dirt = 0
-        self._off_dock_ms = 0
-        self._counts: tuple[int, int] | None = None
+        self._brc_ms = 0  # since the last pulse began; setting it to 0 begins one
+        self._brush_ms = 0  # since the last brush command
+        self._restart_wait_ms = self._off_dock_ms = 0
+        self._dirt = 0  # the dirt sensor's last level
+        self._counts: tuple[int, int] | None = None  # the encoders' last readings
         self._left_sign = self._right_sign = 1
-        self._passive_reads = 2  # some robots report each mode one too high
+        self._passive_code = 2  # the lowest seen: 1, or 2 if the robot reports modes one too high
+        # The dock's signals in this half of the hold time, and in the half before.
         self._ir_ms = self._ir_bits = self._earlier_ir_bits = 0
 
     def wake(self) -> None:
-        if self.silent_ms > _GREET_AFTER_MS and self._brc_ms > 2 * _BRC_PULSE_MS:
+        if self.silent_ms > _RESTART_AFTER_MS and self._brc_ms > 2 * _BRC_PULSE_MS:
             self._brc_ms = 0
 
     def drive(self, left_mm_s: float, right_mm_s: float) -> None:
@@ -71,75 +100,91 @@ class Create2Base(Base):
             self._write(struct.pack(">BhhB", _DRIVE_DIRECT, right, left, _PAD))
 
     def brushes(self, on: bool) -> None:
-        self._brushing, self._brush_ms = on, _BRUSH_REPEAT_MS
+        self._brushing = on
+        self._brush_ms = _BRUSH_REPEAT_MS  # so the next read sends it
 
     def halt(self) -> None:
         self._write(_HALT)
-        self._mode, self._mode_ms, self._brushing = _PASSIVE, 0, False
-        self._calm()
+        self._note_mode(_PASSIVE)
+        self._brushing = False
+        self._cancel_built_in_behaviour()
 
     def read(self, elapsed_ms: int) -> None:
         self.left_counts = self.right_counts = self.strikes = 0
-        self.silent_ms = min(self.silent_ms + elapsed_ms, 1 << 20)
-        self._mode_ms = min(self._mode_ms + elapsed_ms, 1 << 20)
+        self.silent_ms = min(self.silent_ms + elapsed_ms, LONG_AGO_MS)
+        self._mode_ms = min(self._mode_ms + elapsed_ms, LONG_AGO_MS)
         self._ir_ms += elapsed_ms
         if self._ir_ms >= _IR_HOLD_MS // 2:
-            self._ir_ms, self._ir_bits, self._earlier_ir_bits = 0, 0, self._ir_bits
+            self._earlier_ir_bits = self._ir_bits
+            self._ir_ms = self._ir_bits = 0
         frames = self._stream.feed(self._receive() or b"")
         if frames:
-            was_pressed, self.button = self.button, False
+            was_pressed = self.button
+            self.button = False  # a press in any of the frames counts
             for frame in frames:
-                self._take(frame)
+                self._read_frame(frame)
             if self.button != was_pressed and self._mode is _PASSIVE:
-                self._calm()
+                self._cancel_built_in_behaviour()
             self.silent_ms = 0
-            self._check_mode(frames[-1][13])
+            self._check_mode(frames[-1][MODE_INDEX])
         self.beacon = self._ir_bits | self._earlier_ir_bits
-        self._off_dock_ms = 0 if self.on_dock else min(self._off_dock_ms + elapsed_ms, 1 << 20)
+        self._off_dock_ms = 0 if self.on_dock else min(self._off_dock_ms + elapsed_ms, LONG_AGO_MS)
         self._keep_awake(elapsed_ms)
         self._keep_streaming(elapsed_ms)
         self._keep_brushing(elapsed_ms)
 
-    def _calm(self) -> None:
-        self._greeting = self._greeting[-len(_GREETING) :] + list(_CALMING)
+    def _note_mode(self, mode: bytes) -> None:
+        self._mode = mode
+        self._mode_ms = 0
 
-    def _take(self, frame: tuple[int, ...]) -> None:
+    def _cancel_built_in_behaviour(self) -> None:
+        # The slice bounds the queue, however often this is called.
+        self._send_queue = self._send_queue[-len(_START_SEQUENCE) :] + list(_CANCEL_SEQUENCE)
+
+    def _read_frame(self, frame: tuple[int, ...]) -> None:
         (
             contacts, cliff_left, cliff_front_left, cliff_front_right, cliff_right, overcurrents,
             dirt, ir_omni, buttons, charging, charge_mah, capacity_mah, sources, _, left, right,
             ir_left, ir_right,
         ) = frame  # fmt: skip
         self.bumps = (RIGHT if contacts & 1 else 0) | (LEFT if contacts & 2 else 0)
-        self.lifted = contacts & 0x0C != 0
+        self.lifted = bool(contacts & _WHEEL_DROP_BITS)
         self.cliffs = LEFT if cliff_left or cliff_front_left else 0
         self.cliffs |= RIGHT if cliff_right or cliff_front_right else 0
-        self.overloaded = overcurrents & 0x1C != 0  # the side brush trips on any rug
-        self.strikes += dirt > self._dirt
+        self.overloaded = bool(overcurrents & _OVERCURRENT_BITS)
+        if dirt > self._dirt:  # the level jumps at a strike, and then decays
+            self.strikes += 1
         self._dirt = dirt
-        self.button = self.button or buttons & 1 != 0
-        self.on_dock = sources & 2 != 0
-        self.charge_mah, self.capacity_mah = charge_mah, min(capacity_mah, self._rated_mah)
-        self.is_charged = charging == _TRICKLE
+        self.button = self.button or bool(buttons & 1)  # Clean
+        self.on_dock = bool(sources & 2)  # the Home Base
+        self.charge_mah = charge_mah
+        self.capacity_mah = min(capacity_mah, self._rated_mah)
+        self.is_charged = charging == _TRICKLE_CHARGING
         if ir_omni or ir_left or ir_right:
             seen_left, seen_right = _dock_bits(ir_left), _dock_bits(ir_right)
             self._ir_bits |= _dock_bits(ir_omni) | seen_left | seen_right
-            self._ir_bits |= (LEFT if seen_left & ~NEAR else 0) | (
-                RIGHT if seen_right & ~NEAR else 0
-            )
+            # Only a buoy shows which way the dock lies.
+            self._ir_bits |= LEFT if seen_left & ~NEAR else 0
+            self._ir_bits |= RIGHT if seen_right & ~NEAR else 0
+        self._read_encoders(left, right)
+
+    def _read_encoders(self, left: int, right: int) -> None:
         if self._counts:
             left_step = abs(count_step(left, self._counts[0]))
             right_step = abs(count_step(right, self._counts[1]))
-            if max(left_step, right_step) <= _MAX_COUNTS_PER_MS * min(self.silent_ms + 30, 500):
+            # The counts span any silence and two frames more, but a long gap is not trusted.
+            span_ms = min(self.silent_ms + 30, 500)
+            if max(left_step, right_step) <= _MAX_COUNTS_PER_MS * span_ms:
                 self.left_counts += self._left_sign * left_step
                 self.right_counts += self._right_sign * right_step
         self._counts = (left, right)
 
-    def _check_mode(self, reads: int) -> None:
-        """Safe mode trips unannounced, and any command may be lost."""
-        self._passive_reads = min(self._passive_reads, max(reads, 1))
-        if self._mode_ms < _MODE_SHOWS_MS or self._greeting:
+    def _check_mode(self, code: int) -> None:
+        """Checks the reported mode: Safe ends unannounced, and a command can be lost."""
+        self._passive_code = min(self._passive_code, max(code, 1))
+        if self._mode_ms < _MODE_SHOWS_MS or self._send_queue:
             return
-        if reads <= self._passive_reads:
+        if code <= self._passive_code:
             self._mode = _PASSIVE
         elif self._mode is _PASSIVE:
             self.halt()
@@ -147,53 +192,63 @@ class Create2Base(Base):
     def _take_control(self) -> bool:
         """Whether the robot will obey now. A charger trips Safe mode, so the dock needs Full."""
         wanted = _FULL if self._off_dock_ms < _OFF_THE_DOCK_MS else _SAFE
-        if self._greeting:
+        if self._send_queue:
             return False
         if self._mode is not wanted:
             self._write(wanted)
-            self._mode, self._mode_ms, self._brush_ms = wanted, 0, _BRUSH_REPEAT_MS
+            self._note_mode(wanted)
+            self._brush_ms = _BRUSH_REPEAT_MS
         return self._mode_ms >= _MODE_CHANGE_MS
 
     def _keep_awake(self, elapsed_ms: int) -> None:
-        """Only on the dock. Elsewhere, an idle robot sleeps to save its battery."""
+        """Pulses BRC each minute on the dock. Elsewhere, an idle robot may sleep to save power."""
         was_ms = self._brc_ms
-        if self._set_brc and (was_ms == 0 or was_ms < _BRC_PULSE_MS <= was_ms + elapsed_ms):
-            self._set_brc(1 if was_ms else 0)
+        if self._set_brc:
+            if was_ms == 0:
+                self._set_brc(0)
+            elif was_ms < _BRC_PULSE_MS <= was_ms + elapsed_ms:  # the pulse ends in this tick
+                self._set_brc(1)
         self._brc_ms = min(was_ms + max(elapsed_ms, 1), _BRC_PERIOD_MS)
         if self._brc_ms == _BRC_PERIOD_MS and self.on_dock:
             self._brc_ms = 0
 
     def _keep_streaming(self, elapsed_ms: int) -> None:
-        if self._greeting:
-            self._write(self._greeting.pop(0))
-            self._mode, self._mode_ms, self._greeted_ms = _PASSIVE, 0, 0
-        elif self.silent_ms > _GREET_AFTER_MS:
-            self._greeted_ms += elapsed_ms
-            if self._greeted_ms > _GREET_AFTER_MS:
-                self._greeting = list(_GREETING)
+        if self._send_queue:
+            self._write(self._send_queue.pop(0))
+            self._note_mode(_PASSIVE)
+            self._restart_wait_ms = 0
+        elif self.silent_ms > _RESTART_AFTER_MS:
+            self._restart_wait_ms += elapsed_ms
+            if self._restart_wait_ms > _RESTART_AFTER_MS:
+                self._send_queue = list(_START_SEQUENCE)
 
     def _keep_brushing(self, elapsed_ms: int) -> None:
         self._brush_ms = min(self._brush_ms + elapsed_ms, _BRUSH_REPEAT_MS)
         if self._brush_ms < _BRUSH_REPEAT_MS or self.lifted or self.silent_ms > _MODE_SHOWS_MS:
             return
-        if self._take_control() if self._brushing else self._mode is not _PASSIVE:
+        # It takes control only to turn the brushes on, since in Passive they are already off.
+        will_obey = self._take_control() if self._brushing else self._mode is not _PASSIVE
+        if will_obey:
             self._write(bytes((_MOTORS, _ALL_BRUSHES if self._brushing else 0, _PAD)))
             self._brush_ms = 0
 
 
 def _opcode_free_speed(speed_mm_s: float) -> int:
     """The nearest speed with no opcode in it, since one lost byte turns data into commands."""
-    speed = int(min(max(speed_mm_s, -500), 500))
-    low = speed & 0xFF
-    if 128 <= low <= 173:
-        return speed + (127 - low if low <= 150 else 174 - low)
-    return speed + (low == 7)
+    speed = int(min(max(speed_mm_s, -_MAX_SPEED_MM_S), _MAX_SPEED_MM_S))
+    low_byte = speed & 0xFF
+    if _FIRST_OPCODE <= low_byte <= _LAST_OPCODE:
+        down = low_byte - _FIRST_OPCODE + 1
+        up = _LAST_OPCODE - low_byte + 1
+        return speed - down if down <= up else speed + up
+    return speed + 1 if low_byte == _RESET else speed
 
 
 def _dock_bits(character: int) -> int:
-    if character & 0xF2 == 160:  # 162 is a virtual wall
+    """The bits of `Base.beacon` for an infrared character, whose low bits are the dock's beams."""
+    if (character & 0xF2) == 160:  # the mask leaves out 162, which is a virtual wall
         near = character & 1
-    elif character & 0xF1 == 240:  # an older dock
+    elif (character & 0xF1) == 240:  # an older dock
         near = character & 2
     else:
         return 0

@@ -32,6 +32,7 @@ def _tally() -> None:
 
 
 def pio_encoder(unit: int, a: Pin, b: Pin) -> "Callable[[], int]":
+    """Starts state machine `unit`, and returns the function that `Chip.encoder` describes."""
     machine = rp2.StateMachine(unit, _tally, in_base=a, jmp_pin=b)
     machine.active(1)
     take_x, take_y = (rp2.asm_pio_encode(f"in_({name}, {_BITS})", 0) for name in "xy")
@@ -40,6 +41,8 @@ def pio_encoder(unit: int, a: Pin, b: Pin) -> "Callable[[], int]":
         machine.exec(take_x)
         machine.exec(take_y)
         tallies: int = machine.get()
-        return 2 * (tallies - (tallies >> _BITS)) & 0xFFFF  # an edge of A stands for one of B too
+        # X is in the high bits and Y in the low ones. Both count down, so Y - X is the net count.
+        # Doubling it allows for the edges of B, and moves the X above Y out of the 16 bits.
+        return (2 * (tallies - (tallies >> _BITS))) & 0xFFFF
 
     return count

@@ -8,25 +8,29 @@ if TYPE_CHECKING:
 
     from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
-RELEASE_MS = 20
-_EXPANDER, _PULL_UPS, _LEVELS = 0x20, 0x06, 0x09  # an MCP23008
-_STRIKE = 4000  # above the baseline and the last sample, of 65535: 0.2 V
+RELEASE_MS = 20  # a switch must stay open this long, which outlasts its bouncing
+# An MCP23008 port expander: its I2C address, and its GPPU and GPIO registers.
+_EXPANDER = 0x20
+_PULL_UPS = 0x06
+_LEVELS = 0x09
+_STRIKE_JUMP = 4000  # of 65535, or 0.2 V; less finds finer dirt, and more of the motors' noise
 _BEACON_WINDOW_MS = 30
 _MIN_BURSTS = 4  # in a window; the dock sends ten, and a stray pulse is one
 
 
-class Inputs:
-    """Digital inputs by name, on the chip or on the expander."""
+class DigitalInputs:
+    """Digital inputs by name, on the chip or on the expander, whose pins are `x0` to `x7`."""
 
     def __init__(self, chip: "Chip", board: "BoardConfig") -> None:
         self._chip, self._pins = chip, board["pins"]
-        self._levels, self._pull_ups = 0, 0
+        self._levels = self._pull_ups = 0  # a bit for each of the expander's pins
         self._read_expander = None
         if any(isinstance(pin, str) for pin in self._pins.values()):
-            bus = (self._pins["sda"], self._pins["scl"], _EXPANDER)
-            # From the pull-ups on, so that a device that has lost them to a brown-out shows.
-            self._read_expander = chip.i2c_reader(bus[0], bus[1], bus[2], _PULL_UPS, 4)
-            self._write_expander = chip.i2c_writer(*bus)
+            sda, scl = self._pins["sda"], self._pins["scl"]
+            # It reads the pull-ups too, to notice when a brown-out has cleared them.
+            count = _LEVELS - _PULL_UPS + 1
+            self._read_expander = chip.i2c_reader(sda, scl, _EXPANDER, _PULL_UPS, count)
+            self._write_expander = chip.i2c_writer(sda, scl, _EXPANDER)
 
     def open(self, name: str, pull_up: bool) -> "Callable[[], int]":
         pin = self._pins[name]
@@ -34,10 +38,10 @@ class Inputs:
             return self._chip.input(pin, pull_up)
         bit = int(pin[1])
         self._pull_ups |= pull_up << bit
-        return lambda: self._levels >> bit & 1
+        return lambda: (self._levels >> bit) & 1
 
     def refresh(self) -> bool:
-        """Whether the levels can be trusted."""
+        """Reads the expander, and says whether the levels can be trusted."""
         if self._read_expander is None:
             return True
         registers = self._read_expander()
@@ -49,7 +53,7 @@ class Inputs:
 
 
 class Switch:
-    """It closes at the first sign, and opens once it has stopped bouncing."""
+    """A debounced switch. It closes at the first sign, and opens once it has stopped bouncing."""
 
     def __init__(self, level: "Callable[[], int]", closed_level: int) -> None:
         self._level, self._closed_level = level, closed_level
@@ -64,7 +68,7 @@ class Switch:
 
 
 class Piezo:
-    """Behind a peak hold, a strike is a jump above the motors' noise."""
+    """The dirt sensor: a piezo disc behind a peak hold. A strike is a jump above the noise."""
 
     def __init__(self, level: "Callable[[], int]") -> None:
         self._level = level
@@ -73,11 +77,15 @@ class Piezo:
     def strikes(self) -> int:
         level, last = self._level(), self._last
         self._last = level
-        self._baseline += (level - self._baseline) >> (2 if level < self._baseline else 5)
-        return 1 if level > max(self._baseline, last) + _STRIKE else 0
+        # A moving average that falls fast and rises slowly, so that strikes hardly lift it.
+        divisor = 4 if level < self._baseline else 32
+        self._baseline += (level - self._baseline) // divisor
+        return 1 if level > max(self._baseline, last) + _STRIKE_JUMP else 0
 
 
 class BeaconReceiver:
+    """An infrared receiver, whose output falls once for each burst from the dock."""
+
     def __init__(self, edges: "Callable[[], int]") -> None:
         self._edges = edges
         self._count = self._window_ms = 0
@@ -87,7 +95,9 @@ class BeaconReceiver:
         self._window_ms += elapsed_ms
         if self._window_ms >= _BEACON_WINDOW_MS:
             count = self._edges()
-            bursts = count_step(count, self._count) * _BEACON_WINDOW_MS
-            self._sees = bursts >= _MIN_BURSTS * self._window_ms
-            self._count, self._window_ms = count, 0
+            bursts = count_step(count, self._count)
+            # It compares rates, since a slow tick makes the window longer.
+            self._sees = bursts * _BEACON_WINDOW_MS >= _MIN_BURSTS * self._window_ms
+            self._count = count
+            self._window_ms = 0
         return self._sees

@@ -1,4 +1,8 @@
-"""One channel of a TB6612FNG with its encoder, held at a speed."""
+"""One wheel: a channel of a TB6612FNG motor driver, and an encoder.
+
+The speed control is feedforward with an integral term. The duty cycle is the wanted share of the
+top speed, and the integral makes up for the load and the battery's voltage.
+"""
 
 from gridvac_fw.devices.base import count_step
 
@@ -7,8 +11,9 @@ if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import BoardConfig, Chip
 
 _PI = 3.14159265
-_TRIM_PER_S = 4  # of the speed error, added to the command each second
-_MAX_TRIM = 0.3  # of full power, so that a bad encoder cannot run the wheel away
+_INTEGRAL_GAIN_PER_S = 4  # a judgement: more corrects sooner, and overshoots on a slow motor
+_MAX_INTEGRAL_SHARE = 0.3  # of full power, so that a bad encoder cannot run the wheel away
+_UNKNOWN_SIGN = 2
 
 
 class Wheel:
@@ -20,9 +25,9 @@ class Wheel:
         self._encoder = chip.encoder(pins[side + "_encoder_a"], pins[side + "_encoder_b"])
         self._top_mm_s: float = body["top_speed_mm_s"]
         self._mm_per_count: float = _PI * body["wheel_mm"] / body["counts_per_turn"]
-        self._count = -1
-        self._sign = 0
-        self._wanted_mm_s = self._trim_mm_s = 0.0
+        self._count = -1  # before the first read
+        self._sign = 0  # 1 forward, -1 backward, 0 braking
+        self._wanted_mm_s = self._integral_mm_s = 0.0
 
     def read(self, elapsed_ms: int) -> int:
         """The counts since the last read."""
@@ -30,11 +35,11 @@ class Wheel:
         self._count = count
         step = count_step(count, before) if before >= 0 else 0
         if self._sign:
-            short_mm = (
-                self._wanted_mm_s * elapsed_ms / 1000 - self._sign * step * self._mm_per_count
-            )
-            most = _MAX_TRIM * self._top_mm_s
-            self._trim_mm_s = min(max(self._trim_mm_s + _TRIM_PER_S * short_mm, -most), most)
+            wanted_mm = self._wanted_mm_s * elapsed_ms / 1000
+            rolled_mm = self._sign * step * self._mm_per_count
+            integral = self._integral_mm_s + _INTEGRAL_GAIN_PER_S * (wanted_mm - rolled_mm)
+            limit = _MAX_INTEGRAL_SHARE * self._top_mm_s
+            self._integral_mm_s = min(max(integral, -limit), limit)
         return step
 
     def drive(self, speed_mm_s: float) -> None:
@@ -44,10 +49,11 @@ class Wheel:
             self._set_in2(0 if sign > 0 else 1)
             self._sign = sign
         self._wanted_mm_s = abs(speed_mm_s)
-        power = (self._wanted_mm_s + self._trim_mm_s) / self._top_mm_s if sign else 0
+        power = (self._wanted_mm_s + self._integral_mm_s) / self._top_mm_s if sign else 0
         self._set_duty(int(min(max(power, 0), 1) * 65535))
 
     def halt(self) -> None:
-        self._sign = 2  # so that the pins are written whatever we believe of them
+        """It does no arithmetic on floats, as those take heap."""
+        self._sign = _UNKNOWN_SIGN  # so that the pins are written whatever we believe of them
         self.drive(0)
-        self._trim_mm_s = 0.0
+        self._integral_mm_s = 0.0

@@ -2,148 +2,173 @@
 
 from gridvac_fw.agent import ABSENT, DX, DY, IDLE, SUCK, Briefing, Percept
 from gridvac_fw.devices.base import NEAR
-from gridvac_fw.drive.cell_navigator import Cells
+from gridvac_fw.drive.cell_navigator import CellNavigator
 from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM, dock
-from gridvac_fw.drive.energy import Energy
+from gridvac_fw.drive.energy import EnergyCounter
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.supervisor import Halt
+from gridvac_fw.drive.supervisor import JobAborted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.devices.interfaces import BoardConfig
     from gridvac_fw.drive.motion import Ticks
 
-_SUCK_MS = 600
+APPROACH_CELL = (0, 0)
+_DOCK_AXIS = 0  # a robot that starts on its dock calls that heading east
+
+_SUCK_MS = 600  # longer lifts more dirt, and slows the run
 _IDLE_MS = 100
-_NO_POWER_MS = 10_000
+_MAX_SUCKS = 4  # on one cell, in case the dirt sensor never falls quiet
+_DIRT_CAP = 3  # the units of dirt that the agent is told a cell may hold
+
+_NO_POWER_MS = 10_000  # a dock whose contacts are dead for so long is off
 _NO_CHARGE_MS = 30 * 60_000  # a battery that gains nothing for so long is as full as it gets
-_MAX_SUCKS = 4  # on one cell, in case the piezo chatters
-_BEAM_MM, _NEAR_MM = 2500, 1200  # the farthest from the porch that each signal is heard
-_MAX_LEVEL = 3
-_START_SHARE = 0.3
+_START_SHARE = 0.3  # of a full battery, which a run waits for
+
+# The furthest from the approach point that each of the dock's signals is taken to be seen.
+_BEAM_RANGE_MM = 2500
+_NEAR_RANGE_MM = 1200
+_BEACON_SIGMA_TENTHS = 10  # a whole cell, as the distance is only the pose's
 _MAX_TRAVEL_MOVES = 2000
 
 
 class Body:
-    """The agent's dock cell is the porch, a run-up before the real dock, which lies to its east.
+    """The agent treats the approach point as its dock. The real dock lies to the east of it.
 
-    Idling on the porch docks, and the next move undocks.
+    Idling at the approach point docks, and the next action of another kind undocks.
     """
 
     def __init__(self, motion: Motion, board: "BoardConfig") -> None:
-        self._motion, self._platform = motion, motion.platform
+        self._motion, self._supervisor = motion, motion.supervisor
         self._base, self._pose = motion.base, motion.pose
-        self.cells = Cells(motion, board["body"]["cell_mm"])
-        self.energy = Energy(motion.base, board["battery"]["unit_mah"])
-        self.knows_dock = self.docked = motion.base.on_dock
-        self.missed_dock = False  # it was not before the porch
-        self.heard_at: tuple[int, int] | None = None  # the last cell with a signal from the dock
-        self.cleans = True  # with the brushes on
-        self._dock_cell = (
-            (round(APPROACH_POINT_MM / self.cells.cell_mm), 0) if self.docked else None
-        )
-        self.blocked = self._dirty = self._topped_out = False
-        self._sucks = 0
-        self._pose.x, self._pose.y = APPROACH_POINT_MM if self.docked else 0, 0
-        self._pose.heading = 0
+        self._navigator = CellNavigator(motion, board["body"]["cell_mm"])
+        self.energy = EnergyCounter(motion.base, board["battery"]["unit_mah"])
+        self.docked = motion.base.on_dock
+        self.knows_dock = self.docked  # it started there
+        self.missed_dock = False  # the last docking failed
+        self.beacon_cell: tuple[int, int] | None = None  # the last with a signal from the dock
+        self.uses_brushes = True
+        self.blocked = False  # in the last move
+        self._dirty = False
+        self._sucks = 0  # on this cell
+        self._gains_no_charge = False
+        self._dock_cell: tuple[int, int] | None = None  # the real dock, which no move may enter
+        self._pose.x = self._pose.y = self._pose.heading = 0
+        if self.docked:
+            self._pose.x = APPROACH_POINT_MM
+            self._dock_cell = (round(APPROACH_POINT_MM / self._navigator.cell_mm), 0)
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        return self._navigator.x, self._navigator.y
 
     def briefing(self) -> Briefing:
-        told = Briefing()
-        told.battery_capacity = self.energy.capacity
-        told.has_dock = told.starts_on_dock = self.knows_dock
+        briefing = Briefing()
+        briefing.battery_capacity = self.energy.capacity
+        briefing.has_dock = briefing.starts_on_dock = self.knows_dock
         if self.knows_dock:
-            told.beacon_sigma_tenths = 10
-            told.beacon_range_tenths = self._tenths(_BEAM_MM)
-        told.dirt_cap, told.drive_pickup = _MAX_LEVEL, True
-        return told
+            briefing.beacon_sigma_tenths = _BEACON_SIGMA_TENTHS
+            briefing.beacon_range_tenths = self._tenths_of_a_cell(_BEAM_RANGE_MM)
+        briefing.dirt_cap = _DIRT_CAP
+        briefing.drive_pickup = True
+        return briefing
 
     def sense(self, percept: Percept) -> None:
-        heard, cells = self._platform.heard, self.cells
-        percept.blocked, percept.dirt = self.blocked, int(self._dirty)
-        percept.battery, percept.beacon = self.energy.level, ABSENT
-        if heard and self.knows_dock:
-            # No receiver measures distance. It is the pose's, as far as the signal allows.
-            distance_mm = (cells.x**2 + cells.y**2) ** 0.5 * cells.cell_mm
-            percept.beacon = self._tenths(min(distance_mm, _NEAR_MM if heard & NEAR else _BEAM_MM))
+        """Fills in the readings from the last action."""
+        percept.blocked = self.blocked
+        percept.dirt = int(self._dirty)
+        percept.battery = self.energy.level
+        percept.beacon = ABSENT
+        seen = self._supervisor.beacon_seen
+        if seen and self.knows_dock:
+            # No receiver measures distance. This is the pose's, capped by the signal's range.
+            x, y = self.cell
+            distance_mm = (x**2 + y**2) ** 0.5 * self._navigator.cell_mm
+            range_mm = _NEAR_RANGE_MM if seen & NEAR else _BEAM_RANGE_MM
+            percept.beacon = self._tenths_of_a_cell(min(distance_mm, range_mm))
 
     def perform(self, action: int) -> "Ticks[None]":
-        platform, cells = self._platform, self.cells
-        strikes, platform.heard, self.blocked = platform.strikes, 0, False
+        supervisor, navigator = self._supervisor, self._navigator
+        strikes_before = supervisor.strikes
+        supervisor.beacon_seen = 0
+        self.blocked = False
         if action == IDLE:
             yield from self._idle()
             return
         if self.energy.is_flat():
-            raise Halt("the battery is flat; put the robot on its dock")
+            raise JobAborted("the battery is flat; put the robot on its dock")
         if self.docked:
             yield from self._undock()
-        self._platform.brushes(self.cleans)
+        supervisor.brushes(self.uses_brushes)
         self.energy.spend()
         if action == SUCK:
             yield from self._motion.stop()
             yield from self._motion.wait(_SUCK_MS)
             self._sucks += 1
-        elif self._dock_cell == (cells.x + DX[action], cells.y + DY[action]):
+        elif self._dock_cell == (navigator.x + DX[action], navigator.y + DY[action]):
             self.blocked = True
-            yield
+            yield  # every action takes a tick at least, so that no agent can hold up the loop
+        elif (yield from navigator.move(action)):
+            self._sucks = 0
         else:
-            self.blocked = not (yield from cells.move(action))
-            self._sucks = self._sucks if self.blocked else 0
+            self.blocked = True
         if not self.blocked:
-            self._dirty = platform.strikes > strikes and self._sucks < _MAX_SUCKS
-        if platform.heard:
-            self.heard_at = (cells.x, cells.y)
+            self._dirty = supervisor.strikes > strikes_before and self._sucks < _MAX_SUCKS
+        if supervisor.beacon_seen:
+            self.beacon_cell = self.cell
 
     def charge_to_start(self) -> "Ticks[None]":
-        """A low battery reads empty as soon as the motors load it."""
+        """Waits on the dock while the battery is low, as it would read empty under load."""
         while self.docked and self.energy.level < _START_SHARE * self.energy.capacity:
-            if not (yield from self._gain_a_unit()):
+            if not (yield from self._charge_one_unit()):
                 return
 
     def travel(self, goal: tuple[int, int]) -> "Ticks[bool]":
-        """By its own trail, with the brushes off."""
-        self._platform.brushes(False)
-        return self.cells.travel(goal, _MAX_TRAVEL_MOVES)
+        """Follows its own trail to a cell, with the brushes off. Says whether it arrived."""
+        self._supervisor.brushes(False)
+        return self._navigator.travel(goal, _MAX_TRAVEL_MOVES)
 
-    def dock(self, on_the_porch: bool) -> "Ticks[bool]":
-        self._platform.brushes(False)
-        self.docked = yield from dock(self._motion, 0 if self.knows_dock else None, on_the_porch)
+    def dock(self, at_approach_point: bool) -> "Ticks[bool]":
+        self._supervisor.brushes(False)
+        axis = _DOCK_AXIS if self.knows_dock else None
+        self.docked = yield from dock(self._motion, axis, at_approach_point)
         if self.docked:
             self._base.halt()
             self._pose.x, self._pose.y = APPROACH_POINT_MM, 0
         self.missed_dock = not self.docked
         return self.docked
 
-    def forget_place(self) -> None:
+    def forget_position(self) -> None:
         """The heading is kept, as it still gives the dock's axis."""
-        self.cells.start_afresh()
+        self._navigator.reset_origin()
         self._dock_cell = None
 
     def _undock(self) -> "Ticks[None]":
-        self.docked = self._topped_out = False
+        self.docked = self._gains_no_charge = False
         yield from self._motion.back_off(APPROACH_POINT_MM)
 
     def _idle(self) -> "Ticks[None]":
-        energy = self.energy
-        if self.knows_dock and not self.docked and (self.cells.x, self.cells.y) == (0, 0):
-            yield from self.dock(True)
-        if not self.docked or energy.level >= energy.capacity:
-            yield from self._motion.rest()
+        if self.knows_dock and not self.docked and self.cell == APPROACH_CELL:
+            yield from self.dock(at_approach_point=True)
+        if self.docked and self.energy.level < self.energy.capacity:
+            yield from self._charge_one_unit()
+        else:
+            yield from self._motion.brake()
             yield from self._motion.wait(_IDLE_MS)
-            return
-        yield from self._gain_a_unit()
 
-    def _gain_a_unit(self) -> "Ticks[bool]":
+    def _charge_one_unit(self) -> "Ticks[bool]":
         """False when the dock has no power."""
-        energy, platform = self.energy, self._platform
-        started_ms = platform.job_ms
+        energy, supervisor = self.energy, self._supervisor
+        started_ms = supervisor.job_ms
         yield
-        while energy.measured() <= energy.level and not self._topped_out:
-            if not self._base.on_dock and platform.job_ms - started_ms > _NO_POWER_MS:
+        while energy.measured() <= energy.level and not self._gains_no_charge:
+            waited_ms = supervisor.job_ms - started_ms
+            if not self._base.on_dock and waited_ms > _NO_POWER_MS:
                 return False
-            self._topped_out = platform.job_ms - started_ms > _NO_CHARGE_MS
+            self._gains_no_charge = waited_ms > _NO_CHARGE_MS
             yield
         energy.level += 1
         return True
 
-    def _tenths(self, distance_mm: float) -> int:
-        return round(10 * distance_mm / self.cells.cell_mm)
+    def _tenths_of_a_cell(self, distance_mm: float) -> int:
+        return round(10 * distance_mm / self._navigator.cell_mm)

@@ -1,109 +1,139 @@
-"""The last half metre: find the dock's beacon, get in front of it, and drive onto the contacts."""
+"""The last half metre: find the dock's beacon, get in front of it, and drive onto the contacts.
+
+The dock's axis is the heading of a robot that drives straight onto it.
+"""
 
 from math import cos, pi, sin
 
 from gridvac_fw.devices.base import BOTH, LEFT, LEFT_BUOY, NEAR, RIGHT, RIGHT_BUOY
 from gridvac_fw.drive.motion import Motion
-from gridvac_fw.drive.odometry import nearest_turn
+from gridvac_fw.drive.odometry import unwrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.drive.motion import Ticks
 
+# An approach starts this far in front of the dock. More gives longer to line up, but needs more
+# clear floor.
 APPROACH_POINT_MM = 480
-_LOOK_MM_S = 80
-_LOOK_BEFORE = 0.6  # radians before the expected bearing at which a look begins
-_LOOK_MS = 20_000
-_APPROACH_MM_S, _CONTACT_MM_S = 180, 85
-_APPROACH_MS = 25_000
-_BLIND_MS = 2500
-_VEER = 0.1  # radians
-_SQUARE = 0.1  # radians off the dock's axis that need no correcting
-_TRIES = 7
-_TRIES_BY_AXIS = 3
-_GUESSES = (0.35, -0.7, 0.9, -1.1)  # of the angle off the axis, each from where the last one led
-_CONTACT_MS = 300
+
+# A scan is a slow turn to the left, as a faster one would blur the beacon's bearing.
+_SCAN_MM_S = 80
+_SCAN_LEAD_RAD = 0.6  # it begins this far before the expected bearing
+_MAX_SCAN_MS = 20_000
+
+_APPROACH_MM_S = 180
+_CONTACT_MM_S = 85  # near the dock, which must not be shoved
+_MAX_APPROACH_MS = 25_000
+_MAX_UNSEEN_MS = 2500  # of driving on with no sight of the beacon
+_VEER_RAD = 0.1  # towards the one receiver that sees the beacon
+_CONTACT_MS = 300  # for the contacts to settle and be reported
+
+_MAX_TRIES = 7
+_TRIES_BY_AXIS = 3  # after these, the known axis is no longer believed
+_SQUARE_RAD = 0.1  # an angle off the axis that needs no correcting
+# Guesses of the angle off the axis. Each counts from where the last one led, so together they try
+# 0.35 and then 0.55 to either side.
+_GUESSES_RAD = (0.35, -0.7, 0.9, -1.1)
 
 
-def dock(motion: Motion, axis: float | None, is_close: bool) -> "Ticks[bool]":
-    """`axis` is the heading of a docked robot, if that is known. True when it is on the dock."""
+def dock(motion: Motion, axis: float | None, at_approach_point: bool) -> "Ticks[bool]":
+    """Says whether it got onto the dock. `axis` is None if it is unknown."""
     pose, base = motion.pose, motion.base
-    bearing = yield from _look(motion, nearest_turn(axis or 0, pose.heading) if is_close else None)
+    expected = unwrap(axis or 0, pose.heading) if at_approach_point else None
+    bearing = yield from _scan(motion, expected)
     guesses = 0
-    for attempt in range(_TRIES):
+    for attempt in range(_MAX_TRIES):
         if bearing is None:
             return False
         off_axis = 0.0
         if axis is not None and attempt < _TRIES_BY_AXIS:
-            off_axis = nearest_turn(bearing - axis, 0) if is_close else 0
+            if at_approach_point:  # only then is the distance to the dock known
+                off_axis = unwrap(bearing - axis, 0)
         elif attempt:
-            buoy = base.beacon & (LEFT_BUOY | RIGHT_BUOY)
-            off_axis = {LEFT_BUOY: -_GUESSES[0], RIGHT_BUOY: _GUESSES[0]}.get(buoy, 0)
-            off_axis = off_axis or _GUESSES[guesses % len(_GUESSES)]
+            off_axis = _guess_off_axis(base.beacon, guesses)
             guesses += 1
-        if abs(off_axis) > _SQUARE:
-            bearing = yield from _circle(motion, bearing, off_axis)
+        if abs(off_axis) > _SQUARE_RAD:
+            bearing = yield from _move_onto_axis(motion, bearing, off_axis)
         if bearing is not None:
             if (yield from _approach(motion, bearing)):
                 return True
-            is_close = True
-            bearing = yield from _look(motion, pose.heading)
+            at_approach_point = True
+            bearing = yield from _scan(motion, pose.heading)
     return False
 
 
-def _look(motion: Motion, expected: float | None) -> "Ticks[float | None]":
-    """The beacon's bearing: midway from where the right eye finds it to where the left loses it."""
-    pose, base, platform = motion.pose, motion.base, motion.platform
-    yield from motion.turn_to(pose.heading if expected is None else expected - _LOOK_BEFORE)
-    end, end_ms = pose.heading + 2 * pi + 2 * _LOOK_BEFORE, platform.job_ms + _LOOK_MS
+def _guess_off_axis(beacon: int, earlier_guesses: int) -> float:
+    """A Roomba's dock sends a beam, called a buoy, to each side. One alone tells the side."""
+    buoys = beacon & (LEFT_BUOY | RIGHT_BUOY)
+    if buoys == LEFT_BUOY:
+        return -_GUESSES_RAD[0]
+    if buoys == RIGHT_BUOY:
+        return _GUESSES_RAD[0]
+    return _GUESSES_RAD[earlier_guesses % len(_GUESSES_RAD)]
+
+
+def _scan(motion: Motion, expected: float | None) -> "Ticks[float | None]":
+    """Turns on the spot to find the beacon's bearing, or None.
+
+    That lies midway between where the right receiver finds the beacon and the left one loses it.
+    """
+    pose, base, supervisor = motion.pose, motion.base, motion.supervisor
+    yield from motion.turn_to(pose.heading if expected is None else expected - _SCAN_LEAD_RAD)
+    end_heading = pose.heading + 2 * pi + 2 * _SCAN_LEAD_RAD
+    end_ms = supervisor.job_ms + _MAX_SCAN_MS
     found = lost = None
-    seen = base.beacon
-    while pose.heading < end and platform.job_ms < end_ms:
-        platform.drive(-_LOOK_MM_S, _LOOK_MM_S)
+    before = base.beacon
+    while pose.heading < end_heading and supervisor.job_ms < end_ms:
+        supervisor.drive(-_SCAN_MM_S, _SCAN_MM_S)
         yield
-        if base.beacon & ~seen & RIGHT:
+        changed = base.beacon ^ before
+        if (changed & RIGHT) and (base.beacon & RIGHT):
             found = pose.heading
-        if seen & ~base.beacon & LEFT:
+        if (changed & LEFT) and (before & LEFT):
             lost = pose.heading
-        seen = base.beacon
+        before = base.beacon
         if found is not None and lost is not None and abs(found - lost) < pi / 2:
-            yield from motion.rest()
+            yield from motion.brake()
             return (found + lost) / 2
-    yield from motion.rest()
+    yield from motion.brake()
     return None
 
 
-def _circle(motion: Motion, bearing: float, off_axis: float) -> "Ticks[float | None]":
-    """Round the dock to its axis, or back again if the beacon cannot be seen from there."""
+def _move_onto_axis(motion: Motion, bearing: float, off_axis: float) -> "Ticks[float | None]":
+    """Gives the beacon's new bearing. If it cannot see the beacon from there, it comes back."""
     pose = motion.pose
-    x, y, axis = pose.x, pose.y, bearing - off_axis
+    x, y = pose.x, pose.y
+    axis = bearing - off_axis
     east = APPROACH_POINT_MM * (cos(bearing) - cos(axis))
     south = APPROACH_POINT_MM * (sin(axis) - sin(bearing))
-    for place, expected in (((x + east, y + south), axis), ((x, y), bearing)):
-        yield from motion.go(place[0], place[1], expected)
-        seen = yield from _look(motion, nearest_turn(expected, pose.heading))
+    for goal_x, goal_y, expected in ((x + east, y + south, axis), (x, y, bearing)):
+        yield from motion.go_to(goal_x, goal_y, expected)
+        seen = yield from _scan(motion, unwrap(expected, pose.heading))
         if seen is not None:
             return seen
     return None
 
 
 def _approach(motion: Motion, heading: float) -> "Ticks[bool]":
-    """If it misses the contacts, it backs off for another run."""
-    pose, base, platform = motion.pose, motion.base, motion.platform
+    """Homes on the beacon. If it misses the contacts, it backs off for another try."""
+    pose, base, supervisor = motion.pose, motion.base, motion.supervisor
     yield from motion.turn_to(heading)
-    x, y, seen_ms = pose.x, pose.y, platform.job_ms
-    end_ms, gone_mm = seen_ms + _APPROACH_MS, 0.0
-    while not motion.obstacle() and platform.job_ms < min(end_ms, seen_ms + _BLIND_MS):
-        eyes = base.beacon & BOTH
-        if eyes:
-            seen_ms = platform.job_ms
-        if eyes in (LEFT, RIGHT):
-            heading = pose.heading + (_VEER if eyes == LEFT else -_VEER)
+    x, y = pose.x, pose.y
+    seen_ms = supervisor.job_ms
+    end_ms = seen_ms + _MAX_APPROACH_MS
+    gone_mm = 0.0
+    while not motion.obstacle() and supervisor.job_ms < min(end_ms, seen_ms + _MAX_UNSEEN_MS):
+        receivers = base.beacon & BOTH
+        if receivers:
+            seen_ms = supervisor.job_ms
+        if receivers in (LEFT, RIGHT):
+            heading = pose.heading + (_VEER_RAD if receivers == LEFT else -_VEER_RAD)
         gone_mm = ((pose.x - x) ** 2 + (pose.y - y) ** 2) ** 0.5
-        close = base.beacon & NEAR or gone_mm > APPROACH_POINT_MM / 2
-        motion.steer(_CONTACT_MM_S if close else _APPROACH_MM_S, heading)
+        is_close = (base.beacon & NEAR) or gone_mm > APPROACH_POINT_MM / 2
+        motion.steer(_CONTACT_MM_S if is_close else _APPROACH_MM_S, heading)
         yield
-    yield from motion.rest()
+    yield from motion.brake()
     yield from motion.wait(_CONTACT_MS)
     if base.on_dock:
         return True

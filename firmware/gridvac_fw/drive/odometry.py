@@ -1,58 +1,75 @@
-"""Where the robot believes it is: distance from the wheels, and heading from the gyro.
+"""Dead reckoning for a differential drive: distance from the wheels, and heading from the gyro.
 
-Millimetres and radians. Y points down, as on the agent's map, and a heading is counter-clockwise
-from east and never wrapped. Single floats resolve a micrometre in a home, far below the drift.
+The heading is never wrapped, so it also counts whole turns. A chip's single floats resolve a
+micrometre in a home, which is far below the drift.
+
+A gyro reads a bias on top of the true rate. Whenever the wheels stand, the true rate is taken to
+be zero, and a one-state Kalman filter refines the bias (a zero-velocity update).
 """
 
 from math import cos, pi, sin
 
-_SETTLE_MS = 90  # from the last count until the gyro's filter has caught up
+from gridvac_fw.devices.base import LONG_AGO_MS
+
+_SETTLE_MS = 90  # from the last encoder count until the gyro's low-pass filter has caught up
 _DEGREE = pi / 180
-# Variances of the gyro's offset: when unknown, its wander in a millisecond, and a sample's noise.
-_UNKNOWN = (10 * _DEGREE) ** 2
-_WANDER = (0.01 * _DEGREE) ** 2 / 60_000
-_NOISE = (0.04 * _DEGREE) ** 2
-_PUSHED = 2 * _DEGREE  # a rate this far from the offset is a real turn
+# The Kalman filter's variances, in (radians a second) squared.
+_UNKNOWN_BIAS_VARIANCE = (10 * _DEGREE) ** 2  # so wide that the next sample replaces the estimate
+_DRIFT_VARIANCE_PER_MS = (0.01 * _DEGREE) ** 2 / 60_000  # a random walk of 0.01 °/s in a minute
+_SAMPLE_VARIANCE = (0.04 * _DEGREE) ** 2  # 0.005 °/s/√Hz of noise, sampled at 67 Hz
+_MAX_STILL_RATE = 2 * _DEGREE  # a rate further than this from the bias means a turn by hand
 
 
 class Odometry:
+    """The pose that the robot believes it has: `x`, `y` and `heading`."""
+
     def __init__(self, counts_per_turn: float, measures: dict[str, float]) -> None:
         self.mm_per_count = pi * measures["wheel_mm"] / counts_per_turn
         self.wheel_base_mm = measures["wheel_base_mm"]
         self._gyro_scale = measures["gyro_scale"]
         self.x = self.y = self.heading = 0.0
-        self.speed_mm_s = self.turn_rate = 0.0
-        self.still_ms = 0
-        self._offset, self._variance = 0.0, _UNKNOWN
+        self.speed_mm_s = 0.0
+        self.turn_rate = 0.0  # radians a second
+        self.still_ms = 0  # since a wheel last turned
+        self._bias = 0.0
+        self._bias_variance = _UNKNOWN_BIAS_VARIANCE
 
-    def forget_offset(self) -> None:
-        self._variance = _UNKNOWN
+    def forget_gyro_bias(self) -> None:
+        """The next standstill measures it afresh, however far it has moved."""
+        self._bias_variance = _UNKNOWN_BIAS_VARIANCE
 
     def update(self, left: int, right: int, gyro_rate: float | None, elapsed_ms: int) -> None:
-        """From the counts since the last update. Without a gyro, the wheels give the heading."""
+        """Takes each wheel's counts since the last call. With no gyro, they give the turn too."""
         if elapsed_ms <= 0:
             return
-        self.still_ms = 0 if left or right else min(self.still_ms + elapsed_ms, 1 << 20)
-        self._variance += _WANDER * elapsed_ms
+        self.still_ms = 0 if left or right else min(self.still_ms + elapsed_ms, LONG_AGO_MS)
+        self._bias_variance += _DRIFT_VARIANCE_PER_MS * elapsed_ms
         if gyro_rate is None:
             turn = (right - left) * self.mm_per_count / self.wheel_base_mm
         else:
-            rate = gyro_rate - self._offset
-            if self.still_ms >= _SETTLE_MS and (abs(rate) < _PUSHED or self._variance >= _UNKNOWN):
-                gain = self._variance / (self._variance + _NOISE)
-                self._offset += gain * rate
-                self._variance *= 1 - gain
+            rate = gyro_rate - self._bias
+            if self.still_ms >= _SETTLE_MS and self._could_be_bias(rate):
+                self._correct_bias(rate)
                 rate = 0
             turn = rate * self._gyro_scale * elapsed_ms / 1000
-        distance = (left + right) * self.mm_per_count / 2
-        middle = self.heading + turn / 2
-        self.x += distance * cos(middle)
-        self.y -= distance * sin(middle)
+        distance_mm = (left + right) * self.mm_per_count / 2
+        mean_heading = self.heading + turn / 2  # the midpoint rule
+        self.x += distance_mm * cos(mean_heading)
+        self.y -= distance_mm * sin(mean_heading)
         self.heading += turn
-        self.speed_mm_s += (distance * 1000 / elapsed_ms - self.speed_mm_s) / 2
+        # One tick holds few counts, so the speed is an exponential moving average.
+        self.speed_mm_s += (distance_mm * 1000 / elapsed_ms - self.speed_mm_s) / 2
         self.turn_rate = turn * 1000 / elapsed_ms
 
+    def _could_be_bias(self, rate: float) -> bool:
+        return abs(rate) < _MAX_STILL_RATE or self._bias_variance >= _UNKNOWN_BIAS_VARIANCE
 
-def nearest_turn(heading: float, about: float) -> float:
-    """The same direction as `heading`, within half a turn of `about`."""
-    return about + (heading - about + pi) % (2 * pi) - pi
+    def _correct_bias(self, error: float) -> None:
+        gain = self._bias_variance / (self._bias_variance + _SAMPLE_VARIANCE)
+        self._bias += gain * error
+        self._bias_variance *= 1 - gain
+
+
+def unwrap(heading: float, near: float) -> float:
+    """The same direction as `heading`, as an angle within half a turn of `near`."""
+    return near + (heading - near + pi) % (2 * pi) - pi

@@ -1,19 +1,33 @@
-"""The cells and the ways between them that the body has driven, whatever its agent remembers."""
+"""The body's own map: the cells that it has been on, and the passages between them.
+
+It finds the way home whatever the agent remembers. A passage joins two neighbouring cells.
+"""
 
 from gridvac_fw.agent import DX, EAST, MOVES, SOUTH
 from gridvac_fw.mapping.grid import Grid
 
+# What is known of a passage.
+DRIVEN = 1
+CLEAR = 2  # driven at the first try, with no bump
+BLOCKED = 4
+
+# A cell's byte holds its passage east in bits 0-2, its passage south in bits 3-5, and this bit.
 _VISITED = 0x80
-# What is known of a way. A cell holds its way east in bits 0-2, and its way south in bits 3-5.
-DRIVEN, CLEAR, SHUT = 1, 2, 4  # CLEAR: driven at the first try without a bump
-_MAX_SHIFTS = 600
-_SHIFT_UNIT_MM = 4
+_PASSAGE_MASK = 0b111
+_SOUTH_SHIFT = 3
+
+# Where the body does not fit a cell's centre, it stands at an offset from it. An offset is stored
+# as one small integer, which takes no heap of its own: a byte for east and a byte for south.
+_OFFSET_UNIT_MM = 4
+_ZERO = 128  # added to each, to make it unsigned
+_NO_OFFSET = (_ZERO << 8) | _ZERO
+_MAX_OFFSETS = 600  # bounds the heap; any later cell is taken to have none
 
 
 class Trail:
     def __init__(self) -> None:
         self._grid = Grid()
-        self._shifts: dict[int, int] = {}  # of cells whose centre the body does not fit
+        self._offsets: dict[int, int] = {}
         self.visit(0, 0)
 
     def visit(self, x: int, y: int) -> None:
@@ -24,41 +38,52 @@ class Trail:
         grid = self._grid
         return grid.holds(x, y) and grid.cells[grid.cell(x, y)] >= _VISITED
 
-    def way(self, x: int, y: int, move: int) -> int:
-        return self._way(self._grid.cell(x, y), move) if self.has_visited(x, y) else 0
+    def passage(self, x: int, y: int, move: int) -> int:
+        """What is known of the passage that `move` takes from a cell."""
+        return self._passage(self._grid.cell(x, y), move) if self.has_visited(x, y) else 0
 
-    def note_way(self, x: int, y: int, move: int, known: int) -> None:
+    def note_passage(self, x: int, y: int, move: int, known: int) -> None:
         grid = self._grid
-        if self.has_visited(x, y):  # it has not, when the heap was full
-            cell = grid.cell(x, y) + (0 if move in (EAST, SOUTH) else grid.offsets[move])
-            shift = 0 if DX[move] else 3
-            grid.cells[cell] = grid.cells[cell] & ~(7 << shift) | known << shift
+        if self.has_visited(x, y):  # false if the heap was too full to note the visit
+            cell = grid.cell(x, y)
+            if move not in (EAST, SOUTH):  # the neighbour holds this passage
+                cell += grid.offsets[move]
+            shift = 0 if DX[move] else _SOUTH_SHIFT
+            other_bits = grid.cells[cell] & ~(_PASSAGE_MASK << shift)
+            grid.cells[cell] = other_bits | (known << shift)
 
-    def shift_mm(self, x: int, y: int) -> tuple[float, float]:
-        packed = self._shifts.get(x * 4096 + y, 0x8080)
-        return ((packed >> 8) - 128) * _SHIFT_UNIT_MM, ((packed & 0xFF) - 128) * _SHIFT_UNIT_MM
+    def offset_mm(self, x: int, y: int) -> tuple[float, float]:
+        """How far east and south of a cell's centre the body stands."""
+        packed = self._offsets.get(_key(x, y), _NO_OFFSET)
+        east = (packed >> 8) - _ZERO
+        south = (packed & 0xFF) - _ZERO
+        return east * _OFFSET_UNIT_MM, south * _OFFSET_UNIT_MM
 
-    def note_shift(self, x: int, y: int, east_mm: float, south_mm: float) -> None:
-        east, south = _units(east_mm), _units(south_mm)
-        if (east or south) and len(self._shifts) < _MAX_SHIFTS:
-            self._shifts[x * 4096 + y] = east + 128 << 8 | south + 128
+    def note_offset(self, x: int, y: int, east_mm: float, south_mm: float) -> None:
+        east, south = _offset_units(east_mm), _offset_units(south_mm)
+        if (east or south) and len(self._offsets) < _MAX_OFFSETS:
+            self._offsets[_key(x, y)] = ((east + _ZERO) << 8) | (south + _ZERO)
 
     def route(self, start: tuple[int, int], goal: tuple[int, int]) -> list[int]:
-        """The fewest moves over visited cells, by no way that is shut. Empty if there are none."""
+        """The fewest moves over visited cells, through no blocked passage. Empty if there is none.
+
+        It is a breadth-first search from the goal, so that the moves can be read off in order.
+        """
         grid = self._grid
         if not (self.has_visited(*start) and self.has_visited(*goal)):
             return []
         cell, end = grid.cell(*start), grid.cell(*goal)
-        onward, layer = bytearray(len(grid.cells)), [end]  # the move towards the goal, plus one
+        onward = bytearray(len(grid.cells))  # 1 + the move towards the goal, or 0 if not reached
         onward[end] = 1
+        layer = [end]
         while layer and not onward[cell]:
             reached = []
             for here in layer:
                 for move in MOVES:
                     there = here + grid.offsets[move]
                     is_new = grid.cells[there] >= _VISITED and not onward[there]
-                    if is_new and not self._way(here, move) & SHUT:
-                        onward[there] = (move ^ 2) + 1
+                    if is_new and not (self._passage(here, move) & BLOCKED):
+                        onward[there] = 1 + (move ^ 2)  # the opposite move
                         reached.append(there)
             layer = reached
         moves = []
@@ -67,10 +92,17 @@ class Trail:
             cell += grid.offsets[moves[-1]]
         return moves
 
-    def _way(self, cell: int, move: int) -> int:
-        cell += 0 if move in (EAST, SOUTH) else self._grid.offsets[move]
-        return self._grid.cells[cell] >> (0 if DX[move] else 3) & 7
+    def _passage(self, cell: int, move: int) -> int:
+        if move not in (EAST, SOUTH):
+            cell += self._grid.offsets[move]
+        shift = 0 if DX[move] else _SOUTH_SHIFT
+        return (self._grid.cells[cell] >> shift) & _PASSAGE_MASK
 
 
-def _units(mm: float) -> int:
-    return min(max(round(mm / _SHIFT_UNIT_MM), -128), 127)
+def _key(x: int, y: int) -> int:
+    """One integer for a cell. No grid is 4096 cells high."""
+    return x * 4096 + y
+
+
+def _offset_units(mm: float) -> int:
+    return min(max(round(mm / _OFFSET_UNIT_MM), -128), 127)

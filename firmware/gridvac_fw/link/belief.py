@@ -9,17 +9,18 @@ import struct
 
 from gridvac_fw.agent import Belief
 
-# Its place and dock, and the map's left, top, width, height and CRC. The window and mode follow.
+# A summary begins with x and y of the robot and of the dock, and the map's left, top, width,
+# height and CRC-32. The cells of `window` follow, and then the mode as text.
 SUMMARY_FORMAT = "<hhhhhhHHI"
 PIECE_FORMAT = "<I"  # a request for the cells from this index on
-NOWHERE = -0x8000
-_PIECE_CELLS = 480
+NOWHERE = -0x8000  # the x and y of a place that is unknown
+_PIECE_CELLS = 480  # 20 frames
 _MAX_MODE_CHARACTERS = 40
 _REACH = 2  # cells from the robot; one step seldom changes any further away
 
 
 def window(x: int, y: int, width: int, height: int) -> list[tuple[int, int]]:
-    """The spans of indexes round a column and row."""
+    """The cells round a column and row, as a start and an end index for each row."""
     first, end = max(x - _REACH, 0), min(x + _REACH + 1, width)
     rows = range(max(y - _REACH, 0), min(y + _REACH + 1, height))
     return [(row * width + first, row * width + end) for row in rows] if first < end else []

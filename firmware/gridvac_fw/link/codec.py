@@ -8,8 +8,9 @@ import binascii
 import struct
 
 MAX_PAYLOAD_BYTES = 24  # short enough to cross a noisy line whole
-_MAX_LINE_BYTES = 256
+_MAX_LINE_BYTES = 256  # a longer line is passed on as text, except for what could begin a frame
 _MAX_FRAME_BYTES = 48
+_CRC_BYTES = 4
 _START = b"~"
 
 # What the decoder gives as the kind of a line that is no frame.
@@ -27,8 +28,8 @@ def _decode(line: bytes) -> tuple[int, int, bytes]:
         packet = binascii.a2b_base64(line)
     except ValueError:
         return 0, DAMAGED, line
-    body = packet[:-4]
-    if len(body) < 2 or packet[-4:] != struct.pack("<I", binascii.crc32(body)):
+    body = packet[:-_CRC_BYTES]
+    if len(body) < 2 or packet[-_CRC_BYTES:] != struct.pack("<I", binascii.crc32(body)):
         return 0, DAMAGED, line
     return body[0], body[1], body[2:]
 
@@ -45,13 +46,14 @@ class Decoder:
         found = []
         for line in lines:
             start = line.rfind(_START)
-            frame = _decode(line[start + 1 :]) if start >= 0 else None
-            if frame is None or (start and frame[1] == DAMAGED):
+            if start < 0:
                 found.append((0, TEXT, line))
-            elif start:
-                found.append((0, TEXT, line[:start]))
-            if frame is not None:
-                found.append(frame)
+                continue
+            frame = _decode(line[start + 1 :])
+            if start > 0:
+                # Text came first. If no good frame follows, the whole line may be text with a `~`.
+                found.append((0, TEXT, line if frame[1] == DAMAGED else line[:start]))
+            found.append(frame)
         if len(self.unfinished) > _MAX_LINE_BYTES:
             found.append((0, TEXT, self.unfinished[:-_MAX_FRAME_BYTES]))
             self.unfinished = self.unfinished[-_MAX_FRAME_BYTES:]

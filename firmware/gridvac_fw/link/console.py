@@ -15,16 +15,17 @@ class Console:
 
     def read(self, timeout_ms: int) -> bytes:
         """Up to a line, or what came before a silence of `timeout_ms`. EOFError on a hang-up."""
+        # This runs for every byte, so it allocates nothing and looks each name up once.
         poll, read_into = self._poller.ipoll, sys.stdin.buffer.readinto
         byte, line = self._byte, self._line
         count = 0
         # A read of more than one byte would block with no deadline.
         while count < len(line):
             for _, event in poll(timeout_ms):
-                if event & select.POLLHUP or not read_into(byte):
+                if (event & select.POLLHUP) or not read_into(byte):
                     raise EOFError
                 break
-            else:
+            else:  # the poll timed out
                 break
             line[count] = byte[0]
             count += 1

@@ -16,11 +16,11 @@ _MAX_DISCARDED_LINES = 64
 
 
 class CtrlCGuard:
-    """A timer gives the key back even while an agent hangs, so the REPL is always reachable."""
+    """A timer turns the key on again even while an agent hangs, so the REPL stays reachable."""
 
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._key_is_off = self._working = False
+        self._key_is_off = self._in_request = False
         self._since_ms = time.ticks_ms()
         self._timer = None
         if hasattr(machine, "Timer"):  # the unix port has none
@@ -31,17 +31,17 @@ class CtrlCGuard:
         self._since_ms = time.ticks_ms()
         if not self._key_is_off:
             micropython.kbd_intr(_NO_KEY)
-        self._key_is_off = self._working = True
+        self._key_is_off = self._in_request = True
 
     def end_request(self, host_stays: bool) -> None:
-        self._working, self._since_ms = False, time.ticks_ms()
+        self._in_request, self._since_ms = False, time.ticks_ms()
         if not host_stays:
-            self._give_back()
+            self._turn_key_on()
 
     def check(self, _timer: object = None) -> None:
         if self._key_is_off and time.ticks_diff(time.ticks_ms(), self._since_ms) > _QUIET_MS:
-            self._give_back()
-        if self._working and not self._key_is_off:
+            self._turn_key_on()
+        if self._in_request and not self._key_is_off:
             # The host's retries would fill the input buffer, and Ctrl-C would wait behind them.
             for _ in range(_MAX_DISCARDED_LINES):
                 if not self._console.read(0):
@@ -50,8 +50,8 @@ class CtrlCGuard:
     def close(self) -> None:
         if self._timer:
             self._timer.deinit()
-        self._give_back()
+        self._turn_key_on()
 
-    def _give_back(self) -> None:
+    def _turn_key_on(self) -> None:
         micropython.kbd_intr(_CTRL_C)
         self._key_is_off = False

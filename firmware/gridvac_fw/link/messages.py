@@ -17,11 +17,11 @@ MORE = 0x07  # asks for the rest of a long answer
 DESCRIBE = 0x08  # the answer is `identity.description()`
 ROBOT = 0x09  # JSON, both ways: `Robot.command`
 SIMULATE = 0x0A  # JSON [board, files]: boots a robot on a stand-in chip; answered as TICK is
-# The clock and a batch of inputs, or nothing just to fetch the outputs. The answer is the
-# milliseconds until the next, the index of the state, and a batch of outputs. After an exception
-# the milliseconds are 0, and the next fetch is answered with FAULT.
+# TICK has the clock and a batch of inputs, or is empty and only fetches the outputs. The answer is
+# the milliseconds until the next tick, an index into ROBOT_STATES, and a batch of outputs. After an
+# exception the milliseconds are 0, and the next fetch is answered with FAULT.
 TICK = 0x0B
-INPUTS = 0x0C  # the real robot's, with its motors off; the answer is INPUTS_FORMAT
+INPUTS = 0x0C  # reads the real robot's sensors, with its motors off; answered in INPUTS_FORMAT
 BELIEF = 0x0D  # the robot's number, then a request of belief.py
 ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
 
@@ -35,21 +35,24 @@ FAULT = 0x85  # text: a traceback
 
 HELLO_FORMAT = "<B4s8s"  # protocol version (first in every version), boot id, firmware hash
 REPORT_FORMAT = "<IIB"  # agent_bytes, think_us_max, out_of_memory
-INPUTS_FORMAT = "<HHH"  # the readings' age in ms; presses and strikes since boot, which wrap
+INPUTS_FORMAT = "<HHH"  # the readings' age in ms; wrapping counts of bumps and of dirt strikes
 
 # A percept is two bytes of flags and small readings, then only the numbers that it needs. A board
 # reads its console a byte at a time, so each byte saved here is time saved there.
+# The first byte has the walls in its low half, and these flags. The second has the dirt in its low
+# half, and the robot's number in its high half.
 _BLOCKED = 0x10
 _WIDE = 0x20  # steps_left and battery take four bytes each
 _POWER = 0x40  # battery and beacon follow steps_left
 _POSITION = 0x80  # x and y come last
 _NARROW_LIMIT = 1 << 15
-# Indexed by the top three flags.
+_FORMAT_SHIFT = 5  # the top three flags are the index into _FORMATS
 _FORMATS = ("<BBh", "<BBi", "<BBhhh", "<BBiih", "<BBhhh", "<BBihh", "<BBhhhhh", "<BBiihhh")
 
 
 def pack_percept(robot: int, percept: Percept) -> bytes:
-    flags, numbers = percept.walls | (_BLOCKED if percept.blocked else 0), [percept.steps_left]
+    flags = percept.walls | (_BLOCKED if percept.blocked else 0)
+    numbers = [percept.steps_left]
     if percept.steps_left >= _NARROW_LIMIT or percept.battery >= _NARROW_LIMIT:
         flags |= _WIDE
     if percept.battery != ABSENT or percept.beacon != ABSENT:
@@ -58,15 +61,19 @@ def pack_percept(robot: int, percept: Percept) -> bytes:
     if percept.x != ABSENT:
         flags |= _POSITION
         numbers += [percept.x, percept.y]
-    return struct.pack(_FORMATS[flags >> 5], flags, robot << 4 | percept.dirt, *numbers)
+    return struct.pack(
+        _FORMATS[flags >> _FORMAT_SHIFT], flags, (robot << 4) | percept.dirt, *numbers
+    )
 
 
 def unpack_percept(payload: bytes, percept: Percept) -> int:
     """Fill `percept`, and return the robot that it is for."""
     flags = payload[0]
-    fields = struct.unpack(_FORMATS[flags >> 5], payload)
-    percept.walls, percept.blocked = flags & 0x0F, bool(flags & _BLOCKED)
-    percept.dirt, percept.steps_left = fields[1] & 0x0F, fields[2]
+    fields = struct.unpack(_FORMATS[flags >> _FORMAT_SHIFT], payload)
+    percept.walls = flags & 0x0F
+    percept.blocked = bool(flags & _BLOCKED)
+    percept.dirt = fields[1] & 0x0F
+    percept.steps_left = fields[2]
     percept.battery, percept.beacon = (fields[3], fields[4]) if flags & _POWER else (ABSENT, ABSENT)
     percept.x, percept.y = (fields[-2], fields[-1]) if flags & _POSITION else (ABSENT, ABSENT)
     return payload[1] >> 4

@@ -1,4 +1,8 @@
-"""The board's half of the lockstep: each request is carried out once, however often it comes."""
+"""The board's half of a stop-and-wait ARQ: a request is carried out once, however often it comes.
+
+The host numbers its requests, and repeats each until it has the answer. A message that is too long
+for one frame goes in pieces: PART for a request, and CONTINUED and MORE for an answer.
+"""
 
 from gridvac_fw.link import messages
 from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, encode
@@ -24,7 +28,7 @@ class Responder:
 
     def respond(self, sequence: int, kind: int, payload: bytes) -> bytes:
         """The bytes to send for one decoded line; empty when it needs no answer."""
-        if kind == TEXT or kind >= messages.OK:
+        if kind == TEXT or kind >= messages.OK:  # an answer here is an echo of our own
             return b""
         if kind == DAMAGED:
             return encode(0, messages.AGAIN)
@@ -35,7 +39,7 @@ class Responder:
             return self._last_frame
         elif not self.in_session:
             return encode(sequence, messages.NO_SESSION)
-        elif sequence != (self._sequence + 1) & 0xFF:
+        elif sequence != ((self._sequence + 1) & 0xFF):
             return b""  # a late copy of an old request
         self._sequence = sequence
         self._last_frame = self._carry_out(kind, payload)

@@ -22,7 +22,7 @@ class RobotSession:
     def end_simulation(self) -> None:
         self._simulated: Robot | None = None
         self._stand_in: StandInChip | None = None
-        self._error: BaseException | None = None
+        self._error: BaseException | None = None  # from a tick, held until the next fetch
 
     def keep_outputs_off(self) -> None:
         """The real motors never run while the board serves a simulator."""
@@ -32,17 +32,18 @@ class RobotSession:
                 self._real.stop()
 
     def real_inputs(self) -> bytes:
+        """Answers INPUTS."""
         if isinstance(self._real, str):
             raise Unsuitable(self._real)
         self.keep_outputs_off()
-        platform = self._real.platform
-        platform.base.wake()
-        age_ms = min(platform.base.silent_ms, 0xFFFF)
-        return struct.pack(
-            messages.INPUTS_FORMAT, age_ms, platform.presses & 0xFFFF, platform.strikes & 0xFFFF
-        )
+        supervisor = self._real.supervisor
+        supervisor.base.wake()
+        age_ms = min(supervisor.base.silent_ms, 0xFFFF)
+        presses, strikes = supervisor.bumper_presses & 0xFFFF, supervisor.strikes & 0xFFFF
+        return struct.pack(messages.INPUTS_FORMAT, age_ms, presses, strikes)
 
     def answer(self, kind: int, payload: bytes) -> bytes:
+        """Answers ROBOT, SIMULATE or TICK."""
         if kind == messages.ROBOT:
             robot = self._simulated or self._real
             request = json.loads(payload.decode())
@@ -63,12 +64,13 @@ class RobotSession:
         elif self._error:
             raise self._error
         outputs = self._stand_in.give_outputs()
-        return struct.pack("<BB", wait_ms, self._state()) + outputs
+        return struct.pack("<BB", wait_ms, self._state_index()) + outputs
 
-    def _state(self) -> int:
+    def _state_index(self) -> int:
         return messages.ROBOT_STATES.index(self._simulated.state) if self._simulated else 0
 
     def _simulate(self, board: "BoardConfig", files: dict[str, str]) -> None:
+        """The imports are late, to save heap, and since a `bare` board has no drivers."""
         from gridvac_fw.link.stand_in import StandInChip
 
         try:

@@ -1,4 +1,4 @@
-"""The serving loop."""
+"""The board's main loop, which takes turns between the host's requests and the robot's ticks."""
 
 import os
 import sys
@@ -20,11 +20,13 @@ _POLL_MS = 250
 _ROBOT_POLL_MS = 1  # for each byte, so that no line holds a tick up for long
 
 
-class _Pacer:
-    """Ticks the real robot on time, and tells the console what becomes of it."""
+class _TickTimer:
+    """Ticks the real robot on time, and prints each change of its state."""
 
     def __init__(self, robot: "Robot") -> None:
-        self._robot, self._due_ms, self._said = robot, time.ticks_ms(), robot.state
+        self._robot = robot
+        self._due_ms = time.ticks_ms()
+        self._printed_state = robot.state
 
     def poll(self) -> None:
         robot, now_ms = self._robot, time.ticks_ms()
@@ -35,19 +37,22 @@ class _Pacer:
         except Exception as error:  # the motors are off, and the status has the reason
             sys.print_exception(error)
             self._due_ms = time.ticks_add(now_ms, _POLL_MS)
-        if robot.state != self._said:
-            self._said = robot.state
+        if robot.state != self._printed_state:
+            self._printed_state = robot.state
             if robot.is_busy():  # a host that does not read stalls each write for half a second
-                robot.platform.pause()
+                robot.supervisor.pause()
             print("gridvac:", robot.state, robot.message)
 
 
 def serve_console(robot: "Robot | str") -> None:
     """Run the robot, if there is one, and answer a host until Ctrl-C or a hang-up."""
-    session = Session(os.urandom(4), firmware_hash(FOLDER), RobotSession(robot))
-    pacer = None if isinstance(robot, str) else _Pacer(robot)
-    poll_ms = _ROBOT_POLL_MS if pacer else _POLL_MS
-    responder, decoder, console = Responder(session.handle), Decoder(), Console()
+    boot_id = os.urandom(4)  # lets a host see that the board has restarted
+    session = Session(boot_id, firmware_hash(FOLDER), RobotSession(robot))
+    timer = None if isinstance(robot, str) else _TickTimer(robot)
+    poll_ms = _ROBOT_POLL_MS if timer else _POLL_MS
+    responder = Responder(session.handle)
+    decoder = Decoder()
+    console = Console()
     guard = CtrlCGuard(console)
     try:
         while True:
@@ -55,11 +60,11 @@ def serve_console(robot: "Robot | str") -> None:
                 if kind != TEXT:
                     guard.begin_request()
                     answer = responder.respond(sequence, kind, payload)
-                    guard.end_request(kind == DAMAGED or responder.in_session)
+                    guard.end_request(host_stays=kind == DAMAGED or responder.in_session)
                     console.write(answer)
             guard.check()
-            if pacer:
-                pacer.poll()
+            if timer:
+                timer.poll()
     except EOFError:
         pass
     finally:

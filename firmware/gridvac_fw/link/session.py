@@ -33,6 +33,7 @@ class Session:
         self._reset()
 
     def _reset(self) -> None:
+        """Forgets the agents, the simulated robot and the measurements."""
         self._agents: list[Agent] = []
         self._robots.end_simulation()
         for name in list(sys.modules):  # a user's agent starts fresh, from its file as it is now
@@ -103,9 +104,11 @@ class Session:
         self._most_bytes = max(self._most_bytes, _live_bytes())
 
     def _report(self) -> bytes:
-        """Stale pointers can inflate either measure of the heap without agents; take the lower."""
+        """Ends the agents, and gives the most heap and time that they took."""
         self._sample_heap()
-        short = any(getattr(agent, "out_of_memory", False) for agent in self._agents)
+        ran_out = any(getattr(agent, "out_of_memory", False) for agent in self._agents)
         self._agents.clear()
+        # The collector is conservative, so a stale pointer can inflate the heap without agents,
+        # either before or after them. The lower of the two is the truer.
         agent_bytes = self._most_bytes - min(self._bytes_before, _live_bytes())
-        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, short)
+        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, ran_out)

@@ -56,7 +56,7 @@ class SimulatedChip(Chip):
         return partial(self._world.uart_read, rx, baud)
 
     def watchdog(self) -> Callable[[int], object]:
-        return self._watch
+        return self._feed_watchdog
 
     def load(self, name: str, offset: int, count: int) -> bytes:
         return bytes(self.flash.files[name][offset : offset + count])
@@ -71,8 +71,9 @@ class SimulatedChip(Chip):
         return self.reports.append
 
     def reset(self) -> None:
+        """What a restart of the chip does: its pins float, and its watchdog is off."""
         self._world.release_pins()
         self.watchdog_expires_ms = None
 
-    def _watch(self, timeout_ms: int) -> None:
+    def _feed_watchdog(self, timeout_ms: int) -> None:
         self.watchdog_expires_ms = self._world.now_ms + timeout_ms if timeout_ms else None
