@@ -1,4 +1,7 @@
-"""The [physics] table, which the firmware never sees. A description completes "must be ..."."""
+"""The [physics] table, which the firmware never sees.
+
+A field's description completes the error message "KEY must be ...".
+"""
 
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -22,10 +25,13 @@ _Degrees = Annotated[float, Field(strict=True, ge=-360, le=360)]
 _PinName = Choice[str]
 _FirmwareKind = Literal["crash", "ctrl_c", "hang", "reset"]
 FIRMWARE_FAULTS = get_args(_FirmwareKind)
+# The key that only this kind takes.
 _KIND_ONLY_KEYS = {"cut": "pin", "carry": "to", "press": "part"}
 
 
 class PhysicalFault(Table):
+    """One entry of `physics.events`: something that is done to the robot, and when."""
+
     kind: Choice[Literal["lift", "jam", "cut", "carry", "press", "dock_off", _FirmwareKind]]
     at_s: _Seconds = 0
     seconds: Annotated[_Seconds, Field(ge=0.02)] | None = None
@@ -44,7 +50,8 @@ class PhysicalFault(Table):
 
 
 def _ordered(corners: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
-    if corners[0] >= corners[2] or corners[1] >= corners[3]:
+    left, top, right, bottom = corners
+    if left >= right or top >= bottom:
         raise ValueError("the top left corner comes first")
     return corners
 
@@ -63,7 +70,7 @@ def _number(default: float, low: float, high: float) -> Any:
     return Field(default, strict=True, ge=low, le=high, description=must_be)
 
 
-def _switch(default: bool) -> Any:
+def _flag(default: bool) -> Any:
     return Field(default, description="true or false")
 
 
@@ -82,8 +89,8 @@ class PhysicsSettings(BaseModel):
     cliffs: list[_Rectangle] = _items("[left, top, right, bottom] in millimetres")
     events: OneOrMore[PhysicalFault] = _items("tables")
 
-    # How the robot differs from its board file.
-    random_signs: bool = _switch(True)
+    # Tolerances: how the robot differs from its board file.
+    random_signs: bool = _flag(True)
     wheel_mismatch: float = _number(0.005, -0.2, 0.2)
     wheel_size_error: float = _number(0, -0.5, 0.5)
     wheel_base_error: float = _number(0.02, -0.5, 0.5)
@@ -108,27 +115,27 @@ class PhysicsSettings(BaseModel):
     stray_bytes: float = _number(0, 0, 1)
     swap: list[tuple[_PinName, _PinName]] = _items('pairs, such as [["left_bump", "right_bump"]]')
     cut: OneOrMore[_PinName] = _items("names of pins")
-    gyro_upside_down: bool = _switch(False)
+    gyro_upside_down: bool = _flag(False)
 
     # What differs between real devices, or what no document settles.
-    starts_asleep: bool = _switch(True)
-    off_sleeps: bool = _switch(True)
-    sleeps_on_dock: bool = _switch(False)
-    wakes_on_byte: bool = _switch(False)
-    wakes_into_passive: bool = _switch(False)
-    dock_trips_safe: bool = _switch(True)
-    button_starts_clean: bool = _switch(True)
+    starts_asleep: bool = _flag(True)
+    off_sleeps: bool = _flag(True)
+    sleeps_on_dock: bool = _flag(False)
+    wakes_on_byte: bool = _flag(False)
+    wakes_into_passive: bool = _flag(False)
+    dock_trips_safe: bool = _flag(True)
+    button_starts_clean: bool = _flag(True)
     mode_change_ms: float = _number(0, 0, 1000)
-    mode_one_high: bool = _switch(False)
-    skips_refused_arguments: bool = _switch(True)
-    clamps_arguments: bool = _switch(True)
-    old_angle: bool = _switch(False)
-    old_dock: bool = _switch(False)
+    mode_one_high: bool = _flag(False)
+    skips_refused_arguments: bool = _flag(True)
+    clamps_arguments: bool = _flag(True)
+    old_angle: bool = _flag(False)
+    old_dock: bool = _flag(False)
     force_field_mm: float = _number(500, 0, 10_000)
-    dirt_detect_in_safe: bool = _switch(True)
+    dirt_detect_in_safe: bool = _flag(True)
     dirt_detect_peak: float = _number(200, 0, 255)
     dirt_detect_ms: float = _number(100, 1, 10_000)
-    all_low_brakes: bool = _switch(False)
+    all_low_brakes: bool = _flag(False)
 
     @field_validator("cliffs", "events", "swap", "cut", mode="before")
     @classmethod

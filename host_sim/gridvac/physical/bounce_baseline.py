@@ -12,13 +12,16 @@ from gridvac.physical.world import STEP_MS, chassis_for
 def swept_by_bouncing(
     board: BoardFile, settings: Settings, seed: int, seconds: float, every_s: float = 10
 ) -> list[tuple[float, float]]:
-    """Seconds and the share swept by then, from 0 on. It never has to stop and charge."""
+    """Pairs of seconds and the share swept by then. This robot never has to stop and charge."""
     chassis = chassis_for(board, settings, seed)
     assert board.body
     dock = Dock(chassis, settings.physics)
     behaviours = BuiltInBehaviours(chassis, dock, board.body.speed_mm_s, stream(seed, "habits"))
-    moves, left, right = behaviours.clean(), RoombaWheel(), RoombaWheel()
-    shares, now_ms = [(0.0, chassis.coverage.share)], 0
+    moves = behaviours.clean()
+    left = RoombaWheel()
+    right = RoombaWheel()
+    shares = [(0.0, chassis.coverage.share)]
+    now_ms = 0
     while shares[-1][0] < seconds:
         until_s = min(len(shares) * every_s, seconds)
         while now_ms < until_s * 1000:

@@ -1,4 +1,4 @@
-"""Turns `physics.events` into what hands do, and when."""
+"""Turns the faults in `physics.events` into what hands do, and when."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,45 +18,45 @@ _DEFAULT_SECONDS = {"press": 0.3, "carry": 3}  # the others last to the end
 
 
 def fault_schedule(
-    events: list[PhysicalFault], hands: Hands, chassis: Chassis, wiring: Wiring, rng: Random
+    faults: list[PhysicalFault], hands: Hands, chassis: Chassis, wiring: Wiring, rng: Random
 ) -> list[tuple[int, Callback]]:
-    """Milliseconds and deeds, in order."""
-    deeds = []
-    for number, event in enumerate(events, 1):
-        if event.kind in FIRMWARE_FAULTS:  # no hand does these
+    """What to call at which millisecond, in order of time."""
+    schedule = []
+    for number, fault in enumerate(faults, 1):
+        if fault.kind in FIRMWARE_FAULTS:  # SimulatedRobot injects these
             continue
-        seconds = event.seconds or _DEFAULT_SECONDS.get(event.kind)
+        seconds = fault.seconds or _DEFAULT_SECONDS.get(fault.kind)
         with naming(f"physics.events #{number}"):
-            if event.kind == "carry":
-                begin, end = _carry(event, seconds or 0, hands, chassis, rng)
+            if fault.kind == "carry":
+                begin, end = _carry(fault, seconds or 0, hands, chassis, rng)
             else:
-                begin, end = _deeds(event, hands, wiring)
-        deeds.append((round(event.at_s * 1000), begin))
+                begin, end = _begin_and_end(fault, hands, wiring)
+        schedule.append((round(fault.at_s * 1000), begin))
         if seconds:
-            deeds.append((round((event.at_s + seconds) * 1000), end))
-    return sorted(deeds, key=lambda deed: deed[0])
+            schedule.append((round((fault.at_s + seconds) * 1000), end))
+    return sorted(schedule, key=lambda entry: entry[0])
 
 
-def _deeds(event: PhysicalFault, hands: Hands, wiring: Wiring) -> tuple[Callback, Callback]:
-    if event.kind == "lift":
+def _begin_and_end(fault: PhysicalFault, hands: Hands, wiring: Wiring) -> tuple[Callback, Callback]:
+    if fault.kind == "lift":
         return hands.lift, hands.put_down
-    if event.kind == "jam":
+    if fault.kind == "jam":
         return hands.jam, partial(hands.jam, False)
-    if event.kind == "dock_off":
+    if fault.kind == "dock_off":
         return partial(hands.power_dock, False), partial(hands.power_dock, True)
-    if event.kind == "cut":
-        pin = wiring.known(event.pin or "")
+    if fault.kind == "cut":
+        pin = wiring.checked_name(fault.pin or "")
         return partial(hands.cut, pin), partial(hands.restore, pin)
-    if event.part in (None, "button"):
+    if fault.part in (None, "button"):
         return hands.press_button, partial(hands.press_button, False)
-    side: Side = "left" if event.part == "left_bump" else "right"
+    side: Side = "left" if fault.part == "left_bump" else "right"
     return partial(hands.press_bumper, side), partial(hands.press_bumper, side, False)
 
 
 def _carry(
-    event: PhysicalFault, seconds: float, hands: Hands, chassis: Chassis, rng: Random
+    fault: PhysicalFault, seconds: float, hands: Hands, chassis: Chassis, rng: Random
 ) -> tuple[Callback, Callback]:
-    to = event.to
+    to = fault.to
     goal = Pose(to[0], to[1], radians(to[2])) if to else chassis.room.random_pose(rng)
     hands.require_room(goal.x_mm, goal.y_mm)
 

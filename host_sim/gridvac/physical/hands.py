@@ -15,14 +15,17 @@ Side = Literal["left", "right"]
 
 class Hands:
     def __init__(self, chassis: Chassis, base: EmulatedBase, dock: Dock, wiring: Wiring) -> None:
-        self._chassis, self._base, self._dock, self._wiring = chassis, base, dock, wiring
+        self._chassis = chassis
+        self._base = base
+        self._dock = dock
+        self._wiring = wiring
 
     def press_button(self, down: bool = True) -> None:
         self._base.button_down = down
 
     def press_bumper(self, side: Side, down: bool = True) -> None:
         self._chassis.pressed[side] = down
-        self._chassis.feel()
+        self._chassis.update_contacts()
 
     def tap_piezo(self) -> None:
         self._base.strike()
@@ -32,17 +35,18 @@ class Hands:
 
     def lift(self) -> None:
         """The wheels drop, and every cliff sensor sees a cliff."""
-        self._hold(lifted=True)
+        self._set_lifted(lifted=True)
 
     def put_down(self) -> None:
-        self._hold()
+        self._set_lifted()
 
     def put_at(self, x_mm: float, y_mm: float, heading: float) -> None:
-        """In no time, so the gyro feels nothing."""
+        """Sets the robot down there at once, so the gyro senses no turn."""
         self.require_room(x_mm, y_mm)
         self._chassis.pose = Pose(x_mm, y_mm, heading)
-        self._chassis.fell, self._chassis.hand_rad = False, 0
-        self._hold()
+        self._chassis.fell = False
+        self._chassis.hand_rad = 0
+        self._set_lifted()
 
     def turn(self, degrees: float, deg_s: float = 90) -> None:
         """Counter-clockwise, over the time to come. The gyro feels it; the wheels do not roll."""
@@ -65,6 +69,6 @@ class Hands:
         if not self._chassis.fits_at(x_mm, y_mm):
             raise InputError(f"the robot does not fit at {x_mm:g}, {y_mm:g} mm; choose open floor")
 
-    def _hold(self, lifted: bool = False) -> None:
+    def _set_lifted(self, lifted: bool = False) -> None:
         self._chassis.lifted = lifted
-        self._chassis.feel()
+        self._chassis.update_contacts()

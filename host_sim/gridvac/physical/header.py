@@ -18,14 +18,15 @@ def header_of(
 ) -> Header:
     room, body, heading = world.room, board.settings.body, world.heading
     assert body is not None
+    # From the dock, the agent's first cell is the approach point behind the robot.
     back_mm = APPROACH_POINT_MM if world.at_dock else 0
-    kinds = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
+    pixel_letters = np.where(room.reachable, b"-", np.where(room.free, b".", b"O"))
     ground = RoomRecord(
         board=board.name,
         cell_mm=room.cell_mm,
         pixel_mm=room.pixel_mm,
         radius_mm=room.radius_mm,
-        pixels=[row.tobytes().decode() for row in kinds],
+        pixels=[row.tobytes().decode() for row in pixel_letters],
         start=(world.x_mm, world.y_mm, world.heading),
         docked=tuple(room.docked),
         origin=(world.x_mm - back_mm * cos(heading), world.y_mm + back_mm * sin(heading), heading),

@@ -11,26 +11,30 @@ from gridvac.physical.world import PhysicalWorld
 from gridvac.traces.digest import Digest
 from gridvac.traces.records import SCORE_DIGITS, Header, MotionRecord, Observer, Readings, Step
 from gridvac.traces.robot_log import decoded, head_of
-from gridvac_fw.agent import ACTION_NAMES, SUCK, Percept
+from gridvac_fw.agent import ACTION_NAMES, MOVES, SUCK, Percept
 from gridvac_fw.app.log import LOG_FILE, REPORT_FORMAT
 
-_PATH_MM = 60  # between two points
-_PATH_MS = 120
+_PATH_MM = 60  # the least distance between two points of the recorded path
+_PATH_MS = 120  # how often a new point is considered
 
 
 def score_of(world: PhysicalWorld) -> float:
+    """The mean of the share of dirt removed and of 1 for ending on the dock."""
     initial = sum(world.dirt.initial.values())
     return ((1 - world.dirt.left / initial if initial else 1) + world.at_dock) / 2
 
 
 class PhysicalRecorder:
-    """A step is recorded when the next begins. The last takes in the body's own way home."""
+    """A step is recorded when the next one begins. The last includes the drive back to the dock."""
 
     def __init__(
         self, robot: SimulatedRobot, header: Header, steps: int, observers: Sequence[Observer]
     ) -> None:
-        self._robot, self._world, self._header = robot, robot.world, header
-        self._limit, self._observers = steps, observers
+        self._robot = robot
+        self._world = robot.world
+        self._header = header
+        self._limit = steps
+        self._observers = observers
         self._digest = Digest()
         self.steps = 0
         self.tally: Counter[str] = Counter()
@@ -44,7 +48,7 @@ class PhysicalRecorder:
         return self._digest.text()
 
     def follow(self) -> None:
-        """After each tick."""
+        """Takes in the steps that the firmware has reported. Call it after each tick."""
         if self._world.now_ms >= self._path_due_ms:
             self._path_due_ms = self._world.now_ms + _PATH_MS
             self._extend_path(_PATH_MM)
@@ -53,7 +57,9 @@ class PhysicalRecorder:
             flags, battery, beacon, *believed = struct.unpack(REPORT_FORMAT, reports.pop(0))
             percept, action = decoded(flags, battery, beacon, self._limit - self.steps)
             self._end_step(percept.blocked, believed)
-            self.percept, self._action, self.steps = percept, action, self.steps + 1
+            self.percept = percept
+            self._action = action
+            self.steps = self.steps + 1
             self._digest.add_percept(0, percept)
             self._digest.add_action(action)
 
@@ -68,8 +74,10 @@ class PhysicalRecorder:
             for observer in self._observers:
                 observer.start(self._header)
             return
-        if self._action <= SUCK:
-            self.tally["sucks" if self._action == SUCK else "bumps" if blocked else "moves"] += 1
+        if self._action == SUCK:
+            self.tally["sucks"] += 1
+        elif self._action in MOVES:
+            self.tally["bumps" if blocked else "moves"] += 1
         if self._observers:
             step = self._step(believed)
             for observer in self._observers:
@@ -78,7 +86,8 @@ class PhysicalRecorder:
     def _step(self, believed: Sequence[float]) -> Step:
         world = self._world
         self._extend_path(_PATH_MM / 4)
-        path, self._path_recorded = self.path[self._path_recorded + 1 :], len(self.path) - 1
+        path = self.path[self._path_recorded + 1 :]
+        self._path_recorded = len(self.path) - 1
         motion = MotionRecord(
             seconds=world.now_ms / 1000,
             state=self._robot.state,
@@ -102,14 +111,15 @@ class PhysicalRecorder:
         return Step.model_validate(record)
 
     def _on_the_map(self, east_mm: float, south_mm: float) -> Place:
-        """The firmware's east is where the robot faced at the start."""
+        """A place of the firmware's on the map. Its east is where the robot faced at the start."""
         assert self._header.ground is not None
         x_mm, y_mm, heading = self._header.ground.origin
         c, s = cos(heading), sin(heading)
         return round(x_mm + east_mm * c + south_mm * s), round(y_mm - east_mm * s + south_mm * c)
 
     def _extend_path(self, least_mm: float) -> None:
-        (x, y), (last_x, last_y) = self._place(), self.path[-1]
+        (x, y) = self._place()
+        (last_x, last_y) = self.path[-1]
         if hypot(x - last_x, y - last_y) >= least_mm:
             self.path.append((x, y))
 

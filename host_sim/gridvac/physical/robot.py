@@ -1,4 +1,4 @@
-"""A switched-on robot in virtual time: its firmware ticks, its body moves, and mishaps happen."""
+"""A switched-on robot in virtual time: its firmware ticks, its body moves, and faults happen."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -25,14 +25,16 @@ class SimulatedRobot:
     _program: Program
 
     def __init__(self, board: Board, settings: Settings, seed: int) -> None:
-        self._board, self._settings, self._seed = board, settings, seed
+        self._board = board
+        self._settings = settings
+        self._seed = seed
         self.world = PhysicalWorld(board.settings, settings, seed)
         self.chip = SimulatedChip(self.world, Flash(settings.physics.flash))
         self.halted = ""  # why the firmware does not tick: "hang" or "ctrl_c"
         self.resets = 0
-        self.motors_off_at_ms = 0  # since when none has run
-        events = (event for event in settings.physics.events if event.kind in FIRMWARE_FAULTS)
-        self._events = deque(sorted((round(event.at_s * 1000), event.kind) for event in events))
+        self.motors_off_at_ms = 0  # when a motor last ran
+        faults = (fault for fault in settings.physics.events if fault.kind in FIRMWARE_FAULTS)
+        self._faults = deque(sorted((round(fault.at_s * 1000), fault.kind) for fault in faults))
 
     @contextmanager
     def switched_on(self, target: Target, agent: AgentSource) -> Iterator[None]:
@@ -56,11 +58,11 @@ class SimulatedRobot:
         self.run_until(lambda: False, self.world.now_ms + round(seconds * 1000))
 
     def run_until(self, is_done: Callable[[], object], end_ms: int) -> None:
-        """`is_done` is asked after each tick."""
-        world, chip, events, tick = self.world, self.chip, self._events, self._program.tick
+        """Ticks the firmware until `end_ms`, or until `is_done`, which is asked after each tick."""
+        world, chip, faults, tick = self.world, self.chip, self._faults, self._program.tick
         while world.now_ms < end_ms:
-            if events and events[0][0] <= world.now_ms:
-                self._suffer(events.popleft()[1])
+            if faults and faults[0][0] <= world.now_ms:
+                self._inject(faults.popleft()[1])
             if chip.watchdog_expires_ms is not None and world.now_ms >= chip.watchdog_expires_ms:
                 self._reset()
             wait_ms = STEP_MS if self.halted else tick()
@@ -74,18 +76,20 @@ class SimulatedRobot:
         if self.world.motors_running:
             self.motors_off_at_ms = self.world.now_ms
 
-    def _suffer(self, kind: str) -> None:
+    def _inject(self, kind: str) -> None:
         if kind == "reset":
             self._reset()
         elif not self.halted:
             if kind in INJECTED_FAULTS:
                 self.chip.injected_fault = INJECTED_FAULTS[kind]("a " + kind + " event")
                 self._program.tick()
+            # The firmware catches a crash and goes on ticking.
             self.halted = "" if kind == "crash" else kind
 
     def _reset(self) -> None:
         self.chip.reset()
         for _ in range(_BOOT_MS // STEP_MS):
             self._advance(STEP_MS)
-        self.halted, self.resets = "", self.resets + 1
+        self.halted = ""
+        self.resets = self.resets + 1
         self._program.boot()

@@ -23,11 +23,12 @@ from gridvac.traces.scene import Scene, TruePath
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_fw.app.program import STEP_LIMIT
 
+# The settings that mean nothing to a robot with wheels, by the start of their keys.
 GRID_ONLY = (
     "sensors.", "costs.", "robot.battery", "robot.told_size", "dirt.regrow", "run.until",
     "target.real_inputs", "target.step_ms",
 )  # fmt: skip
-_AFTERWARDS_S = 3  # in which the motors would show, if they were still on
+_AFTERWARDS_S = 3  # the run goes on this long, to show a motor that was left on
 
 
 class RobotSimulation:
@@ -37,7 +38,10 @@ class RobotSimulation:
         self, scenario: Scenario, board: Board, agents: Sequence[AgentSource], seed: int
     ) -> None:
         _check(scenario, agents)
-        self._scenario, self._board, self._agent, self._seed = scenario, board, agents[0], seed
+        self._scenario = scenario
+        self._board = board
+        self._agent = agents[0]
+        self._seed = seed
         self.robot = SimulatedRobot(board, scenario.settings, seed)
 
     def input_files(self) -> list[Path]:
@@ -69,7 +73,8 @@ class RobotSimulation:
                 robot.run_until(has_finished, round(settings.physics.minutes * 60_000))
             except (AgentError, TargetError) as error:
                 raise self._at_step(error, recorder.steps) from error.__cause__
-            timed_out, seconds = not has_finished(), robot.world.now_ms / 1000
+            timed_out = not has_finished()
+            seconds = robot.world.now_ms / 1000
             status = robot.command({"do": "stop" if timed_out else "status"})
             robot.sleep(afterwards_s)
             recorder.follow()
@@ -103,11 +108,15 @@ class RobotSimulation:
         scene.follow(recorder.path)
         reachable = self._cells_with(world.room.reachable)
         visited = int(self._cells_with(world.swept_mask).sum())
-        initial, left = sum(world.dirt.initial.values()), world.dirt.left
+        initial = sum(world.dirt.initial.values())
+        left = world.dirt.left
         tally = {name: recorder.tally[name] for name in ("moves", "bumps", "sucks")}
         tally |= {"energy": sum(tally.values()), "cleaned": initial - left}
         dirt_sos = sum(units**2 for units in world.dirt.units.values())
-        began_s = [event.at_s for event in self._scenario.settings.physics.events]
+        motors_off_ms = None
+        if faults := self._scenario.settings.physics.events:
+            last_fault_ms = round(max(fault.at_s for fault in faults) * 1000)
+            motors_off_ms = max(robot.motors_off_at_ms - last_fault_ms, 0)
         return tally | {
             "steps": recorder.steps,
             "digest": recorder.digest,
@@ -128,9 +137,7 @@ class RobotSimulation:
             "charging": world.charging,
             "fell": world.fell,
             "motors_running": world.motors_running,
-            "motors_off_ms": max(robot.motors_off_at_ms - round(max(began_s) * 1000), 0)
-            if began_s
-            else None,
+            "motors_off_ms": motors_off_ms,
             "_scene": scene,
         }
 

@@ -1,4 +1,4 @@
-"""A board's robot in its room, in virtual time: the chip's side of every wire, and the truth."""
+"""A board's robot in its room, in virtual time."""
 
 from collections import deque
 
@@ -21,11 +21,14 @@ from gridvac.physical.room.dock import Dock
 from gridvac.physical.room.geometry import wrapped
 from gridvac.physical.room.room import Room
 
-STEP_MS = 15  # the longest while anything moves
-_TICKS_PERIOD = 1 << 30
+STEP_MS = 15  # the longest step while anything moves; also a Roomba's sensor period
+_RESTING_STEP_MS = 1000
+_TICKS_PERIOD = 1 << 30  # where MicroPython's ticks_ms wraps
+# The clock and the encoders start just short of wrapping, so that every run tests the wrap.
 _FIRST_TICK = _TICKS_PERIOD - 20_000
 _FIRST_COUNT = 65_000
-_ADC_VOLTS, _ADC_TOP = 3.3, 4095
+_ADC_VOLTS = 3.3
+_ADC_TOP = 4095
 
 
 def chassis_for(board: BoardFile, settings: Settings, seed: int) -> Chassis:
@@ -35,12 +38,15 @@ def chassis_for(board: BoardFile, settings: Settings, seed: int) -> Chassis:
 
 
 class PhysicalWorld:
+    """Gives the firmware the chip's end of every wire, and gives tests the robot's true state."""
+
     def __init__(self, board: BoardFile, settings: Settings, seed: int) -> None:
         physics = settings.physics
         self.now_ms = 0
         self._wiring = wiring = Wiring(board.pins, physics)
         self.chassis = chassis = chassis_for(board, settings, seed)
-        self.room, self.dock = chassis.room, Dock(chassis, physics)
+        self.room = chassis.room
+        self.dock = Dock(chassis, physics)
         self.dirt = Dirt(self.room, settings, seed)
         self.uart = Uart(physics, seed)
         kind = EmulatedRoomba if board.robot == "create2" else EmulatedDiyBase
@@ -49,28 +55,30 @@ class PhysicalWorld:
         # The setting is a mistake in mounting: the other way up from what the board file says.
         upright = board.sensors.gyro_upside_down == physics.gyro_upside_down
         self._gyro = Mpu6050(physics, chassis.tolerances, upright, seed)
-        self._chips: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
+        self._i2c_devices: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
         if any(isinstance(pin, str) for pin in board.pins.values()):
-            self._chips[Mcp23008.ADDRESS] = Mcp23008(self.level)
+            self._i2c_devices[Mcp23008.ADDRESS] = Mcp23008(self.level)
         self.hands = Hands(chassis, self.base, self.dock, wiring)
-        self._deeds = deque(
+        self._schedule = deque(
             fault_schedule(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
         )
 
     # Time.
 
     def advance(self, ms: int) -> None:
-        end_ms, deeds = self.now_ms + ms, self._deeds
+        end_ms = self.now_ms + ms
+        schedule = self._schedule
         longest_ms = STEP_MS
         while self.now_ms < end_ms:
-            while deeds and deeds[0][0] <= self.now_ms:
-                deeds.popleft()[1]()
+            while schedule and schedule[0][0] <= self.now_ms:
+                _, callback = schedule.popleft()
+                callback()
                 longest_ms = STEP_MS
-            until_ms = min(end_ms, deeds[0][0]) if deeds else end_ms
+            until_ms = min(end_ms, schedule[0][0]) if schedule else end_ms
             self._step(min(until_ms - self.now_ms, longest_ms))
             if self.now_ms < end_ms:
                 at_rest = self.base.at_rest and not self.chassis.hand_rad
-                longest_ms = 1000 if at_rest else STEP_MS
+                longest_ms = _RESTING_STEP_MS if at_rest else STEP_MS
 
     def ticks_ms(self) -> int:
         return (_FIRST_TICK + self.now_ms) % _TICKS_PERIOD
@@ -102,46 +110,46 @@ class PhysicalWorld:
     def level(self, gpio: Pin, pull_up: bool) -> int:
         if gpio in self._wiring.outputs:
             return round(self._wiring.outputs[gpio])
-        wire = self._wiring.whole.get(gpio)
+        wire = self._wiring.intact_wire_on.get(gpio)
         level = self.base.level(wire) if wire else None
         return int(pull_up) if level is None else level
 
     def analog(self, gpio: Pin) -> int:
-        wire = self._wiring.whole.get(gpio)
+        wire = self._wiring.intact_wire_on.get(gpio)
         volts = self.base.volts(wire) if wire else 0
         reading = min(max(round(volts / _ADC_VOLTS * _ADC_TOP), 0), _ADC_TOP)
-        return reading << 4 | reading >> 8
+        return (reading << 4) | (reading >> 8)  # 12 bits stretched to 16, as by read_u16()
 
     def edges(self, gpio: Pin) -> int:
-        return self.base.edges(self._wiring.laid.get(gpio, "")) & 0xFFFF
+        return self.base.edges(self._wiring.wire_on.get(gpio, "")) & 0xFFFF
 
     def quadrature(self, gpio_a: Pin, gpio_b: Pin) -> int:
-        laid = self._wiring.laid
-        counts = self.base.quadrature(laid.get(gpio_a, ""), laid.get(gpio_b, ""))
+        wire_on = self._wiring.wire_on
+        counts = self.base.quadrature(wire_on.get(gpio_a, ""), wire_on.get(gpio_b, ""))
         return (_FIRST_COUNT + counts) & 0xFFFF
 
     def i2c_write(self, sda: Pin, scl: Pin, address: int, register: int, data: bytes) -> bool:
-        if chip := self._chip(sda, scl, address):
+        if chip := self._i2c_device(sda, scl, address):
             chip.write(register, data)
         return chip is not None
 
     def i2c_read(self, sda: Pin, scl: Pin, address: int, register: int, count: int) -> bytes | None:
-        chip = self._chip(sda, scl, address)
+        chip = self._i2c_device(sda, scl, address)
         return chip.read(register, count) if chip else None
 
     def uart_write(self, tx: Pin, baud: int, data: bytes) -> None:
-        if self.roomba and self._wiring.whole.get(tx) == "uart_tx":
+        if self.roomba and self._wiring.intact_wire_on.get(tx) == "uart_tx":
             self.roomba.hear(self.uart.carry(data, baud, self.roomba.transmitter.baud))
 
     def uart_read(self, rx: Pin, baud: int) -> bytes:
-        return self.uart.read(baud) if self._wiring.laid.get(rx) == "uart_rx" else b""
+        return self.uart.read(baud) if self._wiring.wire_on.get(rx) == "uart_rx" else b""
 
-    def _chip(self, sda: Pin, scl: Pin, address: int) -> Mpu6050 | Mcp23008 | None:
-        whole = self._wiring.whole
-        on_the_bus = whole.get(sda) == "sda" and whole.get(scl) == "scl"
-        return self._chips.get(address) if on_the_bus else None
+    def _i2c_device(self, sda: Pin, scl: Pin, address: int) -> Mpu6050 | Mcp23008 | None:
+        intact_wire_on = self._wiring.intact_wire_on
+        on_the_bus = intact_wire_on.get(sda) == "sda" and intact_wire_on.get(scl) == "scl"
+        return self._i2c_devices.get(address) if on_the_bus else None
 
-    # The truth.
+    # The true state, which the firmware never sees.
 
     @property
     def x_mm(self) -> float:

@@ -1,11 +1,15 @@
-"""What both robots have. Each overrides what it has wires for."""
+"""What the two emulated bases, the Roomba and the home-built robot, have in common."""
 
 from abc import ABC, abstractmethod
 
 from gridvac.physical.devices.battery import EmulatedBattery
 
+LOGIC_VOLTS = 3.3
+
 
 class EmulatedBase(ABC):
+    """A robot less its chip and its gyro. Each kind overrides what it has wires for."""
+
     battery: EmulatedBattery
     button_down = False
     vacuuming = False
@@ -14,7 +18,7 @@ class EmulatedBase(ABC):
     @property
     @abstractmethod
     def at_rest(self) -> bool:
-        """Nothing moves or is about to, so one long step does as well as many short ones."""
+        """Whether nothing moves or is about to, so that time may pass in long steps."""
 
     @abstractmethod
     def step(self, ms: int) -> None: ...
@@ -24,14 +28,16 @@ class EmulatedBase(ABC):
         """Something hits the dirt sensor."""
 
     def level(self, wire: str) -> int | None:
-        """None where the wire floats."""
+        """The logic level on a wire, or None if the wire floats."""
         return None
 
     def volts(self, wire: str) -> float:
-        return 3.3 * (self.level(wire) or 0)
+        return LOGIC_VOLTS * (self.level(wire) or 0)
 
     def edges(self, wire: str) -> int:
+        """How many falling edges the wire has had."""
         return 0
 
     def quadrature(self, wire_a: str, wire_b: str) -> int:
+        """The signed count of the encoder whose two channels these are."""
         return 0

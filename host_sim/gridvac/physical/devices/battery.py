@@ -1,18 +1,20 @@
 """A battery whose resting voltage is linear in its charge, with a charger that tapers."""
 
-_OHMS = 0.25
+_INTERNAL_OHMS = 0.25
 _CHARGER_MA = 1300
-_LAST_MA = 100
-_TAPER_SHARE = 0.1
+_TRICKLE_MA = 100
+_TAPER_SHARE = 0.1  # the current falls over this last part of the capacity
 _MS_PER_HOUR = 3_600_000
 
 
 class EmulatedBattery:
     def __init__(self, capacity_mah: float, empty_mv: float, full_mv: float, share: float) -> None:
-        self.capacity_mah, self.charge_mah = capacity_mah, capacity_mah * share
+        self.capacity_mah = capacity_mah
+        self.charge_mah = capacity_mah * share
         self.current_ma = 0.0  # negative when it discharges
         self.charging = False
-        self._empty_mv, self._full_mv = empty_mv, full_mv
+        self._empty_mv = empty_mv
+        self._full_mv = full_mv
 
     @property
     def share(self) -> float:
@@ -21,13 +23,14 @@ class EmulatedBattery:
     @property
     def mv(self) -> float:
         resting_mv = self._empty_mv + (self._full_mv - self._empty_mv) * self.share
-        return min(resting_mv + self.current_ma * _OHMS, self._full_mv)
+        return min(resting_mv + self.current_ma * _INTERNAL_OHMS, self._full_mv)
 
     def step(self, ms: int, load_ma: float, charging: bool) -> None:
-        """A charger carries the load as well."""
-        self.charging, self.current_ma = charging, -load_ma
+        """While it charges, the charger supplies the load as well."""
+        self.charging = charging
+        self.current_ma = -load_ma
         if charging:
-            room = min((1 - self.share) / _TAPER_SHARE, 1)
-            self.current_ma = max(_CHARGER_MA * room, _LAST_MA) if room else 0
+            taper = min((1 - self.share) / _TAPER_SHARE, 1)
+            self.current_ma = max(_CHARGER_MA * taper, _TRICKLE_MA) if taper else 0
         charge_mah = self.charge_mah + self.current_ma * ms / _MS_PER_HOUR
         self.charge_mah = min(max(charge_mah, 0), self.capacity_mah)

@@ -5,7 +5,7 @@ from math import exp, floor, inf, radians
 from gridvac.config.board_file import BoardFile
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.grid.random_streams import stream
-from gridvac.physical.devices.base import EmulatedBase
+from gridvac.physical.devices.base import LOGIC_VOLTS, EmulatedBase
 from gridvac.physical.devices.battery import EmulatedBattery
 from gridvac.physical.devices.diy_wheel import DiyWheel
 from gridvac.physical.devices.switch import EmulatedSwitch
@@ -14,13 +14,16 @@ from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
 
 _CLIFF_BEARINGS = {"left_cliff": radians(40), "right_cliff": radians(-40)}
-_IDLE_MA, _VACUUM_MA = 80, 600
+_IDLE_MA = 80
+_VACUUM_MA = 600
 _BATTERY_NOISE_V = 0.004  # at the pin
 _QUIET_V, _WHEELS_V, _VACUUM_V = 0.02, 0.05, 0.12  # the piezo's floor, and what motors add
-_FLOOR_NOISE = 0.2
-_STRIKE_V = (0.8, 2.5)
-_HOLD_MS = 30
-_BURST_EVERY_MS, _BURST_SHARE = 3, 0.2
+_FLOOR_NOISE = 0.2  # its standard deviation, as a share of that floor
+_STRIKE_V = (0.8, 2.5)  # the least and the most
+_PEAK_HOLD_MS = 30  # the time constant of the piezo's peak detector
+# The dock's beacon sends its carrier in bursts, and is lit for this share of the time.
+_BURST_EVERY_MS = 3
+_BURST_SHARE = 0.2
 
 
 class EmulatedDiyBase(EmulatedBase):
@@ -38,8 +41,11 @@ class EmulatedDiyBase(EmulatedBase):
         self.battery = EmulatedBattery(
             cells.capacity_mah, cells.empty_mv, cells.full_mv, physics.charge
         )
-        self._rated_mv, self._divider = (cells.empty_mv + cells.full_mv) / 2, cells.divider
-        self._chassis, self._dock, self._wiring = chassis, dock, wiring
+        self._rated_mv = (cells.empty_mv + cells.full_mv) / 2
+        self._divider = cells.divider
+        self._chassis = chassis
+        self._dock = dock
+        self._wiring = wiring
         self._cliff_level = board.sensors.cliff_level
         self._left, self._right = (
             DiyWheel(side, body, strength, physics.all_low_brakes)
@@ -48,18 +54,21 @@ class EmulatedDiyBase(EmulatedBase):
         self._encoders = {
             wire: wheel for wheel in (self._left, self._right) for wire in wheel.encoder
         }
-        self._rng, bounce = stream(seed, "electronics"), stream(seed, "bounce")
+        self._rng = stream(seed, "electronics")
+        bounce = stream(seed, "bounce")
         self._switches = {
             wire: EmulatedSwitch(physics.bounce_ms, bounce)
             for wire in ("left_bump", "right_bump", "button")
         }
         self._contact = EmulatedSwitch(physics.bounce_ms, bounce, dock.feeding)
         self._bursts = {"left_beacon": 0, "right_beacon": 0}
-        self._lit: list[str] = []  # the receivers that are low at this instant
-        self._now_ms, self._stray_hz = 0, physics.stray_pulses_hz
+        self._low_receivers: list[str] = []  # the receivers that are low at this instant
+        self._now_ms = 0
+        self._stray_hz = physics.stray_pulses_hz
         self._stray_at_ms = self._next_stray_ms()
         self._struck = False
-        self._held_v, self._piezo_v = 0.0, _QUIET_V
+        self._held_v = 0.0
+        self._piezo_v = _QUIET_V
         self._battery_v = self.battery.mv / 1000 / self._divider
 
     @property
@@ -89,10 +98,10 @@ class EmulatedDiyBase(EmulatedBase):
         if wire == "dock":
             return int(self._contact.closed)
         if wire in self._bursts:
-            return int(wire not in self._lit)
+            return int(wire not in self._low_receivers)
         if wheel := self._encoders.get(wire):
             return wheel.level(wire)
-        return int(self.volts(wire) > 1.65) if wire in ("battery", "piezo") else None
+        return int(self.volts(wire) > LOGIC_VOLTS / 2) if wire in ("battery", "piezo") else None
 
     def volts(self, wire: str) -> float:
         if wire == "piezo":
@@ -131,7 +140,8 @@ class EmulatedDiyBase(EmulatedBase):
         return battery.charging
 
     def _receive_beacon(self, ms: int) -> None:
-        self._lit, broken = [], self._wiring.broken
+        self._low_receivers = []
+        broken = self._wiring.broken
         seen = self._dock.sighting()
         if seen and seen.in_beam:
             bursts = self._now_ms // _BURST_EVERY_MS - (self._now_ms - ms) // _BURST_EVERY_MS
@@ -140,21 +150,23 @@ class EmulatedDiyBase(EmulatedBase):
                 if in_view and wire not in broken:
                     self._bursts[wire] += bursts
                     if in_a_burst:
-                        self._lit.append(wire)
+                        self._low_receivers.append(wire)
         while self._stray_at_ms <= self._now_ms:
             wire = self._rng.choice(list(self._bursts))
             self._bursts[wire] += wire not in broken
             self._stray_at_ms += self._next_stray_ms()
 
     def _next_stray_ms(self) -> float:
+        """The time to the next false pulse on either of the two receivers: a Poisson process."""
         return self._rng.expovariate(2 * self._stray_hz / 1000) if self._stray_hz else inf
 
     def _sample_analog(self, ms: int) -> None:
         rng = self._rng
-        self._held_v *= exp(-ms / _HOLD_MS)
+        self._held_v *= exp(-ms / _PEAK_HOLD_MS)
         if self._struck:  # at some moment within this step
-            peak_v = rng.uniform(*_STRIKE_V) * exp(-rng.uniform(0, ms) / _HOLD_MS)
-            self._held_v, self._struck = max(self._held_v, peak_v), False
+            peak_v = rng.uniform(*_STRIKE_V) * exp(-rng.uniform(0, ms) / _PEAK_HOLD_MS)
+            self._held_v = max(self._held_v, peak_v)
+            self._struck = False
         rolling = bool(self._left.speed_mm_s or self._right.speed_mm_s)
         floor_v = _QUIET_V + _WHEELS_V * rolling + _VACUUM_V * self.vacuuming
         self._piezo_v = max(self._held_v, floor_v * rng.gauss(1, _FLOOR_NOISE))

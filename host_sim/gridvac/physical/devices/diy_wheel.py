@@ -6,10 +6,13 @@ from math import exp, floor, pi
 from gridvac.config.board_file import BodySettings
 
 _DEAD_BAND = 0.08  # the share of the rated voltage that friction takes
-_DRIVE_LAG_MS, _BRAKE_LAG_MS, _COAST_LAG_MS = 60, 25, 150
+# The speed follows its target as a first-order lag, with these time constants.
+_DRIVE_LAG_MS = 60
+_BRAKE_LAG_MS = 25
+_COAST_LAG_MS = 150
 _STOPPED_MM_S = 2
 _RUNNING_MA, _STALLED_MA = 230, 1200  # at full power
-_GRAY_CODE = ((0, 0), (0, 1), (1, 1), (1, 0))
+_GRAY_CODE = ((0, 0), (0, 1), (1, 1), (1, 0))  # the levels of channels A and B, count by count
 
 
 class DiyWheel:
@@ -19,7 +22,9 @@ class DiyWheel:
         self.speed_mm_s = self.power = self.current_ma = 0.0
         self.counts = 0.0  # those that reached the chip
         self.encoder = (f"{side}_encoder_a", f"{side}_encoder_b")
-        self._in1, self._in2, self._pwm = f"{side}_in1", f"{side}_in2", f"{side}_pwm"
+        self._in1 = f"{side}_in1"
+        self._in2 = f"{side}_in2"
+        self._pwm = f"{side}_pwm"
         self._top_mm_s = body.top_speed_mm_s * strength
         self._counts_per_mm = body.counts_per_turn / (pi * body.wheel_mm)
         self._all_low_brakes = all_low_brakes
@@ -31,20 +36,31 @@ class DiyWheel:
         self.counts += rolled_mm * self._counts_per_mm
 
     def roll(self, ms: int, driven: Mapping[str, float], supply: float, jammed: bool) -> float:
-        """Returns millimetres. `supply` is a share of the rated voltage, and 0 in standby."""
+        """Returns the millimetres rolled in this time.
+
+        `driven` has the share of the time that each wire is high. `supply` is the motor's voltage
+        as a share of the rated one, and 0 in standby.
+        """
         in1, in2 = driven.get(self._in1, 0) >= 0.5, driven.get(self._in2, 0) >= 0.5
         duty = driven.get(self._pwm, 0)
-        self.power, target_mm_s, lag_ms = 0, 0.0, _BRAKE_LAG_MS
-        if not supply or not (in1 or in2 or (self._all_low_brakes and not duty)):
+        self.power = 0
+        target_mm_s = 0.0
+        lag_ms = _BRAKE_LAG_MS
+        # The data sheet's truth table: equal inputs brake when high and coast when low.
+        brakes_when_low = self._all_low_brakes and not duty
+        if not supply or not (in1 or in2 or brakes_when_low):
             lag_ms = _COAST_LAG_MS
         elif in1 != in2 and duty:
-            self.power, lag_ms = duty * supply, _DRIVE_LAG_MS
+            self.power = duty * supply
+            lag_ms = _DRIVE_LAG_MS
             share = max(self.power - _DEAD_BAND, 0) / (1 - _DEAD_BAND)
             target_mm_s = self._top_mm_s * (share if in1 else -share)
         self.current_ma = self.power * (_STALLED_MA if jammed else _RUNNING_MA)
         if jammed or (not target_mm_s and abs(self.speed_mm_s) < _STOPPED_MM_S):
             self.speed_mm_s = 0
             return 0
-        excess_mm_s, kept = self.speed_mm_s - target_mm_s, exp(-ms / lag_ms)
+        # The exact solution of the lag over this step, and its integral.
+        excess_mm_s = self.speed_mm_s - target_mm_s
+        kept = exp(-ms / lag_ms)
         self.speed_mm_s = target_mm_s + excess_mm_s * kept
         return (target_mm_s * ms + excess_mm_s * lag_ms * (1 - kept)) / 1000

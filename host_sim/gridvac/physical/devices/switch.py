@@ -7,8 +7,10 @@ class EmulatedSwitch:
     def __init__(self, bounce_ms: float, rng: Random, closed: bool = False) -> None:
         self.closed = closed
         self.closings = 0
-        self._pushed, self._bounces_for_ms = closed, 0.0
-        self._bounce_ms, self._rng = bounce_ms, rng
+        self._pushed = closed
+        self._bounces_for_ms = 0.0
+        self._bounce_ms = bounce_ms
+        self._rng = rng
 
     def step(self, ms: int, pushed: bool) -> None:
         if pushed == self._pushed and self._bounces_for_ms <= 0:
@@ -21,4 +23,5 @@ class EmulatedSwitch:
             self._bounces_for_ms = rng.uniform(0, self._bounce_ms) - rng.uniform(0, ms)
         self.closed = rng.random() < 0.5 if self._bounces_for_ms > 0 else pushed
         self.closings += self.closed and not was_closed
+        # Bounces shorter than a step show only in the count of edges.
         self.closings += rng.randint(0, 3) if self._bounce_ms else 0

@@ -19,8 +19,9 @@ _PASS_MS = 400  # the head's length at 300 mm/s
 
 class Dirt:
     def __init__(self, room: Room, settings: Settings, seed: int) -> None:
-        self._cell_mm, self._half_width_mm = room.cell_mm, _HEAD_SHARE * room.radius_mm
-        self._miss = 1 - settings.physics.pickup
+        self._cell_mm = room.cell_mm
+        self._half_width_mm = _HEAD_SHARE * room.radius_mm
+        self._miss = 1 - settings.physics.pickup  # the chance that a unit survives one pass
         self._rng = stream(seed, "pickup")
         self.points = self._scatter(room, settings, seed)  # those left, by cell
         self.initial = self.units  # by cell
@@ -38,7 +39,8 @@ class Dirt:
 
     def taken(self) -> dict[Place, int]:
         """The units that each cell has lost since the last call."""
-        taken, self._taken = self._taken, Counter()
+        taken = self._taken
+        self._taken = Counter()
         return dict(taken)
 
     def vacuum(self, pose: Pose, ms: int) -> int:
@@ -47,7 +49,8 @@ class Dirt:
         here = int(x_mm / self._cell_mm), int(y_mm / self._cell_mm)
         reach_mm = hypot(self._half_width_mm, _HEAD_LENGTH_MM / 2)
         if here != self._cell:
-            self._cell, self._near = here, self._around(here, ceil(reach_mm / self._cell_mm))
+            self._cell = here
+            self._near = self._around(here, ceil(reach_mm / self._cell_mm))
         picked = 0
         for cell, (x, y) in self._near:
             if hypot(x - x_mm, y - y_mm) > reach_mm:
@@ -57,7 +60,7 @@ class Dirt:
             if under and self._rng.random() >= self._miss ** (ms / _PASS_MS):
                 self.points[cell].remove((x, y))
                 self._taken[cell] += 1
-                self._cell = None
+                self._cell = None  # so that the list of what is near is made again
                 picked += 1
         return picked
 
@@ -70,20 +73,23 @@ class Dirt:
         ]
 
     def _scatter(self, room: Room, settings: Settings, seed: int) -> dict[Place, list[Point]]:
+        """Draws each cell's units as the grid does, and puts each at a random point in it."""
         # Only where the head can get: it is narrower than the body.
         spots = room.reachable & (room.gap_mm <= self._half_width_mm - room.pixel_mm / 2)
         points = (np.argwhere(spots)[:, ::-1] + 0.5) * room.pixel_mm
         width, height = room.plan.width, room.plan.height
         x, y = (points // room.cell_mm).astype(int).clip(0, (width - 1, height - 1)).T
-        numbers = y * width + x
-        counts = np.bincount(numbers, minlength=width * height).reshape(height, width)
+        # A bucket sort by cell: each cell's points become `counts` rows, from `starts` on.
+        cell_numbers = y * width + x
+        counts = np.bincount(cell_numbers, minlength=width * height).reshape(height, width)
         starts = counts.cumsum().reshape(height, width) - counts
-        points = points[np.argsort(numbers, kind="stable")]
+        points = points[np.argsort(cell_numbers, kind="stable")]
         cells = room.plan.floor & (counts > 0)
         rng = stream(seed, "dirt")
         scattered = {}
         for (column, row), units in place_dirt(settings.dirt, room.plan, cells, rng).items():
-            first, count = int(starts[row, column]), int(counts[row, column])
+            first = int(starts[row, column])
+            count = int(counts[row, column])
             chosen = points[[first + rng.randrange(count) for _ in range(units)]]
             scattered[column, row] = [(x_mm, y_mm) for x_mm, y_mm in chosen.tolist()]
         return scattered

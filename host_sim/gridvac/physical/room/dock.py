@@ -8,13 +8,18 @@ from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock_placement import DEPTH_MM, PARKED_GAP_MM
 from gridvac.physical.room.geometry import Pose, middle_of, square_of, wrapped
 
-_CONTACT_GAP_MM = 15
-_CONE = radians(35)
-_VIEW_ACROSS, _VIEW_ASIDE = radians(10), radians(60)
+_CONTACT_GAP_MM = 15  # the contacts meet with the bumper up to this far from the dock
+_BEAM_HALF_ANGLE = radians(35)
+# Each receiver sees a little across the robot's centre line, and far to its own side.
+_VIEW_ACROSS = radians(10)
+_VIEW_ASIDE = radians(60)
+_FAR_MM = 100  # beyond any offset at which the contacts can meet
 _INSET_MM = 10  # of the emitter from the wall, and of the receivers from the bumper
 
 
 class Sighting(NamedTuple):
+    """How the dock's infrared reaches the robot."""
+
     distance_mm: float
     off_axis: float  # positive where a robot that faces the dock is to the left of its axis
     in_beam: bool
@@ -25,11 +30,14 @@ class Sighting(NamedTuple):
 class Dock:
     def __init__(self, chassis: Chassis, physics: PhysicsSettings) -> None:
         self.powered = True
-        self._chassis, self._room = chassis, chassis.room
-        self._offset_mm, self._angle = physics.dock_offset_mm, radians(physics.dock_angle_deg)
+        self._chassis = chassis
+        self._room = chassis.room
+        self._offset_mm = physics.dock_offset_mm
+        self._angle = radians(physics.dock_angle_deg)
         self._beam_mm = physics.beacon_mm
         self._reach_mm = max(physics.beacon_mm, physics.force_field_mm)
-        docked, face_mm = self._room.docked, self._room.radius_mm + PARKED_GAP_MM
+        docked = self._room.docked
+        face_mm = self._room.radius_mm + PARKED_GAP_MM
         self._face = docked.point(face_mm)
         self._emitter = Pose(*docked.point(face_mm + DEPTH_MM - _INSET_MM), docked.heading)
         self._visible: dict[tuple[float, float], bool] = {}
@@ -38,7 +46,8 @@ class Dock:
     def touching(self) -> bool:
         x_mm, y_mm, heading = self._chassis.pose
         docked = self._room.docked
-        if abs(x_mm - docked.x_mm) > 100 or abs(y_mm - docked.y_mm) > 100:
+        # A quick test first, since this is asked at every step.
+        if abs(x_mm - docked.x_mm) > _FAR_MM or abs(y_mm - docked.y_mm) > _FAR_MM:
             return False
         ahead_mm, left_mm = docked.offset(x_mm, y_mm)
         return (
@@ -50,10 +59,11 @@ class Dock:
 
     @property
     def feeding(self) -> bool:
+        """Whether the dock supplies the robot with power."""
         return self.powered and self.touching
 
     def sighting(self) -> Sighting | None:
-        """From the front of the robot. None where no light from the dock arrives."""
+        """What arrives at the front of the robot, or None if no light from the dock does."""
         pose, emitter = self._chassis.pose, self._emitter
         x_mm, y_mm = pose.point(self._room.radius_mm - _INSET_MM)
         dx, dy = emitter.x_mm - x_mm, emitter.y_mm - y_mm
@@ -66,11 +76,12 @@ class Dock:
         if not self._visible[square]:
             return None
         direction = atan2(-dy, dx)
-        off_axis, bearing = wrapped(emitter.heading - direction), wrapped(direction - pose.heading)
+        off_axis = wrapped(emitter.heading - direction)
+        bearing = wrapped(direction - pose.heading)
         return Sighting(
             distance_mm,
             off_axis,
-            abs(off_axis) <= _CONE and distance_mm <= self._beam_mm,
+            abs(off_axis) <= _BEAM_HALF_ANGLE and distance_mm <= self._beam_mm,
             -_VIEW_ACROSS <= bearing <= _VIEW_ASIDE,
             -_VIEW_ASIDE <= bearing <= _VIEW_ACROSS,
         )

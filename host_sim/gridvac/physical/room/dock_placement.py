@@ -16,10 +16,12 @@ from gridvac.physical.room.pixels import TOO_TIGHT, values_at
 DEPTH_MM = 50
 HALF_WIDTH_MM = 70
 PARKED_GAP_MM = 10  # between the bumper and the dock
-_MAX_TRIES = 3000  # for each clearance
+_MAX_TRIES = 3000  # places for each clearance; more would only slow a large map's start
 
 
 class _Clearance(NamedTuple):
+    """The room that the dock should have."""
+
     straight_mm: float  # of wall, to each side
     side_mm: float  # of clear floor, to each side
     ahead_mm: float  # of clear floor, from the wall
@@ -35,7 +37,11 @@ class FloorMasks(NamedTuple):
 def docked_pose(
     masks: FloorMasks, walls: list[Points], radius_mm: float, near: Point | None, rng: Random
 ) -> Pose:
-    """`walls` holds sets of points on the floor's edge, the likeliest to be real walls first."""
+    """The pose of the robot on its dock.
+
+    `walls` holds sets of points on the floor's edge, the likeliest to be real walls first.
+    """
+    # From roomy to barely enough. Near a chosen place, being near matters more than the most room.
     clearances = (
         _Clearance(600, max(400, radius_mm), 1100),
         _Clearance(400, max(400, radius_mm), 1100),
@@ -57,7 +63,7 @@ def docked_pose(
 def _straight_pieces(
     points: Points, clearance: _Clearance, masks: FloorMasks, near: Point | None, rng: Random
 ) -> Iterator[Pose]:
-    """Each as a place on the wall's face, heading into the wall."""
+    """The places where the wall is straight, each as a pose that heads into the wall."""
     if not len(points):
         return
     if near:
@@ -70,6 +76,7 @@ def _straight_pieces(
             tree.query_ball_point(points[index], clearance.straight_mm, return_sorted=True)
         ]
         piece = piece - points[index]
+        # A line is fitted by total least squares: it is the points' principal axis.
         centred = piece - piece.mean(axis=0)
         (xx, xy), (_, yy) = centred.T @ centred
         slant = atan2(2 * xy, xx - yy) / 2
@@ -79,6 +86,7 @@ def _straight_pieces(
         gaps = np.diff(np.sort(along), prepend=-clearance.straight_mm, append=clearance.straight_mm)
         if np.abs(centred @ normal).max() > masks.rough_mm or gaps.max() > 2 * HALF_WIDTH_MM:
             continue
+        # Either side of the line may be the floor.
         for out in (normal, -normal):
             # The dock rests on whatever sticks out furthest behind it.
             face = points[index] + out * (piece[np.abs(along) <= HALF_WIDTH_MM] @ out).max()

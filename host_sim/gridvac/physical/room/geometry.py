@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 Point = tuple[float, float]
 Points = NDArray[np.float64]  # a row of x and y for each
 
-_SQUARE_MM = 50
+_SQUARE_MM = 50  # larger squares need fewer searches, and give more points to test
 
 
 class Pose(NamedTuple):
@@ -30,11 +30,12 @@ class Pose(NamedTuple):
 
 
 def wrapped(angle: float) -> float:
+    """The same angle, between -π and π."""
     return (angle + pi) % (2 * pi) - pi
 
 
 def square_of(x_mm: float, y_mm: float) -> tuple[float, float]:
-    """The key under which answers about a place are remembered."""
+    """The square that holds a place. Answers about places are cached by square."""
     return x_mm // _SQUARE_MM, y_mm // _SQUARE_MM
 
 
@@ -43,12 +44,12 @@ def middle_of(square: tuple[float, float]) -> Point:
 
 
 class Nearby:
-    """Finds the points within a reach of a place, and a few beyond it."""
+    """Finds the points within reach of a place, and a few beyond, with a cached k-d tree search."""
 
     def __init__(self, points: Points, reach_mm: float) -> None:
         self._tree = KDTree(points)
         self._points: list[Point] = [(x, y) for x, y in points.tolist()]
-        self._reach_mm = reach_mm + _SQUARE_MM * 0.71
+        self._reach_mm = reach_mm + _SQUARE_MM * 0.71  # plus half a square's diagonal
         self._known: dict[tuple[float, float], list[Point]] = {}
 
     def __call__(self, x_mm: float, y_mm: float) -> list[Point]:

@@ -17,9 +17,10 @@ _COARSEST_MM = 25
 
 
 def fine_pixels(plan: FloorPlan, cell_mm: float) -> Scan:
-    """Pixels of more than 12.5 mm, and at most 25 mm."""
+    """The plan with its pixels split or merged, until they are over 12.5 mm and at most 25 mm."""
     scan = plan.scan or Scan(plan.floor, ~plan.floor, cell_mm)
-    split, merge = ceil(scan.pixel_mm / _COARSEST_MM), max(1, int(_COARSEST_MM / scan.pixel_mm))
+    split = ceil(scan.pixel_mm / _COARSEST_MM)
+    merge = max(1, int(_COARSEST_MM / scan.pixel_mm))
     pixel_mm = scan.pixel_mm * merge / split
     height, width = (ceil(side * split / merge) for side in scan.free.shape)
     if height * width > MAX_PIXELS:
@@ -34,17 +35,19 @@ def fine_pixels(plan: FloorPlan, cell_mm: float) -> Scan:
         mask = np.pad(mask, [(0, -side % merge) for side in mask.shape])
         return mask.reshape(height, merge, width, merge)
 
-    free, occupied = blocks(scan.free).all(axis=(1, 3)), blocks(scan.occupied).any(axis=(1, 3))
+    free = blocks(scan.free).all(axis=(1, 3))
+    occupied = blocks(scan.occupied).any(axis=(1, 3))
     return Scan(np.asarray(free), np.asarray(occupied), pixel_mm)
 
 
 def clearance_mm(free: Mask, pixel_mm: float) -> NDArray[np.float64]:
-    """From each pixel's middle to the nearest thing solid. Beyond the edge all is solid."""
+    """The distance from each pixel's middle to the nearest solid. Beyond the edge all is solid."""
     pixels: NDArray[np.float64] = distance_transform_edt(np.pad(free, 1))[1:-1, 1:-1]
     return (pixels - 0.5) * pixel_mm
 
 
 def distance_mm(mask: Mask, pixel_mm: float) -> NDArray[np.float64]:
+    """The distance from each pixel to the mask: a Euclidean distance transform."""
     pixels: NDArray[np.float64] = distance_transform_edt(~mask)
     return pixels * pixel_mm
 
@@ -61,7 +64,7 @@ def corners_between(one: Mask, other: Mask, pixel_mm: float, beyond: bool = Fals
 
 
 def values_at(mask: Mask, points: Points, pixel_mm: float) -> Mask:
-    """False off the map."""
+    """The mask's value at each point, and False off the map."""
     x, y = np.floor(points / pixel_mm).astype(int).T
     inside = (x >= 0) & (y >= 0) & (x < mask.shape[1]) & (y < mask.shape[0])
     values: Mask = inside & mask[y * inside, x * inside]

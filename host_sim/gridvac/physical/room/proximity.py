@@ -10,13 +10,14 @@ REACH_MM = 80
 
 class Proximity:
     def __init__(self, chassis: Chassis) -> None:
-        self._chassis, self._radius_mm = chassis, chassis.room.radius_mm
+        self._chassis = chassis
+        self._radius_mm = chassis.room.radius_mm
         self._near = Nearby(chassis.room.outline, self._radius_mm + REACH_MM)
         self._seen_from: Pose | None = None
         self._seen: list[tuple[float, float]] = []
 
     def nearest(self, from_bearing: float, to_bearing: float) -> tuple[float, float] | None:
-        """The gap in millimetres and the bearing of the nearest thing between two bearings."""
+        """The gap in millimetres to the nearest thing between two bearings, and its bearing."""
         if not self._chassis.on_floor:
             return None
         if self._chassis.pose != self._seen_from:  # one look serves all the sensors

@@ -23,8 +23,8 @@ from gridvac.physical.room.pixels import (
     values_at,
 )
 
-_EIGHT_WAYS = np.ones((3, 3), bool)
-_ELBOW_ROOM_MM = 300
+_EIGHT_NEIGHBOURS = np.ones((3, 3), bool)
+_START_CLEARANCE_MM = 300
 
 
 class Room:
@@ -32,13 +32,14 @@ class Room:
 
     def __init__(self, settings: Settings, diameter_mm: float, seed: int) -> None:
         self.plan = floor_plan(settings.map, stream(seed, "map"))
-        self.cell_mm, self.radius_mm = settings.map.cell_mm, diameter_mm / 2
+        self.cell_mm = settings.map.cell_mm
+        self.radius_mm = diameter_mm / 2
         self.cliffs = settings.physics.cliffs
         pixels = fine_pixels(self.plan, self.cell_mm)
         self.pixel_mm = pixels.pixel_mm
         self.free = pixels.free  # all but walls and the unknown
         floor = self.free & ~self._drops()
-        self.docked = self._site_dock(settings, floor, pixels.occupied, stream(seed, "dock"))
+        self.docked = self._place_dock(settings, floor, pixels.occupied, stream(seed, "dock"))
 
         dock = dock_points(self.docked, self.radius_mm)
         x, y = (dock // self.pixel_mm).astype(int).T
@@ -49,7 +50,8 @@ class Room:
         )
         self.clearance_mm = clearance_mm(floor, self.pixel_mm)
         self.centres = self._centres(self.docked.point(-2 * self.pixel_mm))
-        self.gap_mm = distance_mm(self.centres, self.pixel_mm)  # to the nearest of those
+        # From each pixel to the nearest centre.
+        self.gap_mm = distance_mm(self.centres, self.pixel_mm)
         self.reachable: Mask = floor & (self.gap_mm <= self.radius_mm)  # by any part of the body
 
     def is_drop(self, x_mm: float, y_mm: float) -> bool:
@@ -64,7 +66,7 @@ class Room:
 
     def random_pose(self, rng: Random) -> Pose:
         """Well clear of the walls and the dock, where the room allows."""
-        wanted_mm = min(self.radius_mm + _ELBOW_ROOM_MM, self.clearance_mm[self.centres].max())
+        wanted_mm = min(self.radius_mm + _START_CLEARANCE_MM, self.clearance_mm[self.centres].max())
         places = np.argwhere(self.centres & (self.clearance_mm >= wanted_mm))
         y, x = ((places[rng.randrange(len(places))] + 0.5) * self.pixel_mm).tolist()
         return Pose(x, y, rng.uniform(-pi, pi))
@@ -76,7 +78,7 @@ class Room:
             drops[top:bottom, left:right] = True
         return drops
 
-    def _site_dock(self, settings: Settings, floor: Mask, occupied: Mask, rng: Random) -> Pose:
+    def _place_dock(self, settings: Settings, floor: Mask, occupied: Mask, rng: Random) -> Pose:
         near = self._wanted_place(settings)
         self.clearance_mm = clearance_mm(floor, self.pixel_mm)
         centres = self._centres(near)
@@ -85,33 +87,39 @@ class Room:
             corners_between(beside, occupied, self.pixel_mm),
             corners_between(beside, ~self.free, self.pixel_mm, beyond=True),
         ]
+        # A scanned wall is ragged by a pixel or so. A wall of cells is exactly straight.
         rough_mm = min(max(self.plan.scan.pixel_mm, 25), 50) if self.plan.scan else 1
         masks = FloorMasks(floor, centres, self.pixel_mm, rough_mm)
         return docked_pose(masks, walls, self.radius_mm, near, rng)
 
     def _wanted_place(self, settings: Settings) -> Point | None:
         marked = self.plan.starts[0] if self.plan.starts else None
-        clearances = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
-        for key, cell in clearances.items():
+        choices = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
+        for key, cell in choices.items():
             if isinstance(cell, tuple):
                 require_floor(key, cell, self.plan.floor, "a wall or off the map")
                 return (cell[0] + 0.5) * self.cell_mm, (cell[1] + 0.5) * self.cell_mm
         return None
 
     def _centres(self, near: Point | None) -> Mask:
-        """Where the body's middle can go: in the part nearest to a place, or else the largest."""
-        parts, count = label(self.clearance_mm >= self.radius_mm, _EIGHT_WAYS)
+        """Where the body's middle can go: its configuration space.
+
+        Of the connected parts, it is the one nearest to `near`, or else the largest.
+        """
+        parts, count = label(self.clearance_mm >= self.radius_mm, _EIGHT_NEIGHBOURS)
         if not count:
             raise InputError(
                 f"a body of {2 * self.radius_mm:g} mm fits nowhere on the map; {TOO_TIGHT}"
             )
         if near:
             y, x = np.nonzero(parts)
-            index = np.hypot(x + 0.5 - near[0] / self.pixel_mm, y + 0.5 - near[1] / self.pixel_mm)
-            wanted = parts[y[index.argmin()], x[index.argmin()]]
+            distances = np.hypot(
+                x + 0.5 - near[0] / self.pixel_mm, y + 0.5 - near[1] / self.pixel_mm
+            )
+            wanted = parts[y[distances.argmin()], x[distances.argmin()]]
         else:
             wanted = np.bincount(parts.ravel())[1:].argmax() + 1
         # The body also fits in a part of each pixel at the rim.
         rim = self.clearance_mm >= self.radius_mm - self.pixel_mm / 2
-        centres: Mask = binary_dilation(parts == wanted, _EIGHT_WAYS) & rim
+        centres: Mask = binary_dilation(parts == wanted, _EIGHT_NEIGHBOURS) & rim
         return centres

@@ -6,7 +6,7 @@ from gridvac.grid.random_streams import stream
 
 class Tolerances:
     def __init__(self, physics: PhysicsSettings, seed: int) -> None:
-        rng = stream(seed, "flaws")
+        rng = stream(seed, "flaws")  # the name seeds it, so it must stay
 
         def signed(error: float) -> float:
             return error * rng.choice((-1, 1)) if physics.random_signs else error

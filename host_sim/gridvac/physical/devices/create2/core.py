@@ -17,13 +17,22 @@ from gridvac.physical.room.dock import Dock
 
 Job = Literal["clean", "spot", "seek_dock"]
 
-SIDE_BRUSH, VACUUM, MAIN_BRUSH = 1, 2, 4
-SIDE_BRUSH_MA, MAIN_BRUSH_MA = 90, 280
-_VACUUM_MA, _AWAKE_MA, _ASLEEP_MA = 320, 111, 5
-_EMPTY_MV, _FULL_MV = 13_000, 16_350
+# The bits of the Motors command.
+SIDE_BRUSH = 1
+VACUUM = 2
+MAIN_BRUSH = 4
+_ALL_CLEANING_MOTORS = SIDE_BRUSH | VACUUM | MAIN_BRUSH
+
+SIDE_BRUSH_MA = 90
+MAIN_BRUSH_MA = 280
+_VACUUM_MA = 320
+_AWAKE_MA = 111  # one owner's reading of an idle robot
+_ASLEEP_MA = 5
+_EMPTY_MV = 13_000
+_FULL_MV = 16_350
 _CLEANING_MM_S = 300
-_TUNE_MS = 1500  # before a job gets under way
-_GOES_HOME_AT = 0.15  # of a full charge
+_TUNE_MS = 1500  # it plays a tune before a built-in job gets under way
+_GOES_HOME_AT_SHARE = 0.15  # of a full charge
 
 
 class Mode(IntEnum):
@@ -38,14 +47,16 @@ class RoombaCore:
         self, board: BoardFile, physics: PhysicsSettings, chassis: Chassis, dock: Dock, seed: int
     ) -> None:
         assert board.body and board.battery  # noqa: PT018
-        self.physics, self.chassis, self.dock = physics, chassis, dock
+        self.physics = physics
+        self.chassis = chassis
+        self.dock = dock
         self.battery = EmulatedBattery(
             board.battery.capacity_mah, _EMPTY_MV, _FULL_MV, physics.charge
         )
         self.counts_per_mm = board.body.counts_per_turn / (pi * board.body.wheel_mm)
         self.mode = Mode.OFF
         self.left, self.right = RoombaWheel(), RoombaWheel()
-        self.cleaning_motors = 0  # the bits of opcode 138
+        self.cleaning_motors = 0  # as the Motors command sets them
         self.job: Job | None = None
         self.behaviours = BuiltInBehaviours(chassis, dock, _CLEANING_MM_S, stream(seed, "habits"))
         self._moves: Moves = iter(())
@@ -58,16 +69,19 @@ class RoombaCore:
 
     @property
     def motors_running(self) -> bool:
-        return bool(self.left.asked_mm_s or self.right.asked_mm_s or self.cleaning_motors & 7)
+        driving = self.left.asked_mm_s or self.right.asked_mm_s
+        return bool(driving or (self.cleaning_motors & _ALL_CLEANING_MOTORS))
 
     def enter(self, mode: Mode) -> None:
+        # The motors stop when control passes from the Roomba to its client, or back.
         if (mode >= Mode.SAFE) != (self.mode >= Mode.SAFE):
             self.halt()
         self.mode = mode
-        self.guard()
+        self.enforce_safe_mode()
 
     def halt(self) -> None:
-        self.job, self.cleaning_motors = None, 0
+        self.job = None
+        self.cleaning_motors = 0
         self.left.asked_mm_s = self.right.asked_mm_s = 0
 
     def start_or_pause(self, job: Job) -> None:
@@ -83,9 +97,9 @@ class RoombaCore:
     def step(self, ms: int, awake: bool, button_down: bool) -> None:
         chassis, left, right, motors = self.chassis, self.left, self.right, self.cleaning_motors
         if self.job:
-            self._work(ms)
+            self._step_job(ms)
         chassis.move(left.roll(ms, chassis.jammed), right.roll(ms, chassis.jammed), ms)
-        self.guard()
+        self.enforce_safe_mode()
         self.left_bump.step(ms, chassis.bumps[0])
         self.right_bump.step(ms, chassis.bumps[1])
         self.button.step(ms, button_down)
@@ -97,14 +111,16 @@ class RoombaCore:
         load_ma += MAIN_BRUSH_MA if motors & MAIN_BRUSH else 0
         self.battery.step(ms, load_ma, self.mode <= Mode.PASSIVE and self.dock.feeding)
 
-    def guard(self) -> None:
-        """Safe mode gives up, unannounced, at any danger."""
+    def enforce_safe_mode(self) -> None:
+        """Safe mode drops to Passive, unannounced, at a wheel drop, a charger or a cliff."""
         if self.mode != Mode.SAFE:
             return
         chassis, left_mm_s, right_mm_s = self.chassis, self.left.asked_mm_s, self.right.asked_mm_s
         speed_mm_s = (left_mm_s + right_mm_s) / 2
         turn_rad_s = abs(right_mm_s - left_mm_s) / chassis.wheel_base_mm
-        risky = speed_mm_s > 0 or 0 < -speed_mm_s < turn_rad_s * chassis.room.radius_mm
+        # A cliff counts going forward, or reversing on a radius smaller than the robot's.
+        reverses_tightly = 0 < -speed_mm_s < turn_rad_s * chassis.room.radius_mm
+        risky = speed_mm_s > 0 or reverses_tightly
         if (
             any(chassis.dropped)
             or (self.physics.dock_trips_safe and self.dock.feeding)
@@ -113,13 +129,11 @@ class RoombaCore:
             self.enter(Mode.PASSIVE)
 
     def _start(self, job: Job) -> None:
-        self.job, self._moves = (
-            job,
-            chain(self.behaviours.wait(_TUNE_MS), getattr(self.behaviours, job)()),
-        )
+        self.job = job
+        self._moves = chain(self.behaviours.wait(_TUNE_MS), getattr(self.behaviours, job)())
 
-    def _work(self, ms: int) -> None:
-        if self.job == "clean" and self.battery.share < _GOES_HOME_AT:
+    def _step_job(self, ms: int) -> None:
+        if self.job == "clean" and self.battery.share < _GOES_HOME_AT_SHARE:
             self._start("seek_dock")
         speeds = self.behaviours.next_speeds(self._moves, ms)
         stuck = any(self.chassis.dropped) or self.left.overcurrent or self.right.overcurrent
@@ -128,4 +142,4 @@ class RoombaCore:
             return
         self.left.asked_mm_s, self.right.asked_mm_s = speeds
         if any(speeds):
-            self.cleaning_motors = SIDE_BRUSH | VACUUM | MAIN_BRUSH
+            self.cleaning_motors = _ALL_CLEANING_MOTORS

@@ -9,21 +9,37 @@ from gridvac.physical.devices.base import EmulatedBase
 from gridvac.physical.devices.create2.commands import CommandParser
 from gridvac.physical.devices.create2.core import VACUUM, Job, Mode, RoombaCore
 from gridvac.physical.devices.create2.driving import run_motors
+from gridvac.physical.devices.create2.opcodes import MOTOR_COMMANDS, Opcode
 from gridvac.physical.devices.create2.packets import PacketStream, bare
 from gridvac.physical.devices.create2.power import PowerState
-from gridvac.physical.devices.create2.sensors import SensorPackets
+from gridvac.physical.devices.create2.sensors import SONG_NUMBER, STREAMED_COUNT, SensorPackets
 from gridvac.physical.devices.create2.transmitter import DEFAULT_BAUD, Transmitter
 from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
 
-_PERIOD_MS = 15
+# The numbers here are from the Open Interface's specification.
+_STREAM_PERIOD_MS = 15
 _BAUDS = (300, 600, 1200, 2400, 4800, 9600, 14400, 19200, 28800, 38400, 57600, 115200)
 _BAUD_CHANGE_MS = 100
 _BUTTON_MS = 167
-_MODES = {128: Mode.PASSIVE, 130: Mode.SAFE, 131: Mode.SAFE, 132: Mode.FULL}
-_JOBS: dict[int, Job] = {134: "spot", 135: "clean", 136: "clean", 143: "seek_dock"}
-_BUTTON_JOBS: dict[int, Job] = {1: "clean", 2: "spot", 4: "seek_dock"}
+_SONG_TICKS_PER_S = 64
+_BRC_BAUD = 19200
+_MODES: dict[int, Mode] = {
+    Opcode.START: Mode.PASSIVE,
+    Opcode.CONTROL: Mode.SAFE,
+    Opcode.SAFE: Mode.SAFE,
+    Opcode.FULL: Mode.FULL,
+}
+_JOBS: dict[int, Job] = {
+    Opcode.SPOT: "spot",
+    Opcode.CLEAN: "clean",
+    Opcode.MAX: "clean",
+    Opcode.SEEK_DOCK: "seek_dock",
+}
+_CLEAN_BUTTON = 1
+_BUTTON_JOBS: dict[int, Job] = {_CLEAN_BUTTON: "clean", 2: "spot", 4: "seek_dock"}
+
 _BANNER = b"bl-start\r\nRoomba by iRobot!\r\nr3_robot/tags/release-3.5.4:emulated\r\n"
 
 
@@ -38,14 +54,18 @@ class EmulatedRoomba(EmulatedBase):
         seed: int,
     ) -> None:
         self.core = RoombaCore(board, physics, chassis, dock, seed)
-        self.battery, self.transmitter = self.core.battery, Transmitter()
+        self.battery = self.core.battery
+        self.transmitter = Transmitter()
         self.power = PowerState(physics, awake=not (physics.starts_asleep and "brc" in wiring.pins))
-        self._physics, self._wiring = physics, wiring
+        self._physics = physics
+        self._wiring = wiring
         self._sensors = SensorPackets(self.core)
         self._commands = CommandParser(physics.skips_refused_arguments)
         self._stream: PacketStream | None = None
         self._streaming = self._was_down = False
-        self._frame_in_ms = stream(seed, "frames").uniform(0, _PERIOD_MS)  # it has its own clock
+        self._frame_in_ms = stream(seed, "frames").uniform(
+            0, _STREAM_PERIOD_MS
+        )  # it has its own clock
         self._songs_ms: dict[int, float] = {}
         self._deaf_until_ms = self._song_ends_ms = self._buttons_end_ms = 0.0
         self._mode_changed_ms = -inf
@@ -64,32 +84,35 @@ class EmulatedRoomba(EmulatedBase):
         core, power = self.core, self.power
         power.now_ms += ms
         if power.watch_brc(ms, self._wiring.driven.get("brc", 1) < 0.5):
-            self.transmitter.baud = 19200
+            self.transmitter.baud = _BRC_BAUD
         if self.button_down and not self._was_down:
-            self._push(1)
+            self._push_buttons(_CLEAN_BUTTON)
         self._was_down = self.button_down
         core.step(ms, power.awake, self.button_down)
         flat = self.battery.charge_mah <= 0 and not self.battery.charging
-        may_sleep = core.mode == Mode.PASSIVE or (not core.mode and self._physics.off_sleeps)
+        may_sleep = core.mode == Mode.PASSIVE or (
+            core.mode == Mode.OFF and self._physics.off_sleeps
+        )
         idle = may_sleep and not core.job
-        if flat or (power.awake and power.dozes_off(ms, idle, self.battery.charging)):
+        if flat or (power.awake and power.falls_asleep(ms, idle, self.battery.charging)):
             self._shut_down()
         elif power.due_to_wake:
             self._wake()
-            self.transmitter.say(_BANNER)
+            self.transmitter.send(_BANNER)
         self._sensors.song_playing = power.now_ms < self._song_ends_ms
         if power.now_ms >= self._buttons_end_ms:
             self._sensors.buttons_pushed = 0
         self.motors_running = core.motors_running
         self.vacuuming = bool(core.cleaning_motors & VACUUM)
-        self._talk(ms)
+        self._transmit(ms)
 
     def hear(self, data: bytes) -> None:
+        """Takes bytes from its client. Those that come while it sleeps or changes baud are lost."""
         power = self.power
         if self._physics.wakes_on_byte and data and not power.waking:
             if not power.awake:
                 self._wake()
-            power.rouse()
+            power.note_activity()
         self._commands.add(data)
         while power.awake and power.now_ms >= self._deaf_until_ms:
             if (command := self._commands.next(self.core.mode)) is None:
@@ -99,7 +122,7 @@ class EmulatedRoomba(EmulatedBase):
 
     def _obey(self, opcode: int, arguments: bytes) -> None:
         core, sensors, now_ms = self.core, self._sensors, self.power.now_ms
-        if opcode in (137, 138, 144, 145, 146):
+        if opcode in MOTOR_COMMANDS:
             run_motors(core, opcode, arguments, sensors.remembered)
         elif opcode in _MODES:
             if now_ms - self._mode_changed_ms >= self._physics.mode_change_ms:
@@ -108,46 +131,50 @@ class EmulatedRoomba(EmulatedBase):
         elif opcode in _JOBS:
             core.enter(Mode.PASSIVE)
             core.start_or_pause(_JOBS[opcode])
-        elif opcode in (142, 149):
-            self.transmitter.say(bare(sensors, arguments[opcode == 149 :]))
-        elif opcode == 148:
-            sensors.remembered[38], self._streaming = arguments[0], True
+        elif opcode == Opcode.SENSORS:
+            self.transmitter.send(bare(sensors, arguments))
+        elif opcode == Opcode.QUERY_LIST:
+            self.transmitter.send(bare(sensors, arguments[1:]))
+        elif opcode == Opcode.STREAM:
+            sensors.remembered[STREAMED_COUNT] = arguments[0]
+            self._streaming = True
             mode_one_high = self._physics.mode_one_high
             self._stream = (
                 PacketStream(sensors, arguments[1:], mode_one_high) if arguments[0] else None
             )
-        elif opcode == 150:
+        elif opcode == Opcode.PAUSE_RESUME_STREAM:
             self._streaming = bool(arguments[0])
-        elif opcode in (7, 133):
-            self._shut_down(reboot=opcode == 7)
-        elif opcode == 173:
-            self._close()
-        elif opcode == 129 and arguments[0] < len(_BAUDS):
-            self.transmitter.baud, self._deaf_until_ms = (
-                _BAUDS[arguments[0]],
-                now_ms + _BAUD_CHANGE_MS,
-            )
-        elif opcode == 140:
-            self._songs_ms[arguments[0]] = sum(arguments[3::2]) * 1000 / 64
-        elif opcode == 141 and arguments[0] in self._songs_ms:
-            sensors.remembered[36] = arguments[0]
+        elif opcode in (Opcode.RESET, Opcode.POWER):
+            self._shut_down(reboot=opcode == Opcode.RESET)
+        elif opcode == Opcode.STOP:
+            self._close_interface()
+        elif opcode == Opcode.BAUD and arguments[0] < len(_BAUDS):
+            self.transmitter.baud = _BAUDS[arguments[0]]
+            self._deaf_until_ms = now_ms + _BAUD_CHANGE_MS
+        elif opcode == Opcode.SONG:
+            durations = arguments[3::2]  # each note is a pitch and a duration
+            self._songs_ms[arguments[0]] = sum(durations) * 1000 / _SONG_TICKS_PER_S
+        elif opcode == Opcode.PLAY and arguments[0] in self._songs_ms:
+            sensors.remembered[SONG_NUMBER] = arguments[0]
             self._song_ends_ms = now_ms + self._songs_ms[arguments[0]]
-        elif opcode == 165:
-            sensors.buttons_pushed, self._buttons_end_ms = arguments[0], now_ms + _BUTTON_MS
-            self._push(arguments[0])
+        elif opcode == Opcode.BUTTONS:
+            sensors.buttons_pushed = arguments[0]
+            self._buttons_end_ms = now_ms + _BUTTON_MS
+            self._push_buttons(arguments[0])
 
-    def _push(self, buttons: int) -> None:
+    def _push_buttons(self, buttons: int) -> None:
         obeys = self.power.awake and self.core.mode <= Mode.PASSIVE
         if obeys and self._physics.button_starts_clean and buttons in _BUTTON_JOBS:
             self.core.start_or_pause(_BUTTON_JOBS[buttons])
-        self.power.rouse()
+        self.power.note_activity()
 
-    def _close(self) -> None:
+    def _close_interface(self) -> None:
         self.core.enter(Mode.OFF)
-        self._stream, self._sensors.remembered[38] = None, 0
+        self._stream = None
+        self._sensors.remembered[STREAMED_COUNT] = 0
 
     def _shut_down(self, reboot: bool = False) -> None:
-        self._close()
+        self._close_interface()
         self.core.halt()
         self._commands.clear()
         self.transmitter.baud = DEFAULT_BAUD
@@ -157,22 +184,24 @@ class EmulatedRoomba(EmulatedBase):
         self.power.wake()
         self.core.enter(Mode.PASSIVE if self._physics.wakes_into_passive else Mode.OFF)
 
-    def _talk(self, ms: int) -> None:
+    def _transmit(self, ms: int) -> None:
+        """Sends what is due: a line each second while it charges, and the stream's frames."""
         transmitter, battery = self.transmitter, self.battery
         before_s = self._charged_ms // 1000
         self._charged_ms = self._charged_ms + ms if battery.charging and self.power.awake else 0
         if (seconds := self._charged_ms // 1000) > before_s:
-            transmitter.say(
+            transmitter.send(
                 f"bat:   min {seconds // 60}  sec {seconds % 60}  mV {battery.mv:.0f}  "
                 f"mA {battery.current_ma:.0f}  deg-C 25\r\n".encode()
             )
         to_go_ms: float = ms
         if self._stream and self._streaming and self._frame_in_ms <= to_go_ms:
             # The next frame cuts short one that is too long for its period.
-            frame = self._stream.frame()[: int(transmitter.bytes_in(_PERIOD_MS))]
+            frame = self._stream.frame()[: int(transmitter.bytes_in(_STREAM_PERIOD_MS))]
             while self._frame_in_ms <= to_go_ms:
                 transmitter.run(self._frame_in_ms)
-                transmitter.say(frame)
-                to_go_ms, self._frame_in_ms = to_go_ms - self._frame_in_ms, _PERIOD_MS
+                transmitter.send(frame)
+                to_go_ms = to_go_ms - self._frame_in_ms
+                self._frame_in_ms = _STREAM_PERIOD_MS
         transmitter.run(to_go_ms)
-        self._frame_in_ms = (self._frame_in_ms - to_go_ms) % _PERIOD_MS or _PERIOD_MS
+        self._frame_in_ms = (self._frame_in_ms - to_go_ms) % _STREAM_PERIOD_MS or _STREAM_PERIOD_MS

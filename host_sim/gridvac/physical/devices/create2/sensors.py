@@ -17,56 +17,80 @@ from gridvac.physical.room.proximity import REACH_MM
 
 Reader = Callable[[], int]
 
+# The packets that report what a command last set.
+SONG_NUMBER = 36
+STREAMED_COUNT = 38
+REQUESTED_SPEED = 39
+REQUESTED_RADIUS = 40
+REQUESTED_RIGHT_SPEED = 41
+REQUESTED_LEFT_SPEED = 42
+_REMEMBERED_FORMATS = {
+    SONG_NUMBER: "B",
+    STREAMED_COUNT: "B",
+    REQUESTED_SPEED: "h",
+    REQUESTED_RADIUS: "h",
+    REQUESTED_RIGHT_SPEED: "h",
+    REQUESTED_LEFT_SPEED: "h",
+}
+
+# The dock's infrared character is a base, plus a bit for each beam that arrives.
+_RED_BUOY = 8
+_GREEN_BUOY = 4
+_DOCK_BASE, _FORCE_FIELD = 160, 1
+_OLD_DOCK_BASE, _OLD_FORCE_FIELD = 240, 2
+
+_NOT_CHARGING, _FULL_RATE, _TRICKLE = 0, 2, 3
+
 _FIRST_COUNT = 31_000  # so that the encoders wrap within the first metre
-_BUOY_OVERLAP = radians(4)
-_OLD_ANGLE_SCALE = 0.324056
+_BUOY_OVERLAP = radians(4)  # both buoys are seen this near to the dock's axis
+_OLD_ANGLE_SCALE = 0.324056  # of packet 20, up to the Roomba's firmware 3.4.0
 _FLOOR_SIGNAL = 2700
 _WALL_SECTOR = (radians(-100), radians(-60))
 _LIGHT_SECTORS = [(radians(left - 25), radians(left)) for left in range(75, -75, -25)]
-_SEEN = 0.4  # the share of a full signal that sets a bit
+_SEEN_SHARE = 0.4  # the share of a full signal that sets a bit
 
 
 class SensorPackets:
     def __init__(self, core: RoombaCore) -> None:
         self._core = core
-        self.remembered = dict.fromkeys((36, 38, 39, 40, 41, 42), 0)  # what commands set
+        self.remembered = dict.fromkeys(_REMEMBERED_FORMATS, 0)
         self.song_playing = False
-        self.buttons_pushed = 0  # by opcode 165
+        self.buttons_pushed = 0  # by the Buttons command
         self._read_mm = self._read_deg = 0.0  # the odometry when last read
         self.packets = self._packets()
 
     def _packets(self) -> dict[int, tuple[str, Reader]]:
-        """Each with its letter for `struct`."""
+        """For each packet's number: its format for `struct`, and what reads its value."""
         core = self._core
         battery, left, right = core.battery, core.left, core.right
         packets: dict[int, tuple[str, Reader]] = {
             7: ("B", self._bumps_and_drops),
-            8: ("B", lambda: self._signal(_WALL_SECTOR) > _SEEN),
-            13: ("B", lambda: 0),
-            14: ("B", lambda: right.overcurrent << 3 | left.overcurrent << 4),
+            8: ("B", lambda: self._wall_signal(_WALL_SECTOR) > _SEEN_SHARE),  # wall
+            13: ("B", lambda: 0),  # virtual wall
+            14: ("B", lambda: (right.overcurrent << 3) | (left.overcurrent << 4)),
             15: ("B", self._dirt),
-            16: ("B", lambda: 0),
-            17: ("B", partial(self._character, None)),
+            16: ("B", lambda: 0),  # unused
+            17: ("B", partial(self._infrared_character, None)),
             18: ("B", lambda: core.button.closed | self.buttons_pushed),
             19: ("h", self._distance_mm),
             20: ("h", self._angle_deg),
             21: ("B", self._charging_state),
             22: ("H", lambda: round(battery.mv)),
             23: ("h", lambda: round(battery.current_ma)),
-            24: ("b", lambda: 25),
+            24: ("b", lambda: 25),  # the battery's temperature in °C
             25: ("H", lambda: int(battery.charge_mah)),
             26: ("H", lambda: int(battery.capacity_mah)),
-            27: ("H", lambda: int(1023 * self._signal(_WALL_SECTOR))),
-            32: ("B", lambda: 0),
-            33: ("H", lambda: 0),
-            34: ("B", lambda: core.dock.feeding << 1),
+            27: ("H", lambda: int(1023 * self._wall_signal(_WALL_SECTOR))),
+            32: ("B", lambda: 0),  # unused
+            33: ("H", lambda: 0),  # unused
+            34: ("B", lambda: core.dock.feeding << 1),  # charging sources: bit 1 is the dock
             35: ("B", lambda: core.mode),
             37: ("B", lambda: self.song_playing),
             43: ("H", lambda: self._count(left.counted_mm)),  # the same bits as a wrapping s16
             44: ("H", lambda: self._count(right.counted_mm)),
             45: ("B", self._light_bumper),
-            52: ("B", partial(self._character, "left")),
-            53: ("B", partial(self._character, "right")),
+            52: ("B", partial(self._infrared_character, "left")),
+            53: ("B", partial(self._infrared_character, "right")),
             54: ("h", lambda: round(left.current_ma)),
             55: ("h", lambda: round(right.current_ma)),
             56: ("h", lambda: MAIN_BRUSH_MA if core.cleaning_motors & MAIN_BRUSH else 0),
@@ -78,22 +102,23 @@ class SensorPackets:
             packets[28 + index] = ("H", partial(self._cliff_signal, bearing))
         for index, sector in enumerate(_LIGHT_SECTORS):
             packets[46 + index] = ("H", partial(self._light_signal, sector))
-        for packet in self.remembered:
-            letter = "B" if packet < 39 else "h"
+        for packet, letter in _REMEMBERED_FORMATS.items():
             packets[packet] = (letter, partial(self.remembered.__getitem__, packet))
         return packets
 
     def _bumps_and_drops(self) -> int:
         core = self._core
-        left, right = core.chassis.dropped
-        return core.right_bump.closed | core.left_bump.closed << 1 | right << 2 | left << 3
+        left_dropped, right_dropped = core.chassis.dropped
+        bumps = core.right_bump.closed | (core.left_bump.closed << 1)
+        return bumps | (right_dropped << 2) | (left_dropped << 3)
 
     def _dirt(self) -> int:
         core = self._core
         works = core.physics.dirt_detect_in_safe or core.mode < Mode.SAFE
         return int(core.dirt_level) if works else 0
 
-    def _character(self, receiver: str | None) -> int:
+    def _infrared_character(self, receiver: str | None) -> int:
+        """What the "left" or "right" receiver gets from the dock; None is the all-round one."""
         seen, physics = self._core.sighting, self._core.physics
         if seen is None or (receiver and not getattr(seen, receiver)):
             return 0
@@ -102,23 +127,30 @@ class SensorPackets:
         near = seen.distance_mm <= physics.force_field_mm
         if not (red or green or near):
             return 0
-        return 8 * red + 4 * green + (240 + 2 * near if physics.old_dock else 160 + near)
+        buoys = _RED_BUOY * red + _GREEN_BUOY * green
+        if physics.old_dock:
+            return _OLD_DOCK_BASE + buoys + _OLD_FORCE_FIELD * near
+        return _DOCK_BASE + buoys + _FORCE_FIELD * near
 
     def _distance_mm(self) -> int:
         total_mm = (self._core.left.counted_mm + self._core.right.counted_mm) / 2
-        change_mm, self._read_mm = total_mm - self._read_mm, total_mm
+        change_mm = total_mm - self._read_mm
+        self._read_mm = total_mm
         return _saturated(change_mm)
 
     def _angle_deg(self) -> int:
         core = self._core
         lead_mm = core.right.counted_mm - core.left.counted_mm
         total_deg = degrees(lead_mm / core.chassis.wheel_base_mm)
-        change_deg, self._read_deg = total_deg - self._read_deg, total_deg
+        change_deg = total_deg - self._read_deg
+        self._read_deg = total_deg
         return _saturated(change_deg * (_OLD_ANGLE_SCALE if core.physics.old_angle else 1))
 
     def _charging_state(self) -> int:
         battery = self._core.battery
-        return (2 if battery.share < 1 else 3) if battery.charging else 0
+        if not battery.charging:
+            return _NOT_CHARGING
+        return _FULL_RATE if battery.share < 1 else _TRICKLE
 
     def _count(self, counted_mm: float) -> int:
         return (_FIRST_COUNT + floor(counted_mm * self._core.counts_per_mm)) & 0xFFFF
@@ -126,22 +158,27 @@ class SensorPackets:
     def _cliff_signal(self, bearing: float) -> int:
         return 0 if self._core.chassis.sees_cliff(bearing) else _FLOOR_SIGNAL
 
-    def _signal(self, sector: tuple[float, float]) -> float:
+    def _wall_signal(self, sector: tuple[float, float]) -> float:
+        """From 0 with nothing in reach between the two bearings, to 1 at contact."""
         found = self._core.behaviours.proximity.nearest(*sector)
         return min(1 - found[0] / REACH_MM, 1) if found else 0
 
     def _light_signal(self, sector: tuple[float, float]) -> int:
-        return int(4095 * self._signal(sector))
+        return int(4095 * self._wall_signal(sector))
 
     def _light_bumper(self) -> int:
-        return sum((self._signal(part) > _SEEN) << bit for bit, part in enumerate(_LIGHT_SECTORS))
+        return sum(
+            (self._wall_signal(part) > _SEEN_SHARE) << bit
+            for bit, part in enumerate(_LIGHT_SECTORS)
+        )
 
     def _stasis(self) -> int:
+        """Whether the robot is making forward progress."""
         core = self._core
         forward = core.left.speed_mm_s > 0 and core.right.speed_mm_s > 0
         return forward and core.chassis.on_floor and not core.chassis.blocked
 
 
 def _saturated(value: float) -> int:
-    """The fraction is lost, so frequent reads add up to too little."""
+    """As a signed 16-bit number. The fraction is lost, so frequent reads add up to too little."""
     return min(max(int(value), -32768), 32767)

@@ -1,20 +1,21 @@
 """The Roomba's transmitter: bytes leave no faster than the baud rate allows."""
 
 DEFAULT_BAUD = 115_200
-_BITS_PER_BYTE = 10
+_BITS_PER_BYTE = 10  # with a start bit and a stop bit
 _MAX_WAITING_BYTES = 2048
 
 
 class Transmitter:
     def __init__(self) -> None:
         self.baud = DEFAULT_BAUD
-        self._waiting, self._sent = bytearray(), bytearray()
-        self._credit_bytes = 0.0
+        self._waiting = bytearray()
+        self._sent = bytearray()
+        self._credit_bytes = 0.0  # the part of a byte that has been sent
 
     def bytes_in(self, ms: float) -> float:
         return self.baud / _BITS_PER_BYTE * ms / 1000
 
-    def say(self, data: bytes) -> None:
+    def send(self, data: bytes) -> None:
         if len(self._waiting) < _MAX_WAITING_BYTES:
             self._waiting += data
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-_STEP_MM_S = 28.5
+_STEP_MM_S = 28.5  # a Roomba's real speed changes in steps of about this
 _TOP_MM_S = 500
 _ACCELERATION_MM_S2 = 1500
 _MA_PER_MM_S = 0.5
@@ -26,18 +26,22 @@ class RoombaWheel:
         return self._stalled_ms >= _OVERCURRENT_AFTER_MS
 
     def roll(self, ms: int, jammed: bool = False) -> float:
-        """Returns millimetres."""
+        """Returns the millimetres rolled in this time."""
         target_mm_s = _nearest_speed_mm_s(self.asked_mm_s)
         if jammed:
             self._stalled_ms = self._stalled_ms + ms if target_mm_s else 0
-            self.speed_mm_s, self.current_ma = 0, _STALLED_MA if target_mm_s else 0
+            self.speed_mm_s = 0
+            self.current_ma = _STALLED_MA if target_mm_s else 0
             return 0
-        self._stalled_ms, self.current_ma = 0, abs(target_mm_s) * _MA_PER_MM_S
+        self._stalled_ms = 0
+        self.current_ma = abs(target_mm_s) * _MA_PER_MM_S
         before_mm_s = self.speed_mm_s
         if before_mm_s != target_mm_s:
-            most = _ACCELERATION_MM_S2 * ms / 1000
-            self.speed_mm_s = min(max(target_mm_s, before_mm_s - most), before_mm_s + most)
-        rolled_mm = (before_mm_s + self.speed_mm_s) * ms / 2000
+            max_change_mm_s = _ACCELERATION_MM_S2 * ms / 1000
+            self.speed_mm_s = min(
+                max(target_mm_s, before_mm_s - max_change_mm_s), before_mm_s + max_change_mm_s
+            )
+        rolled_mm = (before_mm_s + self.speed_mm_s) * ms / 2000  # the trapezoid rule
         # The encoder cannot tell which way it turns, so the robot goes by the command.
         self.counted_mm += -abs(rolled_mm) if self.asked_mm_s < 0 else abs(rolled_mm)
         return rolled_mm
