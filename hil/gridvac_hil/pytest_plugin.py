@@ -42,13 +42,13 @@ def gridvac_target(request: pytest.FixtureRequest) -> Iterator["Target"]:
     from gridvac.targets.find import find_target
     from gridvac_hil.targets.link_target import LinkTarget
 
-    with _plainly():
+    with _failing_without_traceback():
         target = find_target(request.param)
     if not isinstance(target, LinkTarget):
         yield target
         return
     with target.kept_on():
-        with _plainly():
+        with _failing_without_traceback():
             target.identify(Settings())
         yield target
 
@@ -60,7 +60,7 @@ def gridvac_run(gridvac_target: "Target") -> Callable[..., "gridvac.Result"]:
 
 
 @contextmanager
-def _plainly() -> Iterator[None]:
+def _failing_without_traceback() -> Iterator[None]:
     try:
         yield
     except gridvac.GridvacError as error:

@@ -14,12 +14,13 @@ from gridvac.errors import InputError
 from gridvac.targets.agents import AgentSource
 from gridvac_hil.bench.outcome import CaseOutcome
 
-TRACE, SERIAL_LOG = "trace.jsonl", "serial.log"
+TRACE = "trace.jsonl"
+SERIAL_LOG = "serial.log"
 _MAX_NAME_CHARACTERS = 100
 
 
 def check_folder(out: Path) -> None:
-    """Without making it, since a bench that passes leaves nothing."""
+    """Checks that `out` could be made. It is not made, since a bench that passes leaves nothing."""
     with naming(out):
         nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
         if not nearest.is_dir():
@@ -27,7 +28,7 @@ def check_folder(out: Path) -> None:
 
 
 def keep(outcome: CaseOutcome, scratch: Path, out: Path) -> None:
-    """In a folder of its own, so that no earlier failure is lost."""
+    """Moves a failure's files into a new folder under `out`, so that no earlier one is lost."""
     files = [file for file in scratch.iterdir() if file.stat().st_size]
     if not files:
         return
@@ -38,11 +39,12 @@ def keep(outcome: CaseOutcome, scratch: Path, out: Path) -> None:
         folder = next(folder for folder in folders if not folder.exists())
         folder.mkdir(parents=True)
         kept = {file.name: str(shutil.move(file, folder / file.name)) for file in files}
-    outcome.trace, outcome.serial_log = kept.get(TRACE), kept.get(SERIAL_LOG)
+    outcome.trace = kept.get(TRACE)
+    outcome.serial_log = kept.get(SERIAL_LOG)
 
 
 def replay_command(trace: str, agents: Sequence[AgentSource]) -> str:
-    """On the host, where it names the first action that the target got wrong."""
+    """The command that replays a trace on the host, and names the first action that differs."""
     words = ["replay", trace]
     if not all(agent.built_in for agent in agents):
         for agent in agents:

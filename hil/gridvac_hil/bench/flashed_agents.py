@@ -15,6 +15,7 @@ _NO_EXCEPTION = Expectations(same_digest=False)  # the host does not have the ag
 
 
 def flashed_agent_cases(names: Sequence[str], settings: Settings) -> list[LoadedCase]:
+    """`names` are as the board imports them: gridvac_fw.user.MODULE:CLASS."""
     cases = []
     for name in names:
         module, _, attribute = name.rpartition(".")[2].partition(":")

@@ -1,4 +1,4 @@
-"""What one case came to on one target, and how a result is judged."""
+"""The outcome of one case on one target, and how a result is judged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -42,8 +42,8 @@ def exit_status(outcomes: list[CaseOutcome]) -> int:
     return TargetError.exit_status if "error" in verdicts else int("fail" in verdicts)
 
 
-def unmet(expect: Expectations, result: Result) -> list[str]:
-    """The digest aside. Only a link measures heap and time."""
+def unmet_expectations(expect: Expectations, result: Result) -> list[str]:
+    """A message for each expectation that the result fails. The runner compares the digest."""
     if expect.error:
         return [f"the run finished, and should have ended with {expect.error!r}"]
     problems = []
@@ -66,7 +66,9 @@ def unmet(expect: Expectations, result: Result) -> list[str]:
     ):
         if least is not None and count < least:
             problems.append(f"the board felt {count} {what}, fewer than {least:g}")
-    return problems + _unmet_by_a_robot(expect, result) if result.board else problems
+    if result.board:
+        problems += _unmet_by_a_robot(expect, result)
+    return problems
 
 
 def _unmet_by_a_robot(expect: Expectations, result: Result) -> list[str]:
@@ -75,12 +77,12 @@ def _unmet_by_a_robot(expect: Expectations, result: Result) -> list[str]:
         problems.append("the robot fell down a drop")
     if result.motors_running:
         problems.append("a motor was left running")
-    swept, message, off_ms = result.swept or 0, result.message or "", result.motors_off_ms or 0
+    swept = result.swept or 0
+    message = result.message or ""
+    off_ms = result.motors_off_ms or 0
     if expect.min_swept is not None and swept < expect.min_swept:
         problems.append(f"swept {swept:.4g} is below {expect.min_swept:g}")
-    if expect.message is not None and not (
-        expect.message.lower() in message.lower() if expect.message else not message
-    ):
+    if expect.message is not None and not _says(message, expect.message):
         said, wanted = (repr(text) if text else "nothing" for text in (message, expect.message))
         problems.append(f"the firmware said {said}, and should have said {wanted}")
     if expect.max_motors_off_ms is not None and off_ms > expect.max_motors_off_ms:
@@ -90,14 +92,21 @@ def _unmet_by_a_robot(expect: Expectations, result: Result) -> list[str]:
     return problems
 
 
-def untried(faults: Sequence[Fault], events: Sequence[PhysicalFault], result: Result) -> list[str]:
-    """A case that ends before its fault has proved nothing about it."""
+def _says(message: str, words: str) -> bool:
+    """Whether the message holds the words. No words means that there must be no message."""
+    return words.lower() in message.lower() if words else not message
+
+
+def unreached_faults(
+    faults: Sequence[Fault], physical_faults: Sequence[PhysicalFault], result: Result
+) -> list[str]:
+    """A message for each fault that the run ended before, and so proved nothing about."""
     return [
         f"the run ended after {result.steps} steps, before its {fault.kind} at step {fault.at}"
         for fault in faults
         if fault.at >= result.steps
     ] + [
-        f"the run ended after {result.seconds:g} s, before its {event.kind} at {event.at_s:g} s"
-        for event in events
-        if result.seconds is not None and event.at_s > result.seconds
+        f"the run ended after {result.seconds:g} s, before its {fault.kind} at {fault.at_s:g} s"
+        for fault in physical_faults
+        if result.seconds is not None and fault.at_s > result.seconds
     ]

@@ -43,7 +43,7 @@ class BenchPlan:
     targets: list[Target]
     cases: list[LoadedCase]
     tries_flashed_agents: bool
-    greeting: Settings  # for finding out whether a board is there
+    handshake_settings: Settings  # for finding out whether a board is there
 
     @property
     def input_files(self) -> list[Path]:
@@ -63,11 +63,11 @@ def plan_bench(options: BenchOptions) -> BenchPlan:
     for name in wanted:
         if name not in cases:
             raise unknown("case", name, cases)
-    mixed = len({bool(case.board or case.roomba_port) for case in bench.cases}) > 1
+    is_mixed = len({bool(case.board or case.roomba_port) for case in bench.cases}) > 1
     loaded_cases = []
     for name in wanted:
         with naming(f"case {cases[name].name!r}"):
-            loaded_cases.append(_load_case(cases[name], path.parent, options, mixed))
+            loaded_cases.append(_load_case(cases[name], path.parent, options, is_mixed))
     if any(isinstance(target, LinkTarget) for target in targets):
         for agent in (
             agent for loaded in loaded_cases for agent in loaded.agents if not agent.built_in
@@ -76,19 +76,24 @@ def plan_bench(options: BenchOptions) -> BenchPlan:
     elif all(reasons := [why_skipped(loaded, targets[0], None) for loaded in loaded_cases]):
         raise all_skipped(reasons[0])
     whole_suite = path == BUILT_IN_SUITE and not (options.cases or options.agent)
-    return BenchPlan(targets, loaded_cases, whole_suite, _greeting(loaded_cases[0], options))
+    return BenchPlan(
+        targets, loaded_cases, whole_suite, _handshake_settings(loaded_cases[0], options)
+    )
 
 
-def _greeting(first: LoadedCase, options: BenchOptions) -> Settings:
-    """A case's time to think must not delay the news that a board is mute."""
+def _handshake_settings(first: LoadedCase, options: BenchOptions) -> Settings:
+    """The first case's, but with the default timeout, so that a silent board is found quickly."""
     settings = first.scenario.settings
     if "link.timeout_s" in dotted(options.settings or {}):
         return settings
     return settings.model_copy(update={"link": Settings().link})
 
 
-def _load_case(case: BenchCase, folder: Path, options: BenchOptions, mixed: bool) -> LoadedCase:
-    """In a bench that mixes grid and robot cases, each takes those of --set that apply to it."""
+def _load_case(case: BenchCase, folder: Path, options: BenchOptions, is_mixed: bool) -> LoadedCase:
+    """Applies the command line to a case, and loads and checks all that it names.
+
+    In a bench that mixes grid and robot cases, each takes only those of --set that apply to it.
+    """
     board = _board(case, folder)
     own = anchored(dotted(case.settings), folder)
     if case.roomba_port:
@@ -100,16 +105,16 @@ def _load_case(case: BenchCase, folder: Path, options: BenchOptions, mixed: bool
     is_file = Path(case.scenario).suffix or len(Path(case.scenario).parts) > 1
     source = folder / Path(case.scenario).expanduser() if is_file else case.scenario
     given = dotted(options.settings or {})
-    if mixed:
-        validated(given)  # those that are left out too
-        foreign = GRID_ONLY if board else "physics."
-        given = {key: value for key, value in given.items() if not key.startswith(foreign)}
+    if is_mixed:
+        validated(given)  # so that a mistake is reported even in one that is left out
+        inapplicable = GRID_ONLY if board else "physics."
+        given = {key: value for key, value in given.items() if not key.startswith(inapplicable)}
     scenario = load_scenario(source, own, given)
     own_faults = scenario.settings.faults
-    if "faults" in given:  # in place of the case's own, they would let it pass untried
+    if "faults" in given:  # they are added to the case's own, which must still be tried
         own_faults = load_scenario(source, own).settings.faults
         added = scenario.settings.faults
-        if mixed and board:
+        if is_mixed and board:
             added = [fault for fault in added if fault.kind.startswith("link.")]
         faults = [*own_faults, *added]
         scenario = load_scenario(source, own, given, {"faults": faults})

@@ -19,7 +19,7 @@ from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
 from gridvac_hil.bench.flashed_agents import flashed_agent_cases
 from gridvac_hil.bench.loaded_case import LoadedCase
-from gridvac_hil.bench.outcome import CaseOutcome, unmet, untried
+from gridvac_hil.bench.outcome import CaseOutcome, unmet_expectations, unreached_faults
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.link.handshake import Identity
@@ -32,7 +32,9 @@ class BenchRunner:
     def __init__(self, plan: BenchPlan, out: Path, command: Sequence[str]) -> None:
         """`command` is what the user typed, less the choice of target, case and seed."""
         evidence.check_folder(out)
-        self._plan, self._out, self._command = plan, out, command
+        self._plan = plan
+        self._out = out
+        self._command = command
         self.identities: dict[str, Identity] = {}
         self._lost: dict[str, str] = {}  # why, for each target that does not answer
 
@@ -41,18 +43,18 @@ class BenchRunner:
         with ExitStack() as stack:
             for each in linked:
                 stack.enter_context(each.kept_on())
-            # All at once, so that several mute boards cost one wait.
+            # All at once, so that several silent boards cost one wait.
             with ThreadPoolExecutor(len(self._plan.targets)) as pool:
-                list(pool.map(self._greet, linked))
+                list(pool.map(self._identify, linked))
             self._require_a_case_to_run()
             for target in self._plan.targets:
                 for case in self._cases(target):
                     for seed in case.seeds:
                         yield self._outcome(target, case, seed)
 
-    def _greet(self, target: LinkTarget) -> None:
+    def _identify(self, target: LinkTarget) -> None:
         try:
-            self.identities[target.name] = target.identify(self._plan.greeting)
+            self.identities[target.name] = target.identify(self._plan.handshake_settings)
         except TargetError as error:
             self._lost[target.name] = str(error)
 
@@ -68,7 +70,10 @@ class BenchRunner:
     def _cases(self, target: Target) -> list[LoadedCase]:
         identity = self.identities.get(target.name)
         if identity and self._plan.tries_flashed_agents:
-            return [*self._plan.cases, *flashed_agent_cases(identity.agents, self._plan.greeting)]
+            return [
+                *self._plan.cases,
+                *flashed_agent_cases(identity.agents, self._plan.handshake_settings),
+            ]
         return self._plan.cases
 
     def _outcome(self, target: Target, case: LoadedCase, seed: int) -> CaseOutcome:
@@ -107,9 +112,13 @@ class BenchRunner:
         except TargetError as error:
             outcome.messages = self._after_link_error(target, case, str(error))
             return False
-        outcome.result, outcome.firmware = result.to_dict(), result.firmware or outcome.firmware
-        events = case.scenario.settings.physics.events
-        outcome.messages = [*unmet(case.expect, result), *untried(case.faults, events, result)]
+        outcome.result = result.to_dict()
+        outcome.firmware = result.firmware or outcome.firmware
+        physical_faults = case.scenario.settings.physics.events
+        outcome.messages = [
+            *unmet_expectations(case.expect, result),
+            *unreached_faults(case.faults, physical_faults, result),
+        ]
         if not (case.expect.same_digest and _repeats_on_the_host(target, case)):
             return False
         try:
@@ -129,14 +138,15 @@ class BenchRunner:
             return [error]
         # An error that was provoked passes only if the board is ready for the next run.
         assert isinstance(target, LinkTarget)
-        self._greet(target)
+        self._identify(target)
         return [f"{error}. Then: {self._lost[target.name]}"] if target.name in self._lost else []
 
 
 def _repeats_on_the_host(target: Target, case: LoadedCase) -> bool:
+    """Whether the same case on the host must give the same digest."""
     if case.expect.error or case.roomba_port or case.scenario.settings.target.real_inputs:
         return False
-    # The drivers use floats, and a chip's are single.
+    # The drivers use floats, which have single precision on a chip and double on the host.
     return isinstance(target, UnixPortTarget if case.board else LinkTarget)
 
 

@@ -10,8 +10,12 @@ from gridvac_hil.targets.link_target import LinkTarget
 
 
 def why_skipped(case: LoadedCase, target: Target, identity: Identity | None) -> str:
-    """Empty if it can run. The other targets install the drivers themselves, but have no pins."""
-    settings, robot = case.scenario.settings, identity.robot if identity else None
+    """The reason, or "" if the case can run.
+
+    The unix port and the emulated chip install the drivers themselves, but have no real pins.
+    """
+    settings = case.scenario.settings
+    robot = identity.robot if identity else None
     if not isinstance(target, LinkTarget) and link_faults(settings):
         return "the case faults the link, and the host has none; use --target micropython"
     if case.roomba_port and robot != "create2":

@@ -30,7 +30,8 @@ from gridvac_hil.targets.board import BoardTarget, client_on_port
 
 _TICK_S = 0.015
 _STATUS_S = 0.25
-_ECHO_S, _ECHO_POLL_S = 5, 0.05
+_ECHO_S = 5
+_ECHO_POLL_S = 0.05
 _AFTERWARDS_S = 1
 
 
@@ -39,9 +40,9 @@ def check(board: Board, settings: Settings) -> None:
         raise InputError(f"roomba_port needs a Roomba's board, not {board.name}; remove board")
     if link_faults(settings):
         raise InputError("roomba_port takes no link faults; use physics.lost_bytes")
-    for event in settings.physics.events:
-        if event.kind in FIRMWARE_FAULTS:
-            raise InputError(f"a {event.kind} event needs a simulated chip; remove roomba_port")
+    for fault in settings.physics.events:
+        if fault.kind in FIRMWARE_FAULTS:
+            raise InputError(f"a {fault.kind} event needs a simulated chip; remove roomba_port")
 
 
 def run(target: Target, case: LoadedCase, seed: int) -> Result:
@@ -54,8 +55,13 @@ def run(target: Target, case: LoadedCase, seed: int) -> Result:
 
 
 class _WiredTarget:
+    """A board as a target whose robot runs in real time, on its own pins."""
+
     def __init__(self, target: BoardTarget, port: str, world: PhysicalWorld) -> None:
-        self.name, self._target, self._port, self._world = target.name, target, port, world
+        self.name = target.name
+        self._target = target
+        self._port = port
+        self._world = world
 
     def open(
         self, briefed: BriefedAgents, settings: Settings, seed: int
@@ -77,7 +83,7 @@ class _WiredTarget:
 
 
 class _WiredProgram:
-    """The board and the emulator keep their own time, so a tick only looks on."""
+    """The board and the emulator keep their own time, so a tick only polls the status."""
 
     state = "idle"
 
@@ -88,17 +94,22 @@ class _WiredProgram:
         chip: TargetChip,
         agent: AgentSource,
     ) -> None:
-        self._client, self._emulator, self._chip = client, emulator, chip
+        self._client = client
+        self._emulator = emulator
+        self._chip = chip
         self._agent = agent.name if agent.built_in else name_on_a_board(agent)
         self._status_due_s = 0.0
         self._has_logged = False  # until then, the board's log is of an earlier run
 
     def boot(self) -> None:
-        """A board that is still wired to a real Roomba must not be told to drive."""
+        """Proves that the board hears the emulator, by pressing the emulated bumper.
+
+        A board that is still wired to a real Roomba must not be told to drive.
+        """
         for bumps in (0, LEFT, 0):
             with self._emulator.paused() as world:
                 world.hands.press_bumper("left", bool(bumps))
-            if not self._board_feels(bumps):
+            if not self._board_reports(bumps):
                 raise TargetError(
                     f"the board does not hear the emulated Roomba on {self._emulator.port}; "
                     "wire uart_tx to the adapter's RX, uart_rx to its TX, and ground to ground"
@@ -128,15 +139,15 @@ class _WiredProgram:
     def report(self) -> dict[str, Any]:
         return {}
 
-    def _board_feels(self, bumps: int) -> bool:
+    def _board_reports(self, bumps: int) -> bool:
         status = self._client.wait(
             lambda status: status.base_answers and status.bumps == bumps, _ECHO_S, _ECHO_POLL_S
         )
         return status.base_answers and status.bumps == bumps
 
     def _report_steps(self) -> None:
-        """From the board's log, which has no places."""
-        echo = Log(self._chip)
+        """Reports the steps in the board's log to the recorder. The log holds no positions."""
+        log = Log(self._chip)
         with suppress(InputError):  # it has no steps
             for step in fetch(self._client, "")[0].steps:
-                echo.add(record_of(step.percept.percept()), ACTION_NAMES.index(step.action), 0, 0)
+                log.add(record_of(step.percept.percept()), ACTION_NAMES.index(step.action), 0, 0)

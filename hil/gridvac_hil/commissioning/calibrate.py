@@ -15,7 +15,7 @@ from gridvac_hil.link.robot_client import RobotClient, RobotStoppedError
 from gridvac_hil.link.robot_status import CalibrationValues
 
 _RUN_MM = 1000
-_MAX_RATIO = 1.3
+_MAX_RATIO = 1.3  # a measure that is further from the board file's is taken for a mistake
 # Turns counter-clockwise, and the degrees by which each may miss. A protractor cannot count whole
 # turns, so one comes first. The last proves the others, and leaves the cable untwisted.
 _SPINS = ((1, 120), (-4, 30), (3, 10))
@@ -50,13 +50,15 @@ def calibrate(robot: RobotClient, operator: Operator) -> CalibrationValues:
 def _wheel_mm(
     robot: RobotClient, operator: Operator, body: BodySettings, believed_mm: float
 ) -> float:
+    """The wheels' diameter, from a straight run that the operator measures."""
     operator.do(Task.LANE)
     before, after = robot.run_motion("straight", mm=_RUN_MM * believed_mm / body.wheel_mm)
     turns = (sum(after.counts) - sum(before.counts)) / 2 / body.counts_per_turn
     nominal_mm = turns * pi * body.wheel_mm
 
-    _require_whole(nominal_mm / _RUN_MM)
-    low_mm, high_mm = nominal_mm / _MAX_RATIO, nominal_mm * _MAX_RATIO
+    _require_finished(nominal_mm / _RUN_MM)
+    low_mm = nominal_mm / _MAX_RATIO
+    high_mm = nominal_mm * _MAX_RATIO
     remedy = "give the unit, or else correct wheel_mm or counts_per_turn in board.toml"
     distance_mm = answer(
         operator, Question.DISTANCE, lambda typed: amount(typed, LENGTHS, low_mm, high_mm, remedy)
@@ -67,12 +69,15 @@ def _wheel_mm(
 
 def _spin(robot: RobotClient, operator: Operator, believed_scale: float) -> tuple[float, float]:
     """The gyro's scale, and the counts by which the right wheel leads in a radian."""
-    scale, true_deg, sensed_deg, lead_counts = 1.0, 0.0, 0.0, 0
+    scale = 1.0
+    true_deg = 0.0
+    sensed_deg = 0.0
+    lead_counts = 0
     for turns, within_deg in _SPINS:
         operator.do(Task.ALIGN)
         before, after = robot.run_motion("spin", degrees=360 * turns * believed_scale / scale)
         raw_deg = degrees(after.pose[2] - before.pose[2]) / believed_scale
-        _require_whole(raw_deg * scale / 360 / turns)
+        _require_finished(raw_deg * scale / 360 / turns)
         overshoot_deg = raw_deg * scale - 360 * turns
         parse = partial(degrees_left, expected_deg=overshoot_deg, within_deg=within_deg)
         off_deg = answer(operator, Question.ANGLE, parse)
@@ -84,7 +89,10 @@ def _spin(robot: RobotClient, operator: Operator, believed_scale: float) -> tupl
     return scale, lead_counts / radians(true_deg)
 
 
-def _require_whole(share: float) -> None:
-    """A reset ends a motion with no message, and clears the counts."""
+def _require_finished(share: float) -> None:
+    """`share` is how much of the motion was done.
+
+    A reset ends a motion with no message, and clears the counts.
+    """
     if not 1 / _MAX_RATIO < share < _MAX_RATIO:
         raise RobotStoppedError("the robot did not finish its motion")

@@ -1,4 +1,4 @@
-"""The walk through every sensor and motor. It goes by the status and the operator's word alone."""
+"""Checks every sensor and motor, using only the robot's status and the operator's answers."""
 
 from collections.abc import Callable, Iterator
 
@@ -18,13 +18,13 @@ def check(
     """`report` gets each finding as it is made."""
     findings = []
     with robot.stopping_on_error():
-        for finding in _walk(robot, operator, robot.board()):
+        for finding in _check_all(robot, operator, robot.board()):
             report(finding)
             findings.append(finding)
     return findings
 
 
-def _walk(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
+def _check_all(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
     operator.do(Task.OPEN_FLOOR)
     status = robot.wake()
     if board.robot == "create2":

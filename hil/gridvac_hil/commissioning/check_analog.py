@@ -9,13 +9,14 @@ from gridvac_hil.commissioning.typed_values import VOLTAGES, amount
 from gridvac_hil.link.robot_client import RobotClient
 
 _QUIET_S = 1
-_NO_BATTERY_V = 2
+_NO_BATTERY_V = 2  # below this, no battery is connected
 _TOLERANCE = 0.04  # of two resistors and the ADC's reference
-_METER_V = (1, 60)
+_METER_V = (1, 60)  # the range of a believable reading
 
 
 def check_analog(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
-    wires, first = WiringAdvice(board), robot.status()
+    wires = WiringAdvice(board)
+    first = robot.status()
     robot.sleep(_QUIET_S)
     quiet = robot.status()
     operator.do(Task.PIEZO)
@@ -39,7 +40,8 @@ def check_analog(robot: RobotClient, operator: Operator, board: BoardFile) -> It
 
 def _divider(read_v: float, operator: Operator, battery: BatterySettings) -> Finding:
     assert battery.empty_mv and battery.full_mv and battery.divider  # noqa: PT018
-    empty_v, full_v = battery.empty_mv / 1000, battery.full_mv / 1000
+    empty_v = battery.empty_mv / 1000
+    full_v = battery.full_mv / 1000
     meter_v = answer(
         operator, Question.VOLTS, lambda typed: amount(typed, VOLTAGES, *_METER_V) if typed else 0
     )

@@ -40,6 +40,7 @@ def check_inputs(robot: RobotClient, operator: Operator, board: BoardFile) -> It
 def _findings(
     changes: dict[str, set[str]], at_rest: set[str], board: BoardFile
 ) -> Iterator[Finding]:
+    """`changes` holds, for each input that was worked, the inputs that changed meanwhile."""
     wires = WiringAdvice(board)
     swaps: dict[str, str] = {}
     for name, found in changes.items():

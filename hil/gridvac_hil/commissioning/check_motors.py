@@ -13,8 +13,8 @@ from gridvac_hil.link.robot_status import SIDES
 _SPEED_MM_S = 100  # no board's speed is lower
 _PULSE_MS = 700
 _VACUUM_MS = 1500
-_LEAST_MM = 10
-_LEAST_RAD = 0.05
+_LEAST_MM = 10  # an encoder that counts less in a pulse counts as dead
+_LEAST_RAD = 0.05  # and so does a gyro that senses less
 _WAYS = {"forward": 1, "backward": -1}
 _ONE_WHEEL = {f"{side} {way}": (side, sign) for side in SIDES for way, sign in _WAYS.items()}
 _OTHER = {"left": "right", "right": "left"}
@@ -29,7 +29,8 @@ class _Pulse:
 
 
 def check_motors(robot: RobotClient, operator: Operator, board: BoardFile) -> Iterator[Finding]:
-    wires, body = WiringAdvice(board), board.body
+    wires = WiringAdvice(board)
+    body = board.body
     assert body is not None
     operator.do(Task.MOTORS)
     has_gyro = robot.wake().gyro_answers
@@ -75,7 +76,10 @@ def _motors(pulses: dict[str, list[_Pulse]], wires: WiringAdvice) -> Iterator[Fi
             yield wires.swapped("motors", "both turn one way only", (f"left_{pin}", f"right_{pin}"))
             return
     for side, (forward, backward) in pulses.items():
-        part, pwm, in1, in2 = f"{side} motor", f"{side}_pwm", f"{side}_in1", f"{side}_in2"
+        part = f"{side} motor"
+        pwm = f"{side}_pwm"
+        in1 = f"{side}_in1"
+        in2 = f"{side}_in2"
         signs = (forward.sign, backward.sign)
         if not set(wheels[side]) <= {side, "none"}:
             yield wires.suspect(part, "its pins also drive the other wheel", pwm, in1, in2)
@@ -98,7 +102,8 @@ def _encoders(turned: dict[str, _Pulse], wires: WiringAdvice) -> Iterator[Findin
             yield wires.swapped("encoders", f"the {side} wheel counts as the other", *pairs)
             return
     for side in SIDES:
-        part, pins = f"{side} encoder", (f"{side}_encoder_a", f"{side}_encoder_b")
+        part = f"{side} encoder"
+        pins = (f"{side}_encoder_a", f"{side}_encoder_b")
         if side not in turned:
             yield Finding(part, "skipped", advice="its wheel must turn first")
         elif abs(counted_mm := turned[side].counted_mm[side]) < _LEAST_MM:
@@ -133,4 +138,5 @@ def _vacuum(robot: RobotClient, operator: Operator, wires: WiringAdvice) -> Find
     if seen == "yes":
         return Finding("vacuum")
     problem = "it does not run" if seen == "no" else "it never stops"
-    return wires.suspect("vacuum", problem, "vacuum", also="its MOSFET" * len(wires.own("vacuum")))
+    also = "its MOSFET" if wires.own("vacuum") else ""
+    return wires.suspect("vacuum", problem, "vacuum", also=also)

@@ -22,7 +22,10 @@ class Finding:
 
 
 class WiringAdvice:
-    """A part that has no pin is inside a Roomba, where there is nothing to rewire."""
+    """Makes findings that name the pins to look at.
+
+    A part that has no pin is inside a Roomba, where there is nothing to rewire.
+    """
 
     def __init__(self, board: BoardFile) -> None:
         gpio = "GP" if board.chip == "rp2" else "GPIO"  # "pin 8" would be a place on the header
@@ -32,6 +35,7 @@ class WiringAdvice:
         }
 
     def own(self, *names: str) -> tuple[str, ...]:
+        """Those of the names that are pins of this board."""
         return tuple(name for name in names if name in self._pins)
 
     def listed(self, *names: str) -> str:
@@ -52,6 +56,7 @@ class WiringAdvice:
         return Finding(part, verdict, tuple(names), advice + " and flash again")
 
     def suspect(self, part: str, seen: str, *names: str, also: str = "") -> Finding:
+        """A finding for a symptom, `seen`, that any of the named wires could cause."""
         also = also and f", and {also}"
         if not self.own(*names):
             advice = f"{seen}. Clean that part of the Roomba{also}; then check again"

@@ -11,7 +11,7 @@ _TRIES = 3
 
 
 class Task(Enum):
-    """Each ends the one before it."""
+    """What the operator is asked to do. Each task ends the one before it."""
 
     OPEN_FLOOR = "Put the robot on the floor, with half a metre free all round, and let go."
     LEFT_BUMP = "Hold the bumper in at the robot's own left."
@@ -69,7 +69,7 @@ def answer(
 
 
 def choose(operator: Operator, question: Question, choices: tuple[str, ...]) -> str:
-    """The start of each word will do, and so will the initials."""
+    """Asks for one of the choices. The start of each word will do, and so will the initials."""
 
     def parse(typed: str) -> str:
         said = typed.lower().replace(",", " ").split()

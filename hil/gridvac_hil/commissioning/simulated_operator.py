@@ -22,12 +22,16 @@ from gridvac_hil.commissioning.operator import Operator, Question, Task
 from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.robot_status import CalibrationValues
 
-_TAPE_MM, _PROTRACTOR_DEG = 5, 2
+_TAPE_MM = 5  # what the operator's measurements are rounded to
+_PROTRACTOR_DEG = 2
 _MOMENT_S = 0.3
-_SEEN_MM = 10  # of a wheel's travel
-_LANE_MM, _SPARE_MM = 1300, 60
-_BEFORE_THE_DOCK_MM, _ASIDE = 500, radians(35)
-_TRIED_SPOTS, _TRIED_HEADINGS = 200, 8
+_SEEN_MM = 10  # the least travel of a wheel that the operator notices
+_LANE_MM = 1300
+_SPARE_MM = 60
+_BEFORE_THE_DOCK_MM = 500
+_ASIDE = radians(35)
+_TRIED_SPOTS = 200
+_TRIED_HEADINGS = 8
 
 
 @contextmanager
@@ -51,10 +55,12 @@ def calibrate_simulated(
 
 
 class SimulatedOperator:
-    """Time passes through it, so that it sees what happens meanwhile."""
+    """It is also the robot's channel, so that it sees what happens while the client sleeps."""
 
     def __init__(self, robot: SimulatedRobot) -> None:
-        self._robot, self._world, self._hands = robot, robot.world, robot.world.hands
+        self._robot = robot
+        self._world = robot.world
+        self._hands = robot.world.hands
         self.watch("")
 
     def command(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -68,7 +74,8 @@ class SimulatedOperator:
         pass
 
     def watch(self, what: str) -> None:
-        self._mark, self._heard_vacuum = self._world.chassis.pose, False
+        self._mark = self._world.chassis.pose
+        self._heard_vacuum = False
 
     def do(self, task: Task, is_noticed: Callable[[], bool] | None = None) -> None:
         hands = self._hands
@@ -99,7 +106,9 @@ class SimulatedOperator:
             case Question.WHEELS:
                 return self._wheels_seen()
             case Question.VACUUM:
-                return "always" if world.base.vacuuming else "yes" if self._heard_vacuum else "no"
+                if world.base.vacuuming:
+                    return "always"
+                return "yes" if self._heard_vacuum else "no"
             case Question.VOLTS:
                 return f"{world.base.battery.mv / 1000:.1f} V"
             case Question.DISTANCE:
@@ -109,6 +118,7 @@ class SimulatedOperator:
                 return f"{abs(off)} {'left' if off > 0 else 'right'}"
 
     def _wheels_seen(self) -> str:
+        """Works out each wheel's travel since the mark, taking the robot's path as an arc."""
         chassis = self._world.chassis
         ahead_mm, _ = self._mark.offset(*chassis.pose[:2])
         turn = chassis.pose.heading - self._mark.heading
@@ -121,7 +131,9 @@ class SimulatedOperator:
             for side, mm in rolled_mm.items()
             if abs(mm) > least_mm
         ]
-        return seen[0] if len(seen) == 1 else "both" if seen else "none"
+        if len(seen) == 1:
+            return seen[0]
+        return "both" if seen else "none"
 
     def _place_for(self, task: Task) -> Pose | None:
         docked = self._world.room.docked
@@ -138,7 +150,8 @@ class SimulatedOperator:
         spots = np.argwhere(room.centres)[:, ::-1]
         spots = (spots[:: len(spots) // _TRIED_SPOTS + 1] + 0.5) * room.pixel_mm
         along_mm = np.arange(0, lane_mm + 1, room.pixel_mm)
-        lanes, last_pixel = [], np.array(room.clearance_mm.shape[::-1]) - 1
+        lanes = []
+        last_pixel = np.array(room.clearance_mm.shape[::-1]) - 1
         for heading in (2 * pi * turn / _TRIED_HEADINGS for turn in range(_TRIED_HEADINGS)):
             points = spots[:, None] + np.outer(along_mm, (cos(heading), -sin(heading)))
             x, y = (points // room.pixel_mm).astype(int).clip(0, last_pixel).T

@@ -12,14 +12,14 @@ from gridvac.errors import InputError
 from gridvac_hil.commissioning.operator import Question, Task
 from gridvac_hil.link.robot_client import RobotClient
 
-_PATIENCE_S = 15 * 60
+_ANSWER_TIMEOUT_S = 15 * 60
 _HEARTBEAT_S = 0.5
-_WATCHING_S = 0.05
+_NOTICE_POLL_S = 0.05
 _MAX_LINE_BYTES = 4096
 
 
 class TerminalOperator:
-    """While they read, the robot is polled. Left alone, its button would start a run."""
+    """The robot is polled while the person reads. If it were not, its button would start a run."""
 
     def __init__(self, robot: RobotClient) -> None:
         self._robot = robot
@@ -44,18 +44,20 @@ class TerminalOperator:
         while not self._lines.empty():  # a spare Enter must not start a motor
             _checked(self._lines.get())
         print(prompt, end=" ", file=sys.stderr, flush=True)
-        deadline_s = monotonic() + _PATIENCE_S
+        deadline_s = monotonic() + _ANSWER_TIMEOUT_S
         while monotonic() < deadline_s:
             with suppress(Empty):
                 return _checked(
-                    self._lines.get(timeout=_WATCHING_S if is_noticed else _HEARTBEAT_S)
+                    self._lines.get(timeout=_NOTICE_POLL_S if is_noticed else _HEARTBEAT_S)
                 )
             if is_noticed is None:
                 self._robot.status()
             elif is_noticed():
                 self.say("")
                 return ""
-        raise InputError(f"nobody answered for {_PATIENCE_S // 60} minutes; run the command again")
+        raise InputError(
+            f"nobody answered for {_ANSWER_TIMEOUT_S // 60} minutes; run the command again"
+        )
 
     def _listen(self) -> None:
         if self._reader:
@@ -68,7 +70,7 @@ class TerminalOperator:
         self._reader.start()
 
     def _forward(self, terminal: int) -> None:
-        """Below sys.stdin, whose lock a waiting thread would hold as Python exits."""
+        """Reads the file descriptor: a thread waiting on sys.stdin would block Python's exit."""
         with suppress(OSError):
             while line := os.read(terminal, _MAX_LINE_BYTES):
                 self._lines.put(line)

@@ -19,9 +19,13 @@ _SIGNS = dict.fromkeys(("l", "left", "ccw"), 1) | dict.fromkeys(("r", "right", "
 def amount(
     typed: str, units: Mapping[str, float], low: float, high: float, remedy: str = "give the unit"
 ) -> float:
-    """The one way to read it that lies in the range: "1,005" is 1005 mm, or else 1.005 m."""
+    """Reads a number with an optional unit, in the first way that lies in the range.
+
+    For example, "1,005" is 1005 mm, whether it means that or 1.005 m.
+    """
     number, unit = re.findall(r"^([\d., ]*)(.*)", typed.strip().lower())[0]
-    number, unit = number.strip(), _SPELLINGS.get(unit, unit)
+    number = number.strip()
+    unit = _SPELLINGS.get(unit, unit)
     numbers = [_decimal(number)] if re.fullmatch(_NUMBER, number) else []
     if grouped := re.fullmatch(_THOUSANDS, number):
         numbers.append(_decimal(grouped[1] + grouped[2]))
@@ -42,6 +46,7 @@ def amount(
 
 
 def degrees_left(typed: str, expected_deg: float, within_deg: float) -> float:
+    """Reads an angle such as "3 left" or "2.5 right". Left is positive."""
     words = re.findall(rf"{_NUMBER}|[a-z]+|[^\s°]", typed.lower())
     numbers = [_decimal(word) for word in words if re.fullmatch(_NUMBER, word)]
     signs = [_SIGNS[word] for word in words if word in _SIGNS]

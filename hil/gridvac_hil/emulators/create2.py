@@ -13,6 +13,7 @@ from gridvac.physical.simulation import GRID_ONLY
 from gridvac.physical.world import PhysicalWorld
 from gridvac_hil.emulators.device_lines import PtyLine, SerialLine
 
+# A serial adapter has no wire for the Roomba's wake-up pin, so a byte must wake it.
 NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
 _DEFAULTS = NO_BRC_WIRE | {"robot.start": "random"}  # on its dock, it would print its charge
 _APPLICABLE = ("physics.", "map.", "dirt.", "dock.", "robot.start")
@@ -26,20 +27,24 @@ class Create2Emulator:
         self, world: PhysicalWorld, line: PtyLine | SerialLine, pins: Mapping[str, int | str]
     ) -> None:
         self.port = line.port
-        self._world, self._line, self._tx, self._rx = world, line, pins["uart_tx"], pins["uart_rx"]
-        self._lock, self._over = RLock(), Event()
+        self._world = world
+        self._line = line
+        self._tx = pins["uart_tx"]
+        self._rx = pins["uart_rx"]
+        self._lock = RLock()
+        self._stopped = Event()
         self._failure: Exception | None = None
 
     @contextmanager
     def paused(self) -> Iterator[PhysicalWorld]:
-        """Holds the robot's clock, so that the caller can read the truth or use `world.hands`."""
+        """Stops the robot's clock, so that the caller can read its state or use `hands`."""
         self.wait(0)
         with self._lock:
             yield self._world
 
     def wait(self, seconds: float) -> None:
-        """Raises at once if the port is lost."""
-        if self._over.wait(seconds) and self._failure:
+        """Lets the robot run for this long. It raises at once if the port is lost."""
+        if self._stopped.wait(seconds) and self._failure:
             raise self._failure
 
     @contextmanager
@@ -49,7 +54,7 @@ class Create2Emulator:
         try:
             yield
         finally:
-            self._over.set()
+            self._stopped.set()
             thread.join(_STOP_TIMEOUT_S)
         if thread.is_alive():
             raise TargetError(f"{self.port} does not respond; unplug its adapter")
@@ -58,16 +63,17 @@ class Create2Emulator:
     def _serve(self) -> None:
         then_ms = int(monotonic() * 1000)
         try:
-            while not self._over.wait(_TICK_S):
+            while not self._stopped.wait(_TICK_S):
                 now_ms = int(monotonic() * 1000)
                 self._tick(min(now_ms - then_ms, _MAX_CATCH_UP_MS))
                 then_ms = now_ms
         except Exception as error:  # for the owner's thread to raise
             self._failure = error
-            self._over.set()
+            self._stopped.set()
 
     def _tick(self, ms: int) -> None:
-        world, heard = self._world, self._line.receive()
+        world = self._world
+        heard = self._line.receive()
         assert world.roomba
         with self._lock:
             world.advance(ms)

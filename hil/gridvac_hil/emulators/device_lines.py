@@ -35,7 +35,7 @@ class PtyLine:
         os.close(slave)
         os.set_blocking(self._master, False)
         self._attached = False
-        self._unread_bytes = 0  # at most
+        self._unread_bytes = 0  # an upper bound on what the client has yet to read
 
     def receive(self) -> bytes:
         try:
@@ -44,11 +44,12 @@ class PtyLine:
             self._attached = True
             return b""
         except OSError as error:
+            # Linux gives EIO while no client has the port open.
             if error.errno != errno.EIO:
                 raise
             data = b""
         if self._attached and not data:
-            self._tidy_up()
+            self._forget_client()
         self._attached = bool(data)
         return data
 
@@ -82,7 +83,7 @@ class PtyLine:
             else:
                 self._unread_bytes = unread
 
-    def _tidy_up(self) -> None:
+    def _forget_client(self) -> None:
         """The next client gets neither the last one's unread bytes nor its echo."""
         self._unread_bytes = 0
         with suppress(OSError, termios.error), self._clients_end() as slave:

@@ -37,7 +37,10 @@ _ROBOT_PACKAGES = ("devices", "drive", "app")
 
 
 def build(board: Board, agents: Sequence[AgentSource] = (), drivers: bool = False) -> Files:
-    """A board with no robot gets the drivers only when asked, to run them against a simulator."""
+    """The files for a board.
+
+    One with no robot gets the drivers only if `drivers` is true, to run them against a simulator.
+    """
     own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
     files = {_SETTINGS: json.dumps(board.for_firmware(list(own)), sort_keys=True).encode()}
     folder = Path(gridvac_fw.__file__).parent
@@ -65,7 +68,7 @@ def write_files(files: Files, folder: Path) -> None:
 
 
 def save_build(files: Files, folder: Path) -> None:
-    """With a manifest for mip. It replaces an earlier build, and nothing else."""
+    """Writes a build and a manifest for mip. It replaces an earlier build, and nothing else."""
     manifest = {"urls": [[path, path] for path in files], "version": version("gridvac")}
     with naming(folder):
         if (folder / _SETTINGS).is_file():

@@ -23,10 +23,14 @@ _UNFINISHED_MAIN = f"{PACKAGE}/main.tmp"
 _CHUNK_BYTES = 1024
 _BOOT_S = 60  # enough for an emulated chip
 
-_FACTS = "sys.implementation.name, sys.implementation.version[:3], sys.platform, "
-_FACTS += "getattr(sys.implementation, '_mpy', 0) & 255"
+# The last four arguments of check_interpreter, as the board evaluates them.
+_FACTS = (
+    "sys.implementation.name, sys.implementation.version[:3], sys.platform, "
+    "getattr(sys.implementation, '_mpy', 0) & 255"
+)
 
-# Runs on the board. It prints as it goes, which shows the host that it is alive.
+# Runs on the board, and lists each file with its hash; 0x4000 is the mode bit of a folder.
+# It prints as it goes, which shows the host that it is alive.
 _SURVEY = """
 def survey(path):
     if os.stat(path)[0] & 0x4000:
@@ -91,7 +95,8 @@ def check_interpreter(
             f"the board has {found}, and needs MicroPython {oldest} or later.\n"
             f"{INSTALL_MICROPYTHON}"
         )
-    if mpy_version != (ours := files[f"{PACKAGE}/main.mpy"][1]):
+    ours = files[f"{PACKAGE}/main.mpy"][1]  # the second byte of a .mpy file is its version
+    if mpy_version != ours:
         raise TargetError(
             f"the board's {found} loads .mpy version {mpy_version}, and gridvac makes {ours}; "
             "upgrade gridvac, or put MicroPython 1.29 on the board"
@@ -104,7 +109,11 @@ def check_interpreter(
 
 
 def install(repl: Repl, files: Files, progress: Progress) -> tuple[int, str | None]:
-    """main.py goes first and comes back last, so that half a firmware never runs."""
+    """Makes the board's firmware equal to `files`, and leaves its other files alone.
+
+    main.py is removed first and put back last, so that half a firmware never runs. Returns the
+    number of files copied, and the new name of a main.py that was the user's own.
+    """
     top_level = repl.eval("os.listdir()")
     present = _survey(repl, [name for name in (MAIN, PACKAGE) if name in top_level])
     folders = {str(folder) for path in files for folder in PurePosixPath(path).parents[:-1]}
@@ -122,10 +131,16 @@ def install(repl: Repl, files: Files, progress: Progress) -> tuple[int, str | No
     present.pop(MAIN, None)
 
     for path, what in present.items():  # what a folder holds comes before it
-        if path not in wanted or (what == _FOLDER) != (path in folders):
-            (repl.fs_rmdir if what == _FOLDER else repl.fs_rmfile)(path)
+        is_folder, should_be_folder = what == _FOLDER, path in folders
+        if path in wanted and is_folder == should_be_folder:
+            continue
+        if is_folder:
+            repl.fs_rmdir(path)
+        else:
+            repl.fs_rmfile(path)
     missing = [path for path, what in wanted.items() if present.get(path) != what]
-    total_bytes, done_bytes = sum(len(files.get(path, b"")) for path in missing), 0
+    total_bytes = sum(len(files.get(path, b"")) for path in missing)
+    done_bytes = 0
     for path in missing:
         if path in folders:
             repl.fs_mkdir(path)

@@ -16,7 +16,7 @@ from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
 from gridvac_hil.link.serial_port import SerialPort
 
-_WAKE_S = 6  # the firmware may keep Ctrl-C off for three
+_WAKE_S = 6  # the firmware may keep Ctrl-C off for three seconds
 _KEY_REPEAT_S = 0.5
 _BANNER = b"raw REPL; CTRL-B to exit"
 _READ_S = 5
@@ -51,6 +51,7 @@ def raw_repl(port: str) -> Iterator[Repl]:
 
 
 def explain(error: Exception) -> str:
+    """Says whether the board refused a command or the port was lost, and what to do."""
     # mpremote turns a file error on the board into an OSError, like a lost port's.
     refusal = error if isinstance(error, TransportExecError) else error.__context__
     if not isinstance(refusal, TransportExecError):
@@ -65,7 +66,8 @@ def explain(error: Exception) -> str:
 def _interrupt(port: str) -> None:
     """Stops whatever runs. mpremote tries once, and does not say why a port will not open."""
     serial_port, heard = SerialPort(port), b""
-    deadline_s, press_s = monotonic() + _WAKE_S, 0.0
+    deadline_s = monotonic() + _WAKE_S
+    press_s = 0.0
     try:
         while _BANNER not in heard:
             if monotonic() > deadline_s:
@@ -76,9 +78,9 @@ def _interrupt(port: str) -> None:
                     f"reset it and try again.\n{INSTALL_MICROPYTHON}"
                 )
             if monotonic() > press_s:
-                serial_port.write(b"\r\x03\r\x01")
+                serial_port.write(b"\r\x03\r\x01")  # Ctrl-C, and Ctrl-A for the raw REPL
                 press_s = monotonic() + _KEY_REPEAT_S
             heard = heard[-80:] + serial_port.read(1)
-        serial_port.write(b"\x02")
+        serial_port.write(b"\x02")  # Ctrl-B leaves it again
     finally:
         serial_port.close()

@@ -7,17 +7,18 @@ from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import unpack
 from gridvac_hil.link.lockstep import Link, printable
 
-_FRESH_MS = 100
+_FRESH_MS = 100  # an older reading means that the sensors are asleep or silent
 _WAKE_S = 5  # enough for a Roomba
 _RETRY_S = 0.05
-_COUNT_WRAP = 1 << 16
+_COUNT_WRAP = 1 << 16  # the board sends its counts in 16 bits
 
 
 class BoardInputs:
-    """Each call gives the presses and the strikes since the last."""
+    """Each call waits for its step, and gives the presses and strikes since the last call."""
 
     def __init__(self, link: Link, step_ms: int) -> None:
-        self._link, self._step_s = link, step_ms / 1000
+        self._link = link
+        self._step_s = step_ms / 1000
         self._counts_before: tuple[int, int] | None = None
         self._due_s = 0.0
 
@@ -25,7 +26,8 @@ class BoardInputs:
         sleep(max(self._due_s - monotonic(), 0))
         self._due_s = monotonic() + self._step_s
         now = self._counts()
-        before, self._counts_before = self._counts_before or now, now
+        before = self._counts_before or now
+        self._counts_before = now
         return (now[0] - before[0]) % _COUNT_WRAP, (now[1] - before[1]) % _COUNT_WRAP
 
     def _counts(self) -> tuple[int, int]:

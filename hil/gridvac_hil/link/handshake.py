@@ -1,4 +1,4 @@
-"""Hello and goodbye, and what a board says of itself."""
+"""Opening and closing a session with a board, and asking what it runs."""
 
 import struct
 from contextlib import suppress
@@ -14,7 +14,7 @@ from gridvac_hil.link.lockstep import Link, printable
 class Identity(BaseModel):
     firmware: str = ""  # the hash
     board: str
-    robot: str | None = None  # its kind; a board with none has no drivers
+    robot: str | None = None  # "create2" or "diy"; a board with no robot has no drivers
     machine: str
     micropython: str
     agents: list[str]  # the user's, as the board imports them
@@ -45,8 +45,8 @@ def greet(link: Link) -> str:
 
 
 def say_goodbye(link: Link) -> None:
-    """Gives the board its Ctrl-C back, if it still answers."""
-    link.port.line = None
+    """Closes the session, so that Ctrl-C works on the board again. No answer is needed."""
+    link.port.faulty_line = None
     with suppress(TargetError), link.briefly():
         link.request(messages.BYE)
 

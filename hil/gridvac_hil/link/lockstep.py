@@ -1,4 +1,7 @@
-"""The host's half of the lockstep: ask, and ask again until the answer arrives whole."""
+"""The host's half of the lockstep link: stop-and-wait ARQ (automatic repeat request).
+
+The host sends one numbered request, and repeats it until the answer arrives whole.
+"""
 
 import re
 from collections import deque
@@ -11,15 +14,18 @@ from gridvac_fw.link import messages
 from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, encode
 from gridvac_hil.link.serial_port import POLL_S, SerialPort
 
-_PATIENT_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
-_EAGER_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
+# How long to wait before asking again. A shorter wait mends a loss sooner, but sends needless
+# repeats to a board that is only slow.
+_SLOW_RETRY_S = 1.0  # on a line that has lost nothing, silence means that the agent is thinking
+_FAST_RETRY_S = 0.1  # on a line that loses bytes, or to a board that may still be booting
 _GOODBYE_S = 0.3
 _ECHO_S = 2  # a board that echoes for this long is not going to boot
 _LOADING_TRIPS = 200  # loading an agent takes a chip up to this many of its fastest round trips
+_SMOOTHING_TRIPS = 16  # of the exponential moving average of the round trip
 _ACTION_FRAME_BYTES = len(encode(0, messages.OK, b"0"))
 _MAX_ANSWER_BYTES = 16 << 10
-_KEPT_LINES = 24
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_KEPT_LINES = 24  # of what the board printed, for an error's message
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # characters that a terminal would obey
 
 
 class Link:
@@ -41,7 +47,7 @@ class Link:
         self._sequence = 0
         self._lossy = False
         self._round_trip_s = POLL_S  # a running mean
-        self._fastest_trip_s = _PATIENT_S
+        self._fastest_trip_s = _SLOW_RETRY_S
         self._text: deque[str] = deque(maxlen=_KEPT_LINES)  # printed since the last answer
         self._echoed = False
 
@@ -60,22 +66,25 @@ class Link:
 
     @contextmanager
     def briefly(self) -> Iterator[None]:
-        """For a request that may go unanswered."""
-        usual_s, self.timeout_s = self.timeout_s, _GOODBYE_S * self._slowness
+        """Shortens the timeout, for a request that may go unanswered."""
+        usual_s = self.timeout_s
+        self.timeout_s = _GOODBYE_S * self._slowness
         try:
             yield
         finally:
             self.timeout_s = usual_s
 
     def _exchange(self, kind: int, payload: bytes) -> tuple[int, bytes]:
+        """Sends one frame until its answer arrives, and returns that answer's kind and payload."""
         self._sequence = (self._sequence + 1) & 0xFF
         frame = encode(self._sequence, kind, payload)
-        started = sent = monotonic()
-        lossy = self._lossy or (self.port.line is not None and self.port.line.is_lossy)
-        longest_s = (_EAGER_S if lossy or kind == messages.HELLO else _PATIENT_S) * self._slowness
-        patience_s = min(POLL_S + 3 * self._round_trip_s, longest_s) if lossy else longest_s
+        started_s = sent_s = monotonic()
+        line = self.port.faulty_line
+        lossy = self._lossy or (line is not None and line.is_lossy)
+        retry_after_s, max_retry_after_s = self._retry_waits_s(kind, lossy)
         expected_bytes = _ACTION_FRAME_BYTES if kind == messages.STEP and not lossy else 1
-        timeout_s, damaged_frames = self.timeout_s, 0
+        timeout_s = self.timeout_s
+        damaged_frames = 0
         if kind == messages.BRIEF:
             timeout_s = max(timeout_s, _LOADING_TRIPS * self._fastest_trip_s)
         self.port.write(frame)
@@ -87,30 +96,39 @@ class Link:
                     self._keep_text(answer)
                 elif heard_kind in (DAMAGED, messages.AGAIN):
                     damaged = self._lossy = True
-                elif heard_kind < messages.OK:
-                    self._echoed, timeout_s = True, min(timeout_s, _ECHO_S * self._slowness)
+                elif heard_kind < messages.OK:  # a request, so the REPL is echoing ours
+                    self._echoed = True
+                    timeout_s = min(timeout_s, _ECHO_S * self._slowness)
                 elif sequence == self._sequence:
-                    trip_s = monotonic() - sent
-                    self._round_trip_s += (trip_s - self._round_trip_s) / 16
+                    trip_s = monotonic() - sent_s
+                    self._round_trip_s += (trip_s - self._round_trip_s) / _SMOOTHING_TRIPS
                     self._fastest_trip_s = min(self._fastest_trip_s, trip_s)
                     return self._accept(heard_kind, answer)
             # A chip's REPL echoes a frame without its line feed, so the line never ends.
             if kind == messages.HELLO and frame[:-1] in self._decoder.unfinished:
                 self._decoder.unfinished = self._decoder.unfinished.replace(frame[:-1], b"")
                 self._echoed = True
-            now = monotonic()
+            now_s = monotonic()
             damaged_frames += damaged
             if not data and not self._is_alive():
                 raise self._failure("MicroPython has exited")
-            if now - started > timeout_s:
+            if now_s - started_s > timeout_s:
                 raise self._failure(self._why_no_answer(timeout_s, damaged_frames))
-            if damaged or now - sent > patience_s:
-                if not damaged:
-                    patience_s = min(2 * patience_s, longest_s)
+            if damaged or now_s - sent_s > retry_after_s:
+                if not damaged:  # exponential backoff
+                    retry_after_s = min(2 * retry_after_s, max_retry_after_s)
                 # Waiting for a board to boot is not a fault of the line.
                 self.retries += kind != messages.HELLO
-                sent = now
+                sent_s = now_s
                 self.port.write(frame)
+
+    def _retry_waits_s(self, kind: int, lossy: bool) -> tuple[float, float]:
+        """The wait before the first repeat of a request, and the longest between two repeats."""
+        may_be_lost = lossy or kind == messages.HELLO
+        longest_s = (_FAST_RETRY_S if may_be_lost else _SLOW_RETRY_S) * self._slowness
+        if lossy:
+            return min(POLL_S + 3 * self._round_trip_s, longest_s), longest_s
+        return longest_s, longest_s
 
     def _accept(self, kind: int, answer: bytes) -> tuple[int, bytes]:
         if kind == messages.NO_SESSION:

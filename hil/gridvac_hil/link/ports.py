@@ -12,7 +12,7 @@ INSTALL_MICROPYTHON = (
 
 
 def usb_ports() -> dict[str, str]:
-    """What each is, by its name. A computer's built-in serial ports are left out."""
+    """A description of each USB port, by its name. Built-in serial ports are left out."""
     return {
         port.device: port.description
         + (f" ({USB_PREFIX}{port.serial_number})" if port.serial_number else "")
@@ -34,7 +34,7 @@ def only_port() -> str:
 
 
 def resolve_port(name: str) -> str:
-    """The port itself, for usb:SERIAL_NUMBER."""
+    """Turns usb:SERIAL_NUMBER into its port. Any other name is returned as it is."""
     if not name.lower().startswith(USB_PREFIX):
         return name
     wanted = name[len(USB_PREFIX) :].strip().lower()

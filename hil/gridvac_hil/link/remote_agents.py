@@ -40,16 +40,16 @@ def remote_session(
         ]
         # Faults start after the greeting, which is what turns the board's Ctrl-C off.
         if faults := link_faults(settings):
-            link.port.line = FaultyLine(faults, seed)
-            schedule = _Schedule(link.port.line, connection.reboot)
-            agents = [partial(schedule.act, act) for act in agents]
+            link.port.faulty_line = FaultyLine(faults, seed)
+            clock = _FaultClock(link.port.faulty_line, connection.reboot)
+            agents = [partial(clock.act, act) for act in agents]
         elif not all(source.built_in for source, _ in briefed):
             link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
         for (source, briefing), name in zip(briefed, connection.names, strict=True):
             try:
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
-            except RemoteAgentError as fault:
-                raise AgentError(f"{source.name} could not start: {fault}") from None
+            except RemoteAgentError as error:
+                raise AgentError(f"{source.name} could not start: {error}") from None
         read_real_inputs = (
             BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
         )
@@ -69,16 +69,18 @@ class RemoteAgentError(AgentError):
     """A user's agent raised an exception on the board."""
 
 
-class _Schedule:
-    """Tells the line which step it is, by the steps that the percepts say are left."""
+class _FaultClock:
+    """Tells the faulty line when a step begins. Robots share a step, so it goes by `steps_left`."""
 
     def __init__(self, line: FaultyLine, reboot: Callable[[], None]) -> None:
-        self._line, self._reboot = line, reboot
+        self._line = line
+        self._reboot = reboot
         self._step = self._steps_left = -1
 
     def act(self, act: Act, percept: Percept) -> int:
         if percept.steps_left != self._steps_left:
-            self._step, self._steps_left = self._step + 1, percept.steps_left
+            self._step = self._step + 1
+            self._steps_left = percept.steps_left
             if "link.reset" in self._line.begin_step(self._step):
                 self._reboot()
         return act(percept)
@@ -102,6 +104,7 @@ def _ask_belief(link: Link, briefed: BriefedAgents, robot: int, request: bytes) 
 
 
 def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
+    """Makes a request and returns its answer, or raises what went wrong on the board."""
     outcome, answer = link.request(kind, payload)
     if outcome == messages.OK:
         return answer

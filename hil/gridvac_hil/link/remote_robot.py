@@ -44,13 +44,19 @@ def remote_robot(
     firmware_hash = greet(connection.link)
     try:
         if faults := link_faults(settings):
-            connection.link.port.line = FaultyLine(faults, seed)
+            connection.link.port.faulty_line = FaultyLine(faults, seed)
         yield RemoteProgram(connection, chip, board, agent, firmware_hash)
     finally:
         say_goodbye(connection.link)
 
 
 class RemoteProgram:
+    """Runs the robot's program tick by tick: it sends the inputs, and applies the outputs.
+
+    Each pin, bus or file that the firmware opens becomes a numbered channel. An input is sent only
+    when it has changed.
+    """
+
     state = "idle"
 
     def __init__(
@@ -61,14 +67,17 @@ class RemoteProgram:
         agent: AgentSource,
         firmware: str,
     ) -> None:
-        self._link, self._reboot, self._chip = connection.link, connection.reboot, chip
+        self._link = connection.link
+        self._reboot = connection.reboot
+        self._chip = chip
         self._board = board.for_firmware(connection.names)
-        self._agent, self._firmware = agent, firmware
+        self._agent = agent
+        self._firmware = firmware
         self._steps = 0
         self._begin_step()
 
     def boot(self) -> None:
-        self._channels = 1
+        self._next_channel = 1
         self._inputs: list[tuple[int, Callable[[], int | bytes | None]]] = []
         self._outputs: dict[int, Callable[[Any], object]] = {}
         self._sent: dict[int, int | bytes] = {}
@@ -78,7 +87,8 @@ class RemoteProgram:
 
     def tick(self) -> int:
         chip, sent = self._chip, self._sent
-        injected, chip.injected_fault = chip.injected_fault, None
+        injected = chip.injected_fault
+        chip.injected_fault = None
         payload = struct.pack("<I", chip.ticks_ms())
         if injected:
             kind = next(kind for kind, error in INJECTED_FAULTS.items() if type(injected) is error)
@@ -104,7 +114,12 @@ class RemoteProgram:
         return link_report(self._link, self._firmware)
 
     def _exchange(self, kind: int, payload: bytes) -> int:
-        answer, reports = ask(self._link, self._agent, kind, payload), len(self._chip.reports)
+        """Applies the outputs in the answer, and returns the milliseconds until the next tick.
+
+        An answer is a byte for that wait, a byte for the state, and a batch of outputs.
+        """
+        answer = ask(self._link, self._agent, kind, payload)
+        reports = len(self._chip.reports)
         try:
             self.state = messages.ROBOT_STATES[answer[1]]
             for channel, value in batch.unpack(answer, 2):
@@ -120,6 +135,7 @@ class RemoteProgram:
         return answer[0]
 
     def _open(self, method: str, arguments: list[Any]) -> None:
+        """Opens a channel. The board names the method, so only the expected ones are allowed."""
         declared = vars(Chip)[method]
         if declared not in (*_INPUTS, *_OUTPUTS):
             raise LookupError(method)
@@ -127,12 +143,12 @@ class RemoteProgram:
             raise LookupError(method)
         function = getattr(self._chip, method)(*arguments)
         if declared in _INPUTS:
-            self._inputs.append((self._channels, function))
+            self._inputs.append((self._next_channel, function))
         else:
-            self._outputs[self._channels] = function
-        self._channels += 1
+            self._outputs[self._next_channel] = function
+        self._next_channel += 1
 
     def _begin_step(self) -> None:
-        line = self._link.port.line
-        if line and "link.reset" in line.begin_step(self._steps):
+        faulty_line = self._link.port.faulty_line
+        if faulty_line and "link.reset" in faulty_line.begin_step(self._steps):
             self._reboot()

@@ -6,17 +6,21 @@ from gridvac.errors import TargetError
 from gridvac_hil.link.serial_port import SerialPort
 
 _KEY_REPEAT_S = 0.5
+_TO_THE_PROMPT = b"\r\x03\x02"  # Ctrl-C stops the program, and Ctrl-B leaves a raw REPL
+_CTRL_D = b"\x04"
 
 
 def soft_reset(serial_port: SerialPort, timeout_s: float) -> None:
-    """Through the REPL. It clears the heap and runs main.py; a hard reset would drop USB."""
+    """Clears the heap and runs main.py again, through the REPL. A hard reset would drop USB."""
     deadline_s = monotonic() + timeout_s
-    for keys, reply in ((b"\r\x03\x02", b">>> "), (b"\x04", b"soft reboot")):
+    # Ctrl-D is sent only once, since a second one would reach the restarted firmware.
+    steps = ((_TO_THE_PROMPT, b">>> ", _KEY_REPEAT_S), (_CTRL_D, b"soft reboot", timeout_s))
+    for keys, reply, repeat_s in steps:
         heard, press_s = b"", 0.0
         while reply not in heard:
             if monotonic() > deadline_s:
                 raise TargetError("the board did not restart; unplug it and plug it in again")
             if monotonic() > press_s:
                 serial_port.write(keys)
-                press_s = monotonic() + (_KEY_REPEAT_S if len(keys) > 1 else timeout_s)
+                press_s = monotonic() + repeat_s
             heard = heard[-len(reply) :] + serial_port.read(1)

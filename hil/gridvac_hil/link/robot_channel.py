@@ -1,4 +1,4 @@
-"""A flashed robot at the far end of a serial port."""
+"""Carries a robot's commands, as JSON, over the link to a flashed board."""
 
 import json
 import time
@@ -15,7 +15,7 @@ from gridvac_hil.link.robot_client import RobotClient
 
 @contextmanager
 def client_on_link(link: Link) -> Iterator[RobotClient]:
-    """Neither hello nor goodbye disturbs a robot at work."""
+    """Opening and closing the session does not disturb a robot at work."""
     try:
         yield RobotClient(_LinkChannel(link))
     finally:
@@ -25,16 +25,17 @@ def client_on_link(link: Link) -> Iterator[RobotClient]:
 class _LinkChannel:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._in_step = False
+        self._in_sync = False
 
     def command(self, request: dict[str, Any]) -> dict[str, Any]:
         # Ctrl-C may leave half a request on the board, which would swallow the stop after it.
-        was_in_step, self._in_step = self._in_step, False
-        if not was_in_step:
+        was_in_sync = self._in_sync
+        self._in_sync = False
+        if not was_in_sync:
             greet(self._link)
         payload = json.dumps(request, separators=(",", ":")).encode()
         kind, answer = self._link.request(messages.ROBOT, payload)
-        self._in_step = True
+        self._in_sync = True
         with suppress(ValueError, RecursionError):
             if kind == messages.OK and isinstance(fields := json.loads(answer), dict):
                 return fields

@@ -43,7 +43,8 @@ class _LogPiece(BaseModel):
 
 class RobotClient:
     def __init__(self, channel: Channel) -> None:
-        self._command, self.sleep = channel.command, channel.sleep
+        self._command = channel.command
+        self.sleep = channel.sleep
 
     def do(self, verb: str, **arguments: object) -> RobotStatus:
         return self._ask(RobotStatus, {"do": verb} | arguments)
@@ -61,7 +62,7 @@ class RobotClient:
     def wait(
         self, is_done: Callable[[RobotStatus], object], seconds: float, poll_s: float = _POLL_S
     ) -> RobotStatus:
-        """The first status that will do, or else the one at the deadline."""
+        """Polls until `is_done` accepts a status or the time is up, and returns the last status."""
         status = self.status()
         for _ in range(ceil(seconds / poll_s)):
             if is_done(status):
@@ -71,6 +72,7 @@ class RobotClient:
         return status
 
     def wake(self) -> RobotStatus:
+        """Waits for the sensors and the gyro to answer, as a sleeping Roomba's do not at first."""
         return self.wait(lambda status: status.base_answers and status.gyro_answers, _WAKE_S)
 
     def run_motion(self, verb: str, **arguments: object) -> tuple[RobotStatus, RobotStatus]:
@@ -85,14 +87,14 @@ class RobotClient:
 
     @contextmanager
     def stopping_on_error(self) -> Iterator[None]:
-        """For work that moves an idle robot. Any error, or Ctrl-C, stops it."""
+        """For work that moves an idle robot. Any error, or Ctrl-C, stops the robot."""
         status = self.status()
         if status.is_busy:
             raise TargetError(f"the robot is {status.state}; run gridvac robot stop first")
         try:
             yield
         except BaseException:
-            with suppress(GridvacError):  # without a link, a trial still ends by itself
+            with suppress(GridvacError):  # without a link, a motion still ends by itself
                 self.do("stop")
             raise
 

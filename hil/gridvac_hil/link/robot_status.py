@@ -1,4 +1,4 @@
-"""What a robot says of itself."""
+"""A robot's answer to the status command."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from gridvac_hil.link.lockstep import printable
 Text = Annotated[str, AfterValidator(lambda text: printable(text.encode(errors="replace")))]
 
 SIDES = {"left": LEFT, "right": RIGHT}
-_SILENT_MS = 500
+_SILENT_MS = 500  # a sensor that has been silent for this long counts as absent
 
 
 class CalibrationValues(BaseModel, allow_inf_nan=False):
@@ -31,7 +31,7 @@ class RobotStatus(BaseModel, allow_inf_nan=False):
     steps: int
     calibration: CalibrationValues | None
     pose: tuple[float, float, float]
-    counts: tuple[int, int]
+    counts: tuple[int, int]  # of the left and right encoder
     strikes: int
     bumps: int
     cliffs: int
@@ -39,10 +39,10 @@ class RobotStatus(BaseModel, allow_inf_nan=False):
     lifted: bool
     button: bool
     on_dock: bool
-    charge_mah: tuple[float, float]  # and the capacity
+    charge_mah: tuple[float, float]  # the charge, and the capacity
     battery_mv: float | None  # through a divider
     flash_is_full: bool
-    silent_ms: tuple[int, int]  # the base's sensors, and the gyro
+    silent_ms: tuple[int, int]  # since the base's sensors last answered, and since the gyro did
 
     @property
     def is_busy(self) -> bool:

@@ -10,7 +10,7 @@ from gridvac.errors import TargetError
 from gridvac_hil.link.line_faults import FaultyLine
 
 BAUD = 115_200
-POLL_S = 0.004
+POLL_S = 0.004  # the longest that one read waits
 _WRITE_TIMEOUT_S = 2
 _BUSY = "it is busy; close the program that has it open, such as Thonny or mpremote"
 _REMEDIES = {
@@ -23,10 +23,13 @@ _REMEDIES = {
 
 
 class SerialPort:
+    """An open port, or pyserial URL. If `faulty_line` is set, all bytes pass through it."""
+
     def __init__(self, port: str, log: TextIO | None = None) -> None:
         self.bytes = 0  # both directions
-        self.line: FaultyLine | None = None
-        self._log, self._opened_s = log, monotonic()
+        self.faulty_line: FaultyLine | None = None
+        self._log = log
+        self._opened_s = monotonic()
         try:
             self._serial = serial.serial_for_url(
                 port,
@@ -42,10 +45,10 @@ class SerialPort:
 
     def write(self, data: bytes) -> None:
         self.bytes += len(data)
-        if self.line:
-            data = self.line.to_board(data)
+        if self.faulty_line:
+            data = self.faulty_line.to_board(data)
         if self._log:
-            self._note(self._log, "sent", data)
+            self._write_log(self._log, "sent", data)
         try:
             self._serial.write(data)
         except OSError as error:
@@ -61,13 +64,13 @@ class SerialPort:
             raise _lost(error) from None
         self.bytes += len(data)
         if self._log and data:
-            self._note(self._log, "read", data)
-        return self.line.from_board(data) if self.line else data
+            self._write_log(self._log, "read", data)
+        return self.faulty_line.from_board(data) if self.faulty_line else data
 
     def close(self) -> None:
         self._serial.close()
 
-    def _note(self, log: TextIO, verb: str, data: bytes) -> None:
+    def _write_log(self, log: TextIO, verb: str, data: bytes) -> None:
         log.write(f"{monotonic() - self._opened_s:9.4f} {verb} {data!r}\n")
 
 

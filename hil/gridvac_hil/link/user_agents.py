@@ -34,6 +34,7 @@ def name_on_a_board(source: AgentSource) -> str:
 
 
 def explain_agent_error(traceback: str, file: Path, class_name: str) -> str:
+    """Shortens a board's traceback to the error and the line of the user's own file."""
     lines = traceback.splitlines()
     frames = [found for line in lines if (found := _FRAME.match(line))]
     error = " ".join(
@@ -41,16 +42,20 @@ def explain_agent_error(traceback: str, file: Path, class_name: str) -> str:
     )
     linecache.checkcache(str(file))
     source = linecache.getlines(str(file))
-    own = [
+    own_lines = [
         int(frame[2])
         for frame in frames
         if module_name(Path(frame[1])) == module_name(file) and "gridvac_fw/" not in frame[1]
     ]
-    if not own and f"no module named 'gridvac_fw.{USER_PACKAGE}" in error:
+    if not own_lines and f"no module named 'gridvac_fw.{USER_PACKAGE}" in error:
         return f"the board has no {file.name}; add it with gridvac flash BOARD --agent {file}"
-    # An unknown action is noticed after the user's code has returned, so no frame is theirs.
-    returned = "is not an action" in error
-    number = own[-1] if own else _line_of_act(source, class_name) if returned else 0
+    if own_lines:
+        number = own_lines[-1]
+    elif "is not an action" in error:
+        # An unknown action is noticed after the user's code has returned, so no frame is theirs.
+        number = _line_of_act(source, class_name)
+    else:
+        number = 0
     if not 0 < number <= len(source):
         return f"{error}\n  {file.name}, line {number}" if number else error
     return f"{error}\n  {file}, line {number}: {source[number - 1].strip()}"

@@ -37,7 +37,10 @@ def find_micropython() -> str:
 
 
 def _install(prefix: Path) -> None:
-    """In a child, which can be given a deadline; then a rename, so no half install is found."""
+    """Downloads in a child process, which can be given a deadline.
+
+    The folder gets its name last, so that half an installation is never found.
+    """
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=prefix.parent) as scratch:
@@ -64,7 +67,7 @@ def _install(prefix: Path) -> None:
 
 
 def download() -> None:
-    """The child's work: install into the folder that its argument names."""
+    """Runs in the child process, and installs into the folder that its argument names."""
     from rattler import VirtualPackage, install, solve
 
     async def fetch() -> None:

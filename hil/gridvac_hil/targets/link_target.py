@@ -28,7 +28,7 @@ class LinkTarget(ABC):
         """A target that installs its own firmware installs it for `board`, or else a bare one."""
 
     def kept_on(self) -> AbstractContextManager[object]:
-        """Within it, a target that is slow to start serves one run after another."""
+        """A context in which a target that is slow to start stays on from run to run."""
         return nullcontext()
 
     @contextmanager

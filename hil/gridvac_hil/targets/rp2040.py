@@ -26,7 +26,7 @@ SLOWNESS = 30  # busy code runs at about a thirtieth of the chip's speed
 _BOOT_S = 30
 _BLOCK_BYTES, _BLOCKS = 4096, 352  # MicroPython's filesystem on a Pico
 _UF2_MAGIC = b"UF2\n"
-_UF2_FAMILY = slice(28, 32)
+_UF2_FAMILY = slice(28, 32)  # where a UF2 block says which chip it is for
 _RP2040_FAMILY = (0xE48BFF56).to_bytes(4, "little")
 
 
@@ -57,10 +57,8 @@ class Rp2040Target(LinkTarget):
         try:
             if wanted != self._running:
                 self._switch_off()
-                self._port, self._running = (
-                    self._power.enter_context(emulated_pico(*wanted)),
-                    wanted,
-                )
+                self._port = self._power.enter_context(emulated_pico(*wanted))
+                self._running = wanted
             pico = BoardTarget(self._port, SLOWNESS)
             pico.log = self.log
             with pico.connect(agents, settings) as connection:
@@ -97,7 +95,8 @@ def find_uf2(settings: Settings) -> Path:
 def emulated_pico(uf2: Path, files: Files) -> Iterator[str]:
     """The serial port of a Pico that has just been plugged in, with these files in its flash."""
     with closing(Pty()) as pty, TemporaryDirectory(prefix="gridvac-") as folder:
-        image, log = Path(folder, "littlefs.img"), Path(folder, "log")
+        image = Path(folder, "littlefs.img")
+        log = Path(folder, "log")
         image.write_bytes(_filesystem(files))
         with log.open("wb") as output:
             process = subprocess.Popen(
@@ -130,7 +129,10 @@ def emulated_pico(uf2: Path, files: Files) -> Iterator[str]:
 
 
 def _filesystem(files: Files) -> bytes:
-    """Written here, since copying the files to so slow a chip takes over a minute."""
+    """An image of the flash with these files.
+
+    Copying them to so slow a chip would take over a minute.
+    """
     # A small write size keeps folders quick to search, and every MicroPython reads version 2.0.
     flash = LittleFS(
         block_size=_BLOCK_BYTES,

@@ -22,7 +22,8 @@ from gridvac_hil.targets.interpreter import find_micropython
 from gridvac_hil.targets.link_target import LinkTarget
 
 HEAP_KB_PER_ROBOT = 192  # about what MicroPython leaves free on a Pico
-_HEAP_KB_WITH_DRIVERS = 256  # code is larger with 64-bit words; this leaves less than a Pico has
+# Code is larger with 64-bit words. After the drivers, this leaves less free than a Pico has.
+_HEAP_KB_WITH_DRIVERS = 256
 
 
 class UnixPortTarget(LinkTarget):
@@ -43,13 +44,13 @@ class UnixPortTarget(LinkTarget):
             # pyserial empties the port as it opens it, so it goes first.
             serial_port = stack.enter_context(closing(SerialPort(pty.port, self.log)))
             power = stack.enter_context(ExitStack())
-            boots = [power.enter_context(running(folder, pty, heap_kb, beside))]
+            processes = [power.enter_context(running(folder, pty, heap_kb, beside))]
 
             def reboot() -> None:
                 power.close()
-                boots.append(power.enter_context(running(folder, pty, heap_kb, beside)))
+                processes.append(power.enter_context(running(folder, pty, heap_kb, beside)))
 
-            link = Link(serial_port, settings.link.timeout_s, lambda: boots[-1].poll() is None)
+            link = Link(serial_port, settings.link.timeout_s, lambda: processes[-1].poll() is None)
             yield Connection(link, names, reboot)
 
 
@@ -108,7 +109,8 @@ def _stage_agent(source: AgentSource, folder: Path, robot: int) -> str:
     """A package for each robot keeps files apart that share a name, with each other or with us."""
     if source.built_in:
         return source.name
-    file, package = class_file(source), folder / f"robot{robot}"
+    file = class_file(source)
+    package = folder / f"robot{robot}"
     module = module_name(file)
     package.mkdir()
     shutil.copyfile(file, package / f"{module}.py")

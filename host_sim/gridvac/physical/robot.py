@@ -91,5 +91,5 @@ class SimulatedRobot:
         for _ in range(_BOOT_MS // STEP_MS):
             self._advance(STEP_MS)
         self.halted = ""
-        self.resets = self.resets + 1
+        self.resets += 1
         self._program.boot()

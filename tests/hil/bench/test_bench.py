@@ -130,12 +130,17 @@ def test_a_board_left_at_its_repl_is_named_as_such(cli, board):
 def test_only_the_command_line_lengthens_the_wait_for_a_mute_board(tmp_path):
     (file := tmp_path / "bench.toml").write_text(SMALL + "settings.link.timeout_s = 600")
     plan = plan_bench(BenchOptions(file))
-    assert (plan.greeting.link.timeout_s, plan.cases[0].scenario.settings.link.timeout_s) == (
+    assert (
+        plan.handshake_settings.link.timeout_s,
+        plan.cases[0].scenario.settings.link.timeout_s,
+    ) == (
         5,
         600,
     )
     assert (
-        plan_bench(BenchOptions(file, settings={"link.timeout_s": 60})).greeting.link.timeout_s
+        plan_bench(
+            BenchOptions(file, settings={"link.timeout_s": 60})
+        ).handshake_settings.link.timeout_s
         == 60
     )
 

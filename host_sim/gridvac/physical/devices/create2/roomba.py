@@ -18,7 +18,7 @@ from gridvac.physical.devices.wiring import Wiring
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dock import Dock
 
-# The numbers here are from the Open Interface's specification.
+# The timings and the codes are those of the Open Interface.
 _STREAM_PERIOD_MS = 15
 _BAUDS = (300, 600, 1200, 2400, 4800, 9600, 14400, 19200, 28800, 38400, 57600, 115200)
 _BAUD_CHANGE_MS = 100
@@ -63,9 +63,8 @@ class EmulatedRoomba(EmulatedBase):
         self._commands = CommandParser(physics.skips_refused_arguments)
         self._stream: PacketStream | None = None
         self._streaming = self._was_down = False
-        self._frame_in_ms = stream(seed, "frames").uniform(
-            0, _STREAM_PERIOD_MS
-        )  # it has its own clock
+        # The Roomba has its own clock, so its frames start at a random phase.
+        self._frame_in_ms = stream(seed, "frames").uniform(0, _STREAM_PERIOD_MS)
         self._songs_ms: dict[int, float] = {}
         self._deaf_until_ms = self._song_ends_ms = self._buttons_end_ms = 0.0
         self._mode_changed_ms = -inf
@@ -201,7 +200,7 @@ class EmulatedRoomba(EmulatedBase):
             while self._frame_in_ms <= to_go_ms:
                 transmitter.run(self._frame_in_ms)
                 transmitter.send(frame)
-                to_go_ms = to_go_ms - self._frame_in_ms
+                to_go_ms -= self._frame_in_ms
                 self._frame_in_ms = _STREAM_PERIOD_MS
         transmitter.run(to_go_ms)
         self._frame_in_ms = (self._frame_in_ms - to_go_ms) % _STREAM_PERIOD_MS or _STREAM_PERIOD_MS
