@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from gridvac import TargetError
 from gridvac_cli.main import main
 from gridvac_hil.targets.interpreter import find_micropython
-from pty_board import Board
+from pty_board import PtyBoard
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60,
@@ -52,7 +52,7 @@ def uf2():
 @pytest.fixture
 def board(tmp_path, micropython):
     with ExitStack() as stack:
-        yield Board(tmp_path, stack)
+        yield PtyBoard(tmp_path, stack)
 
 
 class Outcome:

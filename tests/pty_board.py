@@ -1,3 +1,5 @@
+"""A board for tests: the firmware on MicroPython's unix port."""
+
 import os
 import signal
 from contextlib import closing
@@ -14,7 +16,7 @@ from gridvac_hil.targets.unix_port import Pty, running
 QUICK = {"map.size": 9, "link.timeout_s": 1}
 
 
-class Board:
+class PtyBoard:
     """MicroPython on a pty that the test owns, as a board on a cable would be."""
 
     def __init__(self, folder, stack):

@@ -9,9 +9,9 @@ from threading import Event, Thread
 from types import SimpleNamespace
 
 import pytest
-from test_flash import FolderRepl, contents, quietly
 
 import gridvac
+from folder_board import FolderRepl, contents, quietly
 from gridvac import InputError
 from gridvac.config.boards import Board, built_in_boards, load_board
 from gridvac.traces.trace_file import read_trace
@@ -143,14 +143,14 @@ def test_a_simulated_calibration_lasts_only_in_a_folder_and_says_so(cli, tmp_pat
     assert status.json["calibration"] == found.model_dump()
 
 
-@pytest.mark.parametrize("mishap", ["wrong side", "far too long", "button"])
-def test_a_calibration_that_goes_wrong_stores_nothing(mishap):
+@pytest.mark.parametrize("mistake", ["wrong side", "far too long", "button"])
+def test_a_calibration_that_goes_wrong_stores_nothing(mistake):
     with simulated("pico-diy", ROOM | {"physics.gyro_scale_error": 0.1}, 0) as (robot, operator):
         good, ask, sleep = calibrate(robot, operator), operator.ask, robot.sleep
 
         def mistaken(question, hint):
             typed = ask(question, hint)
-            if mishap == "far too long":
+            if mistake == "far too long":
                 return "2 m"
             return typed.replace("left", "r").replace("right", "l")
 
@@ -159,8 +159,8 @@ def test_a_calibration_that_goes_wrong_stores_nothing(mishap):
             operator._hands.press_button(operator._world.motors_running)
 
         operator.ask = mistaken
-        robot.sleep = press if mishap == "button" else sleep
-        with pytest.raises(RobotStoppedError if mishap == "button" else InputError):
+        robot.sleep = press if mistake == "button" else sleep
+        with pytest.raises(RobotStoppedError if mistake == "button" else InputError):
             calibrate(robot, operator)
         assert (robot.status().calibration, operator._world.motors_running) == (good, False)
 

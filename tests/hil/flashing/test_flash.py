@@ -1,9 +1,8 @@
 """Flashing's decisions, with a folder for a board. test_chip.py has the real protocol."""
 
 import errno
-import io
 import shutil
-from contextlib import chdir, closing, redirect_stdout
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +12,7 @@ import serial
 from mpremote.transport import Transport, TransportExecError
 
 from conftest import ROOT
+from folder_board import FolderRepl, Unplugged, contents, quietly
 from gridvac import TargetError
 from gridvac.config.boards import Board, BoardFile, load_board
 from gridvac_hil.flashing.build import MAIN_SOURCE, build, write_files
@@ -24,40 +24,6 @@ from gridvac_hil.link.serial_port import SerialPort
 from gridvac_hil.targets.unix_port import Pty
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
-
-
-class Unplugged(Exception):
-    pass
-
-
-class FolderRepl(Transport):
-    """Runs in CPython what mpremote would send to a board."""
-
-    def __init__(self, folder, commands=10**6):
-        self._folder, self._commands, self._names = folder, commands, {}
-        self.exec("import binascii, hashlib, os, sys")
-
-    def exec(self, code):
-        self._commands -= 1
-        if self._commands < 0:
-            if "f" in self._names:
-                self._names["f"].close()
-            raise Unplugged
-        with chdir(self._folder), redirect_stdout(io.StringIO()) as printed:
-            exec(code, self._names)
-        return printed.getvalue().encode()
-
-    def eval(self, expression):
-        return eval(self.exec(f"print(repr({expression}))"))
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def quietly(*_):
-    pass
 
 
 @pytest.mark.parametrize("old_main", [b"print('mine')", MAIN_SOURCE])
