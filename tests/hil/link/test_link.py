@@ -175,24 +175,24 @@ def test_an_agent_that_is_not_on_the_board_is_named(board, tmp_path_factory):
 
 
 class AtStep20:
-    def __init__(self, mishap):
-        self._mishap = mishap
+    def __init__(self, fault):
+        self._fault = fault
 
     def start(self, header):
         pass
 
     def step(self, step):
         if step.t == 20:
-            self._mishap()
+            self._fault()
 
 
 @pytest.mark.parametrize(
-    ("mishap", "shown"), [("reset", "was reset"), ("freeze", "no answer"), ("unplug", "was lost")]
+    ("fault", "shown"), [("reset", "was reset"), ("freeze", "no answer"), ("unplug", "was lost")]
 )
-def test_a_board_lost_in_a_run_leaves_the_trace_intact(board, tmp_path, mishap, shown):
+def test_a_board_lost_in_a_run_leaves_the_trace_intact(board, tmp_path, fault, shown):
     board.boot()
     with pytest.raises(gridvac.TargetError, match=f"at step 21: .*{shown}"):
-        board.run(tmp_path / "t.jsonl", [AtStep20(getattr(board, mishap))])
+        board.run(tmp_path / "t.jsonl", [AtStep20(getattr(board, fault))])
     lines = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
     assert [line["t"] for line in lines[1:]] == list(range(21))
 
