@@ -1,5 +1,5 @@
 from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Belief, Briefing, Percept
-from gridvac_fw.mapping.dead_reckoning import Tracker
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import OPEN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.search import Route, route_to_work
 
@@ -9,34 +9,34 @@ class Nearest(Agent):
 
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing
-        self._tracker = Tracker(briefing)
+        self._reckoning = DeadReckoning(briefing)
         self._route: Route | None = None
         self._action = IDLE
 
     def act(self, percept: Percept) -> int:
-        self._tracker.update(self._action, percept)
+        self._reckoning.update(self._action, percept)
         action = SUCK if percept.dirt else self._next_move()
         cost = self.briefing.suck_cost if action == SUCK else self.briefing.move_cost
-        self.out_of_memory = self._tracker.out_of_room
+        self.out_of_memory = self._reckoning.map_is_full
         if self.out_of_memory or ABSENT < percept.battery < cost:
             action = STOP
         self._action = action
         return action
 
     def offer_belief(self) -> Belief:
-        return self._tracker.belief("finished" if self._action == STOP else "cleaning")
+        return self._reckoning.belief("finished" if self._action == STOP else "cleaning")
 
     def _next_move(self) -> int:
-        tracker, route = self._tracker, self._route
-        bumped = self._action < SUCK and not tracker.moved
-        if route is None or not route.length or bumped or tracker.is_wall(route.peek()):
-            route = self._route = route_to_work(tracker.grid, tracker.here)
+        reckoning, route = self._reckoning, self._route
+        bumped = self._action < SUCK and not reckoning.moved
+        if route is None or not route.length or bumped or reckoning.is_wall(route.peek()):
+            route = self._route = route_to_work(reckoning.grid, reckoning.here)
         if route is not None:
             return route.pop()
         if self.briefing.until != "clean" and not self.briefing.dirt_regrows:
             return STOP
         # There is more to do, so go round again. Some of the walls may have been robots.
-        tracker.grid.replace(VISITED, OPEN)
+        reckoning.grid.replace(VISITED, OPEN)
         if self.briefing.robots > 1:
-            tracker.grid.replace(WALL, UNKNOWN)
+            reckoning.grid.replace(WALL, UNKNOWN)
         return IDLE

@@ -7,11 +7,11 @@ cdef tuple DX, DY
 cdef num ABSENT, SUCK, DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL
 
 
-cdef class Tracker:
+cdef class DeadReckoning:
     cdef public object _briefing, _dice, dock
     cdef public tuple _wall_columns, _wall_rows, obstacles
-    cdef public list in_the_way
-    cdef public bint _senses_around, _reads_position, _knows_size, moved, first_visit, out_of_room
+    cdef public list robots_in_the_way
+    cdef public bint _senses_around, _reads_position, _knows_size, moved, first_visit, map_is_full
     cdef public num _sensed_x, _sensed_y, _walls, x, y, here
     cdef public Grid grid
     @cython.locals(move=num)

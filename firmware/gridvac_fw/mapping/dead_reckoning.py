@@ -8,7 +8,7 @@ _MAX_IN_THE_WAY_STEPS = 12
 MAX_OBSTACLES = 8
 
 
-class Tracker:
+class DeadReckoning:
     """One map and one position, from senses that it trusts."""
 
     def __init__(self, briefing: Briefing) -> None:
@@ -29,9 +29,9 @@ class Tracker:
         self.dock = (0, 0) if briefing.starts_on_dock else None
         self.moved = False  # in the last step
         self.first_visit = True  # to the cell last entered
-        self.out_of_room = False  # the map cannot grow
+        self.map_is_full = False  # the map cannot grow
         # Floor that shows as wall for a few steps, as a robot is on it: [x, y, content, steps].
-        self.in_the_way: list[list[int]] = []
+        self.robots_in_the_way: list[list[int]] = []
         # Floor that has turned into wall, where no robot or missed wall can be the reason.
         self.obstacles: tuple[tuple[int, int], ...] = ()
 
@@ -39,7 +39,7 @@ class Tracker:
         """Take in the percept that followed `action`."""
         grid = self.grid
         self.moved = False
-        if self.in_the_way:
+        if self.robots_in_the_way:
             self.age_robots()
         if action < SUCK:
             if self._went_through(action, percept):
@@ -75,7 +75,7 @@ class Tracker:
         east, south = DX[move], DY[move]
         x, y = self.x + east, self.y + south
         if not self.grid.make_room(x, y):
-            self.out_of_room = True
+            self.map_is_full = True
             if not self.grid.holds(x, y, 2):
                 return
         self.x, self.y, self.moved = x, y, True
@@ -87,7 +87,9 @@ class Tracker:
         cells, cell = self.grid.cells, self.here + self.grid.offsets[move]
         x, y = self.x + DX[move], self.y + DY[move]
         if self._dice and cells[cell] & FLOOR:
-            self.in_the_way.append([x, y, cells[cell], 1 + self._dice.roll(_MAX_IN_THE_WAY_STEPS)])
+            self.robots_in_the_way.append(
+                [x, y, cells[cell], 1 + self._dice.roll(_MAX_IN_THE_WAY_STEPS)]
+            )
         elif cells[cell] & FLOOR and not self._briefing.missed_wall_permille:
             self._note_obstacle((x, y))
         cells[cell] = WALL
@@ -140,9 +142,9 @@ class Tracker:
         return not (percept.blocked or self._walls >> move & 1)
 
     def age_robots(self) -> None:
-        for entry in self.in_the_way:
+        for entry in self.robots_in_the_way:
             entry[3] -= 1
             cell = self.grid.cell(entry[0], entry[1])
             if not self.grid.cells[cell] & FLOOR and entry[3] <= 0:
                 self.grid.cells[cell] = entry[2]
-        self.in_the_way = [entry for entry in self.in_the_way if entry[3] > 0]
+        self.robots_in_the_way = [entry for entry in self.robots_in_the_way if entry[3] > 0]

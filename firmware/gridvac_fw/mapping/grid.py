@@ -16,7 +16,7 @@ FLOOR = 0x02  # set in both OPEN and VISITED
 # worth coming back for, and is one more than the most units that the cell can still hold.
 DIRT = 0x1C
 DIRT_SHIFT = 2
-DIRT_DOUBTED = 0x04
+PROBABLY_CLEAN = 0x04
 DIRT_LEFT = 0x18  # one of these bits is set in every higher number
 
 # Bits 5-7 belong to a search while it runs.

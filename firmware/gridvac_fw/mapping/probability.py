@@ -1,14 +1,14 @@
-"""Chances and distances in small integers. A surprise is -log2 of a chance, in sixteenths."""
+"""Chances and distances in small integers. A surprisal is -log2 of a chance, in sixteenths."""
 
 from gridvac_fw.agent import ABSENT, Briefing
 
 CERTAIN = 1 << 16  # a chance of one
-BIT = 16  # the surprise of an even chance
-_MAX_BEACON_SURPRISE = 12 * BIT  # one wild reading must not outweigh all the others
+BIT = 16  # the surprisal of an even chance
+_MAX_BEACON_SURPRISAL = 12 * BIT  # one wild reading must not outweigh all the others
 _MAX_SIGMA_TENTHS = 1000
 
 
-def surprise(chance: int) -> int:
+def surprisal(chance: int) -> int:
     """Of a chance out of CERTAIN."""
     chance, total = max(chance, 1), 0
     while chance <= CERTAIN >> 1:
@@ -25,18 +25,18 @@ def distance_tenths(east: int, south: int) -> int:
     return (guess + 100 * (east * east + south * south) // guess) >> 1 if guess else 0
 
 
-def beacon_surprise(
+def beacon_surprisal(
     briefing: Briefing, distance: int, reading: int, times: int = 1, slack: int = 2
 ) -> int:
     """Of the mean of some readings, with the dock at `distance` give or take `slack`, in tenths."""
     reach = briefing.beacon_range_tenths
     if reading == ABSENT:
-        return _MAX_BEACON_SURPRISE if distance + slack < reach else 0
+        return _MAX_BEACON_SURPRISAL if distance + slack < reach else 0
     if ABSENT < reach < distance - slack:
-        return _MAX_BEACON_SURPRISE
+        return _MAX_BEACON_SURPRISAL
     sigma = min(max(briefing.beacon_sigma_tenths, slack + 1), _MAX_SIGMA_TENTHS)
     if distance < 2 * sigma:  # a reading is never below 0, which lifts its mean near the dock
         distance += (2 * sigma - distance) ** 2 // (10 * sigma)
     error = min(abs(reading - distance), 5 * sigma)
     squares = (error * error << 4) // (sigma * sigma) * times
-    return min(squares * 23 >> 5, _MAX_BEACON_SURPRISE)  # 23 / 32 is 1 / (2 ln 2)
+    return min(squares * 23 >> 5, _MAX_BEACON_SURPRISAL)  # 23 / 32 is 1 / (2 ln 2)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     Choose = Callable[[Grid, list[int], int], int]
 
-NO_WAY = -1
+IMPASSABLE = -1
 _ONE_MOVE = [bytearray((move,)) for move in MOVES]
 _MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
 
@@ -166,18 +166,18 @@ def route_to(grid: Grid, start: int, goal: int) -> Route | None:
 
 
 def route_towards(
-    grid: Grid, start: int, goal: tuple[int, int], tolls: tuple[int, ...], shut: list[int]
+    grid: Grid, start: int, goal: tuple[int, int], costs: tuple[int, ...], shut: list[int]
 ) -> Route | None:
     """A* that may leave known floor, to the cell of the map that is nearest to `goal`.
 
-    `tolls` gives, by terrain, the extra moves that a cell counts for, or NO_WAY. The cells in
+    `costs` gives, by terrain, the extra moves that a cell counts for, or IMPASSABLE. The cells in
     `shut` are never entered.
     """
     cells, offsets, width = grid.cells, grid.offsets, grid.width
     last_column, last_row = width - 2, grid.height - 2
     column = min(max(goal[0] - grid.left, 1), last_column)
     row = min(max(goal[1] - grid.top, 1), last_row)
-    stacks: list[list[int]] = [[] for _ in range(max(tolls) + 3)]  # by rise in the estimate
+    stacks: list[list[int]] = [[] for _ in range(max(costs) + 3)]  # by rise in the estimate
     stacks[0].append(start << 2)
     marked = [cell for cell in shut if cell != start]
     for cell in marked:
@@ -196,8 +196,8 @@ def route_towards(
                 return _finish(grid, start, cell, marked)
             for move in MOVES:
                 content = cells[cell + offsets[move]]
-                rise = tolls[content & TERRAIN]
-                if content < SEARCHED and rise != NO_WAY:
+                rise = costs[content & TERRAIN]
+                if content < SEARCHED and rise != IMPASSABLE:
                     if DX[move] * (column - x) + DY[move] * (row - y) <= 0:
                         rise += 2
                     stacks[rise].append(cell + offsets[move] << 2 | move)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 import gridvac
 from gridvac_fw.agent import NORTH, STOP, Briefing, Percept, briefing_from
 from gridvac_fw.agents.patrol import Patrol
-from gridvac_fw.agents.patrol.floor_graph import Floor
-from gridvac_fw.agents.patrol.regrowth_estimate import CERTAIN, Regrowth
-from gridvac_fw.agents.patrol.tour_search import Tour
-from gridvac_fw.agents.patrol.walk_search import Loops
+from gridvac_fw.agents.patrol.floor_graph import FloorGraph
+from gridvac_fw.agents.patrol.regrowth_estimate import CERTAIN, RegrowthEstimate
+from gridvac_fw.agents.patrol.tour_search import TourSearch
+from gridvac_fw.agents.patrol.walk_search import WalkSearch
 from gridvac_fw.dice import Dice
 from helpers import maps, seeds
 
@@ -94,7 +94,7 @@ def followed(scenario, seed, chosen, false_percept_by_step=None):
 
 
 def clear_floor(width, height):
-    floor = Floor()
+    floor = FloorGraph()
     for y in range(height):
         for x in range(width):
             floor.spot_at(x, y)
@@ -105,7 +105,7 @@ def clear_floor(width, height):
 
 
 def shortened(floor, seed=0):
-    tour = Tour(floor, Dice(seed))
+    tour = TourSearch(floor, Dice(seed))
     for _ in range(200 * floor.spots):
         if not tour.is_shortest():
             tour.try_change()
@@ -167,7 +167,7 @@ def test_it_carries_on_when_the_heap_fills(monkeypatch):
     def fail(floor):
         raise MemoryError
 
-    monkeypatch.setattr(Floor, "measure_next", fail)
+    monkeypatch.setattr(FloorGraph, "measure_next", fail)
     result, sensed = followed("maze", 0, {"run.steps": 1000, "sensors.position": True})
     assert len({place for place, _ in sensed[-600:]}) == result.reachable
 
@@ -199,7 +199,7 @@ def test_loops_favour_a_busy_spot_and_leave_none_out():
     floor = clear_floor(4, 4)
     chances = [CERTAIN // 20] + [CERTAIN // 1000] * 15
     tour = floor.walk_through(shortened(floor).best_stops)
-    loops = Loops(floor, Dice(0), chances, 1, 17, tour)
+    loops = WalkSearch(floor, Dice(0), chances, 1, 17, tour)
     for _ in range(1000):
         loops.try_change(10)
     assert_covers(floor, loops.best_walk)
@@ -208,7 +208,7 @@ def test_loops_favour_a_busy_spot_and_leave_none_out():
 
 
 def watched(chances, cap, gap_steps, visits):
-    regrowth, chance = Regrowth(cap), Random(0)
+    regrowth, chance = RegrowthEstimate(cap), Random(0)
     for _ in range(visits):
         for _ in range(gap_steps):
             regrowth.tick()

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridvac_fw.agent import DX, DY, briefing_from
-from gridvac_fw.agents.cleaner.dirt_estimate import DirtBelief
-from gridvac_fw.agents.cleaner.dock_estimate import DockBelief
+from gridvac_fw.agents.cleaner.dirt_estimate import DirtEstimate
+from gridvac_fw.agents.cleaner.dock_estimate import DockEstimate
 from gridvac_fw.agents.cleaner.next_cell import best_cell
 from gridvac_fw.mapping.grid import OPEN, VISITED, WALL, Grid
-from gridvac_fw.mapping.probability import BIT, CERTAIN, distance_tenths, surprise
+from gridvac_fw.mapping.probability import BIT, CERTAIN, distance_tenths, surprisal
 from gridvac_fw.mapping.search import (
-    NO_WAY,
+    IMPASSABLE,
     route_over_visited,
     route_to,
     route_to_work,
@@ -44,7 +44,7 @@ def test_every_search_finds_a_shortest_route_and_leaves_the_map_as_it_was(rows, 
     for route in (
         route_to(grid, start, end),
         route_over_visited(grid, start, end),
-        route_towards(grid, start, goal, (0, NO_WAY, 0, 0), []),
+        route_towards(grid, start, goal, (0, IMPASSABLE, 0, 0), []),
     ):
         assert (route and route.length) == moves_to.get(goal)
         x = y = 0
@@ -74,8 +74,8 @@ def test_a_pocket_is_finished_before_the_open_floor():
 
 
 @given(st.integers(1, CERTAIN))
-def test_surprise_is_the_logarithm(chance):
-    assert surprise(chance) == pytest.approx(-BIT * math.log2(chance / CERTAIN), abs=1)
+def test_surprisal_is_the_logarithm(chance):
+    assert surprisal(chance) == pytest.approx(-BIT * math.log2(chance / CERTAIN), abs=1)
 
 
 @given(st.integers(-1024, 1024), st.integers(-1024, 1024))
@@ -88,14 +88,14 @@ def test_dirt_is_worth_a_suck_as_bayes_says():
     """After one clean reading the chance of dirt is 0.02 / 0.74, or 1 in 37."""
     for price, worth in ((36, False), (38, True)):
         told = {"wrong_dirt_permille": 100, "options": {"dirt_price": price}}
-        belief = DirtBelief(briefing_from(told))
+        belief = DirtEstimate(briefing_from(told))
         belief.observe(0)
         assert belief.worth(1) is worth
 
 
 @given(st.integers(-9, 9), st.integers(-9, 9))
 def test_exact_distances_from_round_a_room_fix_the_dock(x, y):
-    belief = DockBelief(briefing_from({"beacon_sigma_tenths": 0}), 0, 0, 100)
+    belief = DockEstimate(briefing_from({"beacon_sigma_tenths": 0}), 0, 0, 100)
     for place in ((0, 0), (8, 0), (0, 8), (-8, -8)):
         belief.observe(*place, round(10 * math.dist(place, (x, y))), 1)
         while belief.busy:

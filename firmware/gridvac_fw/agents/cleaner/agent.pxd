@@ -3,13 +3,13 @@ import cython
 from gridvac_fw.agent cimport Agent, Percept, num
 from gridvac_fw.dice cimport Dice
 from gridvac_fw.agents.cleaner.next_cell cimport best_cell, best_cell_in_a_hurry
-from gridvac_fw.agents.cleaner.dirt_estimate cimport DirtBelief
-from gridvac_fw.agents.cleaner.dock_search cimport Docking
-from gridvac_fw.agents.cleaner.fault_monitor cimport Doubts
+from gridvac_fw.agents.cleaner.dirt_estimate cimport DirtEstimate
+from gridvac_fw.agents.cleaner.dock_search cimport DockSearch
+from gridvac_fw.agents.cleaner.fault_monitor cimport FaultMonitor
 from gridvac_fw.mapping.grid cimport Grid
-from gridvac_fw.agents.cleaner.return_budget cimport Homing
+from gridvac_fw.agents.cleaner.return_budget cimport ReturnBudget
 from gridvac_fw.mapping.search cimport Route, route_to_work
-from gridvac_fw.mapping.dead_reckoning cimport Tracker
+from gridvac_fw.mapping.dead_reckoning cimport DeadReckoning
 
 cdef num ABSENT, IDLE, STOP, SUCK, CARRY_ON, GIVE_UP, HEAD_HOME, START_AFRESH, DIRT_LEFT
 cdef num _CLEANING, _RETURNING, _CHARGING
@@ -18,11 +18,11 @@ cdef num _CLEANING, _RETURNING, _CHARGING
 cdef class Cleaner(Agent):
     cdef public object briefing
     cdef public bint out_of_memory, is_lost
-    cdef Tracker _tracker
-    cdef DirtBelief _dirt
-    cdef Homing _homing
-    cdef Docking _docking
-    cdef Doubts _doubts
+    cdef DeadReckoning _reckoning
+    cdef DirtEstimate _dirt
+    cdef ReturnBudget _homing
+    cdef DockSearch _docking
+    cdef FaultMonitor _doubts
     cdef Dice _dice
     cdef Route _route
     cdef object _tracks, _spare_heap
@@ -33,7 +33,7 @@ cdef class Cleaner(Agent):
     cdef _perceive(self, Percept percept)
     cdef num _decide(self, Percept percept)
     cdef num _clean(self, Percept percept)
-    @cython.locals(tracker=Tracker)
+    @cython.locals(reckoning=DeadReckoning)
     cdef Route _route_to_work(self)
     cpdef num _choose(self, Grid grid, list entries, num heading)
     @cython.locals(sucks=num)

@@ -6,7 +6,7 @@ cdef num ABSENT, IDLE, SUCK, _READINGS_TO_CONFIRM
 
 
 @cython.final
-cdef class Gauge:
+cdef class BatteryFilter:
     cdef object _briefing
     cdef public num level
     cdef public bint believed, rose, sagged, may_have_sagged

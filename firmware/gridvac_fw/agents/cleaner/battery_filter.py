@@ -5,7 +5,7 @@ from gridvac_fw.agent import ABSENT, IDLE, SUCK, Briefing
 _READINGS_TO_CONFIRM = 2  # after a drop; a garbled reading is seldom followed by two that fit it
 
 
-class Gauge:
+class BatteryFilter:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
         self._capacity = briefing.battery_capacity

@@ -2,11 +2,11 @@ import cython
 
 from gridvac_fw.agent cimport num
 
-cdef num DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT, _TOTAL, _MAX_NOTED_UNITS, _DOUBTED_PERMILLE
+cdef num DIRT, PROBABLY_CLEAN, DIRT_LEFT, DIRT_SHIFT, _TOTAL, _MAX_NOTED_UNITS, _PROBABLY_CLEAN_PERMILLE
 
 
 @cython.final
-cdef class DirtBelief:
+cdef class DirtEstimate:
     cdef object _briefing
     cdef num _cap, _wrong_permille, _fresh_permille, _price, _removed_units
     cdef num[10] _weights

@@ -1,17 +1,19 @@
 """The belief about the dirt under the robot: a weight for each number of units."""
 
 from gridvac_fw.agent import Briefing
-from gridvac_fw.mapping.grid import DIRT, DIRT_DOUBTED, DIRT_LEFT, DIRT_SHIFT
+from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, DIRT_SHIFT, PROBABLY_CLEAN
 
 _DEFAULT_DIRT_PRICE = 50
 _MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
 _TOTAL = 1 << 16
 _MAX_NOTED_UNITS = 6
-_DOUBTED_PERMILLE = 8  # what a cell that was left as probably clean is worth on a later visit
+_PROBABLY_CLEAN_PERMILLE = (
+    8  # what a cell that was left as probably clean is worth on a later visit
+)
 _REGROWN_PERMILLE = 200  # the briefing does not say how fast dirt comes back
 
 
-class DirtBelief:
+class DirtEstimate:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
         self._fresh_permille = max(
@@ -35,7 +37,7 @@ class DirtBelief:
         elif content & DIRT_LEFT:
             self._assume(max(self._fresh_permille, 500), ((content & DIRT) >> DIRT_SHIFT) - 1)
         else:
-            self._assume(_DOUBTED_PERMILLE if content & DIRT_DOUBTED else 0, cap)
+            self._assume(_PROBABLY_CLEAN_PERMILLE if content & PROBABLY_CLEAN else 0, cap)
         if self._drive_pickup:
             self.remove_unit()
 
@@ -87,7 +89,7 @@ class DirtBelief:
             units -= 1
         if units and self.worth(self._briefing.suck_cost):
             return min(units, _MAX_NOTED_UNITS) + 1 << DIRT_SHIFT
-        return DIRT_DOUBTED if units and self._first_visit else 0
+        return PROBABLY_CLEAN if units and self._first_visit else 0
 
     def _dirty_weight(self) -> int:
         total = 0

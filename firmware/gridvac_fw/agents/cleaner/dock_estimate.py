@@ -4,18 +4,18 @@ from array import array
 
 from gridvac_fw.agent import ABSENT, Briefing
 from gridvac_fw.mapping.grid import WALL, Grid
-from gridvac_fw.mapping.probability import BIT, beacon_surprise, distance_tenths
+from gridvac_fw.mapping.probability import BIT, beacon_surprisal, distance_tenths
 
 _SPAN_CELLS = 14  # candidates lie this many pitches to each side
 _SIDE = 2 * _SPAN_CELLS + 1
 _NONE = 1 << 16
 _CANDIDATES_PER_STEP = 128
 _MAX_PITCH_CELLS = 70
-_DROPPED_AT = 14 * BIT  # more surprise than the best candidate has
-_WALL_SURPRISE = 2 * BIT  # at each observation, as the wall may be a robot
+_DROPPED_AT = 14 * BIT  # more surprisal than the best candidate has
+_WALL_SURPRISAL = 2 * BIT  # at each observation, as the wall may be a robot
 
 
-class DockBelief:
+class DockEstimate:
     """Candidate cells on a lattice round the robot. When none is left, make a new belief."""
 
     def __init__(self, briefing: Briefing, x: int, y: int, reading: int) -> None:
@@ -25,7 +25,7 @@ class DockBelief:
         self._left, self._top = x - _SPAN_CELLS * self.pitch, y - _SPAN_CELLS * self.pitch
         self.count = _SIDE * _SIDE
         self._places = array("H", range(self.count))  # row * _SIDE + column
-        self._surprises = array("H", bytes(2 * self.count))
+        self._surprisals = array("H", bytes(2 * self.count))
         self.best = (x, y)
         self.age = 0  # in observations
         self.busy = False
@@ -47,21 +47,21 @@ class DockBelief:
 
     def digest(self, sure_map: Grid | None) -> None:
         """Weigh some of the candidates, so that no one step takes long."""
-        briefing, places, surprises = self._briefing, self._places, self._surprises
+        briefing, places, surprisals = self._briefing, self._places, self._surprisals
         left, top, pitch = self._left, self._top, self.pitch
         x, y, reading, times = self._observation
         slack = 7 * pitch - 5  # how far the dock may be from the nearest candidate, in tenths
         end = min(self._next + _CANDIDATES_PER_STEP, self.count)
         for index in range(self._next, end):
-            total = surprises[index] - self._offset
+            total = surprisals[index] - self._offset
             place = left + places[index] % _SIDE * pitch, top + places[index] // _SIDE * pitch
             if total >= _DROPPED_AT or place in self._ruled_out:
                 continue
             distance = distance_tenths(place[0] - x, place[1] - y)
-            total += beacon_surprise(briefing, distance, reading, times, slack)
+            total += beacon_surprisal(briefing, distance, reading, times, slack)
             if pitch == 1 and sure_map and _is_wall(sure_map, place):
-                total += _WALL_SURPRISE
-            places[self._kept], surprises[self._kept] = places[index], total
+                total += _WALL_SURPRISAL
+            places[self._kept], surprisals[self._kept] = places[index], total
             self._kept += 1
             self._least = min(self._least, total)
             rank = total + (distance >> 3)  # of two that are about as likely, try the nearer

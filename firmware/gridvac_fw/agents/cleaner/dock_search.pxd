@@ -2,14 +2,14 @@ import cython
 
 from gridvac_fw.agent cimport Percept, num
 from gridvac_fw.mapping.search cimport Route, route_to
-from gridvac_fw.mapping.dead_reckoning cimport Tracker
+from gridvac_fw.mapping.dead_reckoning cimport DeadReckoning
 
 cdef tuple DX, DY
 cdef num ABSENT, IDLE, SUCK
 
 
 @cython.final
-cdef class Docking:
+cdef class DockSearch:
     cdef public bint docked
     cdef public num failed_plans
     cdef object _briefing, _belief
@@ -17,8 +17,8 @@ cdef class Docking:
     cdef list _felt_walls
     cdef bint _exact, _tried_here
     cdef num _battery, _bumped, _x, _y, _readings, _reading_sum, _agreeing, _enough_agreeing
-    cpdef bint update(self, Tracker tracker, num action, Percept percept)
+    cpdef bint update(self, DeadReckoning reckoning, num action, Percept percept)
     cpdef bint is_searching(self)
     cpdef forget_route(self)
-    cpdef num next_action(self, Tracker tracker, Percept percept)
-    cdef num _move_towards(self, Tracker tracker, goal, num walls)
+    cpdef num next_action(self, DeadReckoning reckoning, Percept percept)
+    cdef num _move_towards(self, DeadReckoning reckoning, goal, num walls)

@@ -1,19 +1,25 @@
 """Where the robot may be, when it can hit a wall and not feel it.
 
 Each track is one account of which moves went through, with its own map. A move that may have
-failed splits a track in two. Every percept adds to a track's surprise, and the most surprised
+failed splits a track in two. Every percept adds to a track's surprisal, and the most surprised
 are dropped, so the map that survives is the repaired one.
 """
 
 from gridvac_fw.agent import ABSENT, MOVES, SUCK, Briefing, Percept
-from gridvac_fw.mapping.dead_reckoning import Tracker
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import DIRT_LEFT, MARGIN_CELLS, OPEN, TERRAIN, UNKNOWN, VISITED, WALL
-from gridvac_fw.mapping.probability import BIT, CERTAIN, beacon_surprise, distance_tenths, surprise
+from gridvac_fw.mapping.probability import (
+    BIT,
+    CERTAIN,
+    beacon_surprisal,
+    distance_tenths,
+    surprisal,
+)
 
 _MAX_TRACKS = 24
 _MAX_CONTACT_TRACKS = 10  # touch seldom tells tracks apart, so more of them cost time for nothing
 _MAX_MAP_BYTES = 24_000  # all tracks together, and twice this while they split
-_DROPPED_AT = 15 * BIT  # more surprise than the best track has
+_DROPPED_AT = 15 * BIT  # more surprisal than the best track has
 _PLAUSIBLE_WITHIN = 8 * BIT
 _CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
 _SLIP = 3 * BIT
@@ -28,21 +34,21 @@ _WALL_PERMILLE = (130, 400, 650)  # of an unknown cell with 0, 1, or more walls 
 _READ_ONCE, _READ_TWICE, _KNOWN_WALL, _KNOWN_FLOOR = 3, 6, 9, 10
 
 
-class Track(Tracker):
+class Hypothesis(DeadReckoning):
     def __init__(self, briefing: Briefing) -> None:
         super().__init__(briefing)
-        self.surprise = 0
+        self.surprisal = 0
         self.contradicted = False  # its map has been proved wrong somewhere
         self.done = False  # its map shows no work
-        self.slip_surprise = 0  # of slipping again; it fades as the robot moves
+        self.slip_surprisal = 0  # of slipping again; it fades as the robot moves
 
-    def split(self) -> "Track":
-        twin = Track(self._briefing)
+    def split(self) -> "Hypothesis":
+        twin = Hypothesis(self._briefing)
         twin.grid.copy_from(self.grid)
         twin.x, twin.y, twin.here, twin.dock = self.x, self.y, self.here, self.dock
-        twin.out_of_room, twin.slip_surprise = self.out_of_room, self.slip_surprise
+        twin.map_is_full, twin.slip_surprisal = self.map_is_full, self.slip_surprisal
         twin._wall_columns, twin._wall_rows = self._wall_columns, self._wall_rows
-        twin.surprise, twin.contradicted, twin.done = self.surprise, self.contradicted, self.done
+        twin.surprisal, twin.contradicted, twin.done = self.surprisal, self.contradicted, self.done
         return twin
 
     def knowledge(self, move: int) -> int:
@@ -59,23 +65,23 @@ class Track(Tracker):
         return walls + (_READ_TWICE if cells[cell] & _SEEN_TWICE else _READ_ONCE)
 
 
-class Tracks:
+class Hypotheses:
     """`leader` is the track to act on."""
 
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
-        self.all = [Track(briefing)]  # the least surprised first
+        self.all = [Hypothesis(briefing)]  # the least surprised first
         self.leader = self.all[0]
         self.seeking_work = True
         self._around = briefing.wall_sensor == "around"
         self._walls = 0
         missed = briefing.missed_wall_permille
         walls = _wall_chances(missed, briefing.robots)
-        self._if_wall = [surprise(chance) for chance in walls]
-        self._if_floor = [surprise(CERTAIN - chance) for chance in walls]
-        self._if_read_open = [surprise(CERTAIN - c * (1000 - missed) // 1000) for c in walls]
-        self._if_unfelt = 0 if self._around else surprise(CERTAIN * missed // 1000)
-        self._if_dirt = _dirt_surprises(briefing)
+        self._if_wall = [surprisal(chance) for chance in walls]
+        self._if_floor = [surprisal(CERTAIN - chance) for chance in walls]
+        self._if_read_open = [surprisal(CERTAIN - c * (1000 - missed) // 1000) for c in walls]
+        self._if_unfelt = 0 if self._around else surprisal(CERTAIN * missed // 1000)
+        self._if_dirt = _dirt_surprisals(briefing)
 
     def update(self, action: int, percept: Percept) -> None:
         """Take in the percept that followed `action`."""
@@ -91,7 +97,7 @@ class Tracks:
     def note_dock(self) -> None:
         for track in self.all:
             if track.dock and track.dock != (track.x, track.y):
-                track.surprise += surprise(_CONTRADICTION)
+                track.surprisal += surprisal(_CONTRADICTION)
                 track.contradicted = True
             track.note_dock()
         self._rank()
@@ -119,28 +125,28 @@ class Tracks:
 
     def _room(self) -> int:
         """For how many tracks."""
-        if self.leader.out_of_room:
+        if self.leader.map_is_full:
             return 1
         most = _MAX_TRACKS if self._around else _MAX_CONTACT_TRACKS
         return max(min(most, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
 
     def _follow_move(self, move: int, felt: bool) -> None:
         room = self._room()
-        limit = self.all[-1].surprise + 2 * BIT if len(self.all) >= room else _DROPPED_AT
+        limit = self.all[-1].surprisal + 2 * BIT if len(self.all) >= room else _DROPPED_AT
         for track in self.all[:]:
             known = track.knowledge(move)
-            if felt and known == _KNOWN_FLOOR and track.surprise < _PLAUSIBLE_WITHIN and room > 1:
+            if felt and known == _KNOWN_FLOOR and track.surprisal < _PLAUSIBLE_WITHIN and room > 1:
                 self._add_slips(track, move, 2 * room)
             if_blocked = self._if_wall[known] + (0 if felt else self._if_unfelt)
             if_moved = self._if_floor[known]
             moved = not felt and if_moved <= if_blocked
             unlikelier = max(if_moved, if_blocked)
-            if not felt and track.surprise + unlikelier < limit and len(self.all) < 2 * room - 1:
+            if not felt and track.surprisal + unlikelier < limit and len(self.all) < 2 * room - 1:
                 self.all.append(track.split())
                 _take(self.all[-1], move, known, not moved, unlikelier)
             _take(track, move, known, moved, if_moved if moved else if_blocked)
 
-    def _add_slips(self, track: Track, move: int, most_tracks: int) -> None:
+    def _add_slips(self, track: Hypothesis, move: int, most_tracks: int) -> None:
         """It has hit what its map calls floor. Perhaps it is a cell or two from where it thinks."""
         grid = track.grid
         for east, south in _SLIPS:
@@ -152,15 +158,15 @@ class Tracks:
             if grid.cells[cell] & TERRAIN == VISITED and ahead != VISITED:
                 twin = track.split()
                 twin.x, twin.y, twin.here, twin.contradicted = x, y, cell, True
-                twin.surprise += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
-                twin.surprise += track.slip_surprise + (0 if ahead == WALL else BIT)
-                twin.slip_surprise += _SLIP_AGAIN
+                twin.surprisal += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
+                twin.surprisal += track.slip_surprisal + (0 if ahead == WALL else BIT)
+                twin.slip_surprisal += _SLIP_AGAIN
                 twin.note_wall(move)
                 self.all.append(twin)
 
-    def _weigh(self, track: Track, action: int, percept: Percept) -> None:
+    def _weigh(self, track: Hypothesis, action: int, percept: Percept) -> None:
         cells, briefing = track.grid.cells, self._briefing
-        if track.in_the_way:
+        if track.robots_in_the_way:
             track.age_robots()
         track.grid.set_terrain(track.here, VISITED)
         if self._around:
@@ -169,46 +175,46 @@ class Tracks:
                 if percept.walls >> move & 1:
                     _take(track, move, known, False, self._if_wall[known])
                     continue
-                track.surprise += self._if_read_open[known]
+                track.surprisal += self._if_read_open[known]
                 if known < _READ_TWICE:
                     seen = OPEN if known < _READ_ONCE else OPEN | _SEEN_TWICE
                     cells[track.here + track.grid.offsets[move]] = seen
         track.fill_in_known_walls()
         if action < SUCK:
             fresh = (track.moved and track.first_visit) or cells[track.here] & DIRT_LEFT
-            track.surprise += self._if_dirt[(2 if fresh else 0) + (percept.dirt > 0)]
+            track.surprisal += self._if_dirt[(2 if fresh else 0) + (percept.dirt > 0)]
         if track.dock and briefing.beacon_sigma_tenths != ABSENT:
             distance = distance_tenths(track.x - track.dock[0], track.y - track.dock[1])
-            track.surprise += beacon_surprise(briefing, distance, percept.beacon) // 2
+            track.surprisal += beacon_surprisal(briefing, distance, percept.beacon) // 2
 
     def _rank(self) -> None:
         tracks = self.all
         # The index settles ties, because MicroPython's sort is not stable.
-        order = sorted([track.surprise << 6 | index for index, track in enumerate(tracks)])
+        order = sorted([track.surprisal << 6 | index for index, track in enumerate(tracks)])
         room = self._room()
         least = order[0] >> 6
         self.all = [tracks[key & 63] for key in order[:room] if (key >> 6) - least < _DROPPED_AT]
         for track in self.all:
-            track.surprise -= least
+            track.surprisal -= least
         self._choose_leader()
 
     def _choose_leader(self) -> None:
         chosen = self.all[0]
         if self.seeking_work:
             for track in self.all:
-                if not track.done and track.surprise < _PLAUSIBLE_WITHIN:
+                if not track.done and track.surprisal < _PLAUSIBLE_WITHIN:
                     chosen = track
                     break
         self.leader = chosen
 
 
-def _take(track: Track, move: int, known: int, moved: bool, surprise: int) -> None:
-    track.surprise += surprise
+def _take(track: Hypothesis, move: int, known: int, moved: bool, surprisal: int) -> None:
+    track.surprisal += surprisal
     if known == (_KNOWN_WALL if moved else _KNOWN_FLOOR):
         track.contradicted = True
     if moved:
         track.advance(move)
-        track.slip_surprise = max(track.slip_surprise - _SLIP_FADE, 0)
+        track.slip_surprisal = max(track.slip_surprisal - _SLIP_FADE, 0)
         track.done = track.done and not track.first_visit
     else:
         track.note_wall(move)
@@ -224,14 +230,14 @@ def _wall_chances(missed_permille: int, robots: int) -> list[int]:
     return chances + [CERTAIN - on_floor, on_floor]
 
 
-def _dirt_surprises(briefing: Briefing) -> list[int]:
+def _dirt_surprisals(briefing: Briefing) -> list[int]:
     """Of reading no dirt and dirt, on a cell that has been cleaned and then on a fresh one."""
     if briefing.dirt_sensor == "none" or briefing.dirt_regrows or briefing.robots > 1:
         return [0] * 4
     wrong, cap = briefing.wrong_dirt_permille, briefing.dirt_cap
     fresh = briefing.dirt_rate_permille * (cap - briefing.drive_pickup) // cap
-    surprises = []
+    surprisals = []
     for dirty in (2, max(fresh, 2)):
         reads_dirty = CERTAIN * (wrong + dirty * (1000 - 2 * wrong) // 1000) // 1000
-        surprises += [surprise(CERTAIN - reads_dirty), surprise(reads_dirty)]
-    return surprises
+        surprisals += [surprisal(CERTAIN - reads_dirty), surprisal(reads_dirty)]
+    return surprisals

@@ -2,22 +2,22 @@ import cython
 
 from gridvac_fw.agent cimport Percept, num
 from gridvac_fw.mapping.search cimport Route, route_to
-from gridvac_fw.mapping.dead_reckoning cimport Tracker
+from gridvac_fw.mapping.dead_reckoning cimport DeadReckoning
 
 cdef num ABSENT
 
 
 @cython.final
-cdef class Homing:
+cdef class ReturnBudget:
     cdef object _briefing
     cdef bint _exact, _daring
     cdef num _move_cost, _suck_cost, _reserve_moves, _obstacles, _spare_energy, _moves_bound
-    cpdef update(self, Tracker tracker, bint revised)
-    cpdef bint allows(self, Tracker tracker, Percept percept, Route trip, num sucks)
+    cpdef update(self, DeadReckoning reckoning, bint revised)
+    cpdef bint allows(self, DeadReckoning reckoning, Percept percept, Route trip, num sucks)
     @cython.locals(energy=num)
-    cdef bint _allows(self, Tracker tracker, Percept percept, Route trip, num sucks)
+    cdef bint _allows(self, DeadReckoning reckoning, Percept percept, Route trip, num sucks)
     @cython.locals(energy=num)
     cdef bint _covers(self, Percept percept, num moves, num sucks, num idles=*)
 
 
-cdef num _moves_home(Tracker tracker, num cell)
+cdef num _moves_home(DeadReckoning reckoning, num cell)

@@ -1,7 +1,7 @@
 """Whether battery and time will still cover the way home."""
 
 from gridvac_fw.agent import ABSENT, Briefing, Percept
-from gridvac_fw.mapping.dead_reckoning import Tracker
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import FLOOR
 from gridvac_fw.mapping.search import Route, route_to
 
@@ -10,8 +10,8 @@ _GIVE_WAY_MOVES = 16  # kept for getting round other robots and obstacles
 _SPARE_SHARE = 8  # at most one part in this many of the battery is kept for a detour
 
 
-class Homing:
-    """Works on the tracker that it is given each time."""
+class ReturnBudget:
+    """Works on the reckoning that it is given each time."""
 
     def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
@@ -35,54 +35,60 @@ class Homing:
             moves = min(moves, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
         self._reserve_moves = moves
 
-    def update(self, tracker: Tracker, revised: bool) -> None:
-        if len(tracker.obstacles) > self._obstacles:  # the way home may be longer, and change again
-            self._obstacles = len(tracker.obstacles)
+    def update(self, reckoning: DeadReckoning, revised: bool) -> None:
+        if (
+            len(reckoning.obstacles) > self._obstacles
+        ):  # the way home may be longer, and change again
+            self._obstacles = len(reckoning.obstacles)
             self._keep(_GIVE_WAY_MOVES)
-            self._moves_bound = _moves_home(tracker, tracker.here)
-        if tracker.is_on_dock():
+            self._moves_bound = _moves_home(reckoning, reckoning.here)
+        if reckoning.is_on_dock():
             self._moves_bound = 0
-        elif tracker.moved or revised:
+        elif reckoning.moved or revised:
             self._moves_bound += 1
 
-    def allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
+    def allows(
+        self, reckoning: DeadReckoning, percept: Percept, trip: Route | None, sucks: int
+    ) -> bool:
         """Whether it can follow `trip`, suck there and still get home."""
-        if tracker.is_on_dock() and self._spare_energy:
+        if reckoning.is_on_dock() and self._spare_energy:
             self._daring = False
-            if self._allows(tracker, percept, trip, sucks):
+            if self._allows(reckoning, percept, trip, sucks):
                 return True
             self._daring = percept.battery >= self._briefing.battery_capacity
-        return self._allows(tracker, percept, trip, sucks)
+        return self._allows(reckoning, percept, trip, sucks)
 
-    def _allows(self, tracker: Tracker, percept: Percept, trip: Route | None, sucks: int) -> bool:
+    def _allows(
+        self, reckoning: DeadReckoning, percept: Percept, trip: Route | None, sucks: int
+    ) -> bool:
         moves = trip.length if trip else 0
-        if tracker.dock is None:
+        if reckoning.dock is None:
             energy = moves * self._move_cost + sucks * self._suck_cost
             return not ABSENT < percept.battery < energy
         if self._covers(percept, self._moves_bound + 2 * moves, sucks):
             return True
         if trip is None:
-            self._moves_bound = _moves_home(tracker, tracker.here)
+            self._moves_bound = _moves_home(reckoning, reckoning.here)
             return self._covers(percept, self._moves_bound, sucks)
-        grid = tracker.grid
+        grid = reckoning.grid
         end = grid.cell(trip.x, trip.y)
         if grid.cells[end] & FLOOR:
-            back = _moves_home(tracker, end)
+            back = _moves_home(reckoning, end)
         else:  # it may be a wall, and the way back then starts from the cell before
-            back = _moves_home(tracker, end - grid.offsets[trip.last()])
+            back = _moves_home(reckoning, end - grid.offsets[trip.last()])
             if self._covers(percept, moves + back + 1, sucks):
                 back += 1
             elif self._covers(percept, moves + back, sucks):  # it comes down to this one move
-                back = max(back, _moves_home(tracker, end))
+                back = max(back, _moves_home(reckoning, end))
         self._moves_bound = min(self._moves_bound, back + moves)
         return self._covers(percept, moves + back, sucks)
 
-    def allows_waiting(self, tracker: Tracker, percept: Percept) -> bool:
+    def allows_waiting(self, reckoning: DeadReckoning, percept: Percept) -> bool:
         """Whether it can idle for a step and still get home."""
-        if tracker.dock is None:
+        if reckoning.dock is None:
             return True
         if not self._covers(percept, self._moves_bound, 0, idles=1):
-            self._moves_bound = _moves_home(tracker, tracker.here)
+            self._moves_bound = _moves_home(reckoning, reckoning.here)
         return self._covers(percept, self._moves_bound, 0, idles=1)
 
     def _covers(self, percept: Percept, moves: int, sucks: int, idles: int = 0) -> bool:
@@ -97,9 +103,9 @@ class Homing:
         return percept.battery == ABSENT or energy <= percept.battery
 
 
-def _moves_home(tracker: Tracker, cell: int) -> int:
-    grid = tracker.grid
-    dock_x, dock_y = tracker.dock or (0, 0)
+def _moves_home(reckoning: DeadReckoning, cell: int) -> int:
+    grid = reckoning.grid
+    dock_x, dock_y = reckoning.dock or (0, 0)
     route = route_to(grid, cell, grid.cell(dock_x, dock_y))
     if route:
         return route.length

@@ -1,6 +1,6 @@
 from gridvac_fw.agent import ABSENT, IDLE, SUCK, Agent, Belief, Briefing, Percept
 from gridvac_fw.agents import agent_class
-from gridvac_fw.agents.patrol.energy_budget import Budget
+from gridvac_fw.agents.patrol.energy_budget import EnergyBudget
 from gridvac_fw.agents.patrol.rounds import Rounds
 
 
@@ -25,7 +25,7 @@ class Patrol(Agent):
         energy = briefing.options.get("energy_budget", ABSENT)
         battery = ABSENT if briefing.has_dock else briefing.battery_capacity
         limits = [limit for limit in (energy, battery) if limit != ABSENT]
-        self._budget = Budget(briefing, min(limits)) if limits else None
+        self._budget = EnergyBudget(briefing, min(limits)) if limits else None
 
     def act(self, percept: Percept) -> int:
         budget = self._budget
@@ -48,7 +48,7 @@ class Patrol(Agent):
             if self.rounds:
                 self.rounds.update(self._action, percept)
             if self.rounds is None or self.rounds.lost:
-                self.out_of_memory |= bool(self.rounds and self.rounds.out_of_room)
+                self.out_of_memory |= bool(self.rounds and self.rounds.map_is_full)
                 self.rounds = None  # makes room for the new map
                 self.rounds = Rounds(self.briefing)
                 self.rounds.update(IDLE, percept)

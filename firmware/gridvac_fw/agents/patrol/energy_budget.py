@@ -8,7 +8,7 @@ _SURVEY_SHARE = 6  # up to one part in this many may go on mapping before the wa
 _MAX_RATIO_STEPS = 1 << 20
 
 
-class Budget:
+class EnergyBudget:
     def __init__(self, briefing: Briefing, energy: int) -> None:
         self._briefing = briefing
         self._energy_left = energy

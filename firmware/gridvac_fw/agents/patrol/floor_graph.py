@@ -9,7 +9,7 @@ def _key(x: int, y: int) -> int:
     return y * 4096 + x
 
 
-class Floor:
+class FloorGraph:
     def __init__(self) -> None:
         self._spot_by_key: dict[int, int] = {}
         self._keys: list[int] = []

@@ -1,7 +1,7 @@
 """Plain passes over a floor of any size, each from the cell where the first began."""
 
 from gridvac_fw.agent import IDLE
-from gridvac_fw.mapping.dead_reckoning import Tracker
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import OPEN, VISITED
 from gridvac_fw.mapping.search import Route, route_to, route_to_work
 
@@ -35,8 +35,8 @@ class Passes:
     Replaying costs no search, and keeps the gaps between a cell's visits even.
     """
 
-    def __init__(self, tracker: Tracker) -> None:
-        self._tracker = tracker
+    def __init__(self, reckoning: DeadReckoning) -> None:
+        self._reckoning = reckoning
         self._route: Route | None = None
         self._closing = False  # on the way back to the first cell
         self._lap: Lap | None = None
@@ -57,30 +57,30 @@ class Passes:
         return move
 
     def _search(self) -> int:
-        tracker, grid, route = self._tracker, self._tracker.grid, self._route
-        if route and route.length and not tracker.is_wall(route.peek()):
+        reckoning, grid, route = self._reckoning, self._reckoning.grid, self._route
+        if route and route.length and not reckoning.is_wall(route.peek()):
             return route.pop()
         if not self._closing:
-            route = route_to_work(grid, tracker.here)
+            route = route_to_work(grid, reckoning.here)
             if route is None:
                 self.explored = self._closing = True
                 if len(grid.cells) > _MAX_CELLS_FOR_TWO_SEARCHES:
                     self._route = None
                     return IDLE
         if self._closing:
-            route = route_to(grid, tracker.here, grid.cell(0, 0))
+            route = route_to(grid, reckoning.here, grid.cell(0, 0))
             if not (route and route.length):
                 self._start_pass()
-                route = route_to_work(grid, tracker.here)
+                route = route_to_work(grid, reckoning.here)
         self._route = route
         return route.pop() if route else IDLE
 
     def _start_pass(self) -> None:
-        grid = self._tracker.grid
+        grid = self._reckoning.grid
         self._closing = False
         if self._lap and self._lap.is_whole():
             self._replaying = True
         else:
             self._lap = Lap(_LAP_MOVES_PER_CELL * len(grid.cells))
         grid.replace(VISITED, OPEN)
-        grid.set_terrain(self._tracker.here, VISITED)
+        grid.set_terrain(self._reckoning.here, VISITED)

@@ -1,9 +1,9 @@
 """Plans the walk round a small floor, a slice of the work at each step."""
 
-from gridvac_fw.agents.patrol.floor_graph import Floor
-from gridvac_fw.agents.patrol.regrowth_estimate import Regrowth
-from gridvac_fw.agents.patrol.tour_search import Tour
-from gridvac_fw.agents.patrol.walk_search import Loops
+from gridvac_fw.agents.patrol.floor_graph import FloorGraph
+from gridvac_fw.agents.patrol.regrowth_estimate import RegrowthEstimate
+from gridvac_fw.agents.patrol.tour_search import TourSearch
+from gridvac_fw.agents.patrol.walk_search import WalkSearch
 from gridvac_fw.dice import Dice
 
 # The work of one step. The first two are brief, and the last goes on for much of the run.
@@ -24,18 +24,20 @@ _FIRST_REST_STEPS = 100  # between rounds, doubling
 _MAX_REST_STEPS = 30_000
 
 
-class Planner:
+class WalkPlanner:
     """Measures the floor, shortens a tour, then adds loops in rounds as it learns the chances.
 
     `walk` is the best so far, as the spots entered in a lap. It is empty at first.
     """
 
-    def __init__(self, floor: Floor, regrowth: Regrowth, dirt_cap: int, seed: int) -> None:
+    def __init__(
+        self, floor: FloorGraph, regrowth: RegrowthEstimate, dirt_cap: int, seed: int
+    ) -> None:
         self._floor, self._regrowth, self._cap, self._dice = floor, regrowth, dirt_cap, Dice(seed)
         self.walk: list[int] = []
         self._shortest_walk: list[int] = []
-        self._tour: Tour | None = None
-        self._loops: Loops | None = None
+        self._tour: TourSearch | None = None
+        self._loops: WalkSearch | None = None
         self._chances: list[int] = []
         self._trials_left = self._pause_steps = 0
         self._rest_steps = _FIRST_REST_STEPS
@@ -62,10 +64,10 @@ class Planner:
             for _ in range(min(_DISTANCES_PER_STEP // floor.spots, unmeasured_spots)):
                 floor.measure_next()
         else:
-            self._tour = Tour(floor, self._dice)
+            self._tour = TourSearch(floor, self._dice)
             self._trials_left = _TOUR_TRIALS_PER_SPOT * floor.spots
 
-    def _shorten(self, tour: Tour) -> None:
+    def _shorten(self, tour: TourSearch) -> None:
         self._trials_left -= _TOUR_TRIALS_PER_STEP
         done = self._trials_left <= 0 or tour.is_shortest()
         if not done and self._trials_left // _TOUR_TRIALS_PER_STEP % _TOUR_STEPS_PER_OFFER:
@@ -91,10 +93,10 @@ class Planner:
         self._starts_over = not self._starts_over
         start = self._shortest_walk if self._starts_over else self.walk
         self._chances = chances
-        self._loops = Loops(self._floor, self._dice, chances, self._cap, pace, start)
+        self._loops = WalkSearch(self._floor, self._dice, chances, self._cap, pace, start)
         self._trials_left = _LOOP_TRIALS_PER_SPOT * self._floor.spots
 
-    def _add_loops(self, loops: Loops) -> None:
+    def _add_loops(self, loops: WalkSearch) -> None:
         self._trials_left -= 1
         self._pause_steps = (len(loops.best_walk) - 1) // _LOOP_MOVES_PER_STEP
         # An offer takes three steps, to keep each of them short.

@@ -9,7 +9,7 @@ _TICKS_PER_STEP = 4  # the unit of exposure
 _CLOCK_MASK = (1 << 29) - 1
 
 
-class Regrowth:
+class RegrowthEstimate:
     """A chance is the units found over the exposure: the time in which they could appear."""
 
     def __init__(self, dirt_cap: int) -> None:

@@ -1,14 +1,14 @@
 """A short closed tour of every spot, by 2-opt and or-opt trials that can be spread over steps."""
 
-from gridvac_fw.agents.patrol.floor_graph import Floor
+from gridvac_fw.agents.patrol.floor_graph import FloorGraph
 from gridvac_fw.dice import Dice
 
 _UPHILL_ODDS = 60  # one in this many trials may lengthen the tour by two moves
 _MAX_SHIFTED_STOPS = 3
 
 
-class Tour:
-    def __init__(self, floor: Floor, dice: Dice) -> None:
+class TourSearch:
+    def __init__(self, floor: FloorGraph, dice: Dice) -> None:
         self._floor, self._dice = floor, dice
         self._stops = stops = list(range(floor.spots))
         self._moves = sum(floor.distances[stops[i - 1]][stops[i]] for i in range(len(stops)))

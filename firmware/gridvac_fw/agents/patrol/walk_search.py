@@ -1,6 +1,6 @@
 """Bends a closed walk towards the spots where dirt comes back fastest."""
 
-from gridvac_fw.agents.patrol.floor_graph import Floor
+from gridvac_fw.agents.patrol.floor_graph import FloorGraph
 from gridvac_fw.dice import Dice
 
 _MAX_WALK_MOVES = 240  # bounds the time of one trial
@@ -10,12 +10,12 @@ _UNIT = 4096  # of dirt
 _MAX_GROWTH = 16 * _UNIT
 
 
-class Loops:
+class WalkSearch:
     """Random changes to a walk, kept when they leave about as little dirt or less."""
 
     def __init__(
         self,
-        floor: Floor,
+        floor: FloorGraph,
         dice: Dice,
         chances: list[int],
         dirt_cap: int,
