@@ -27,7 +27,7 @@ REGROWTH_SEEDS = 3  # of 100,000 steps each, which vary by about 0.02
 BUDGET = 1600
 EVEN_CHANCES = (0.002, 0.01, 0.05, 0.2)
 SIDE_CELLS = 5
-OTHER_HOT_SPOTS = {
+OTHER_HOT_NODES = {
     "a busy middle": [(2, 2), (1, 2), (2, 3), (3, 2)],
     "two busy corners": [(4, 0), (4, 1), (0, 4), (1, 4)],
 }
@@ -96,7 +96,7 @@ def add_regrowth_cases(report: Report) -> None:
         ours, tour = mean_clean_beside_tour({"dirt.regrow": chance}, REGROWTH_SEEDS)
         case, target = f"regrowth, even chance {chance}", "≥ the tour's − 0.05"
         report.add(case, target, f"fixed tour: {tour:.2f}", f"{ours:.2f}", ours >= tour - 0.05)
-    for name, places in OTHER_HOT_SPOTS.items():
+    for name, places in OTHER_HOT_NODES.items():
         side = range(SIDE_CELLS)
         rows = [[0.05 if (x, y) in places else 0.002 for x in side] for y in side]
         ours, tour = mean_clean_beside_tour({"dirt.regrow": rows}, 1)
@@ -119,8 +119,8 @@ def true_and_learned_chances() -> tuple[Chances, Chances]:
     (start_x, start_y), rounds = layout.starts[0], agents[0].rounds
     assert rounds is not None
     inside = range(1, SIDE_CELLS + 1)
-    spots = [[rounds.floor.spot_at(x - start_x, y - start_y) for x in inside] for y in inside]
-    learned = [[rounds.regrowth.chance(spot) / CERTAIN for spot in row] for row in spots]
+    nodes = [[rounds.floor.node_at(x - start_x, y - start_y) for x in inside] for y in inside]
+    learned = [[rounds.regrowth.chance(node) / CERTAIN for node in row] for row in nodes]
     return regrowth_chances(settings.dirt, layout.reachable)[1:-1, 1:-1].tolist(), learned
 
 

@@ -1,4 +1,4 @@
-"""Seeded chance for agents, the same on every chip."""
+"""Random numbers for agents. One seed gives the same ones on every target."""
 
 from gridvac_fw.agent import IDLE
 
@@ -26,6 +26,6 @@ class Dice:
         if shut_sides == ALL_SIDES:
             return IDLE
         move = self.roll(4)
-        while shut_sides >> move & 1:
+        while (shut_sides >> move) & 1:
             move = self.roll(4)
         return move

@@ -1,4 +1,4 @@
-"""The built-in agents, one strategy a file. Only those in use are loaded."""
+"""The built-in agents, each a file or a folder. Only those in use are loaded."""
 
 from gridvac_fw.agent import Agent
 

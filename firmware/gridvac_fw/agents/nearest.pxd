@@ -2,7 +2,7 @@ from gridvac_fw.agent cimport Agent, Percept, num
 from gridvac_fw.mapping.search cimport Route, route_to_work
 from gridvac_fw.mapping.dead_reckoning cimport DeadReckoning
 
-cdef num ABSENT, IDLE, STOP, SUCK
+cdef num ABSENT, LAST_MOVE, IDLE, STOP, SUCK
 
 
 cdef class Nearest(Agent):

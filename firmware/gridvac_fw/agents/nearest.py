@@ -1,4 +1,4 @@
-from gridvac_fw.agent import ABSENT, IDLE, STOP, SUCK, Agent, Belief, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, LAST_MOVE, STOP, SUCK, Agent, Belief, Briefing, Percept
 from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import OPEN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.search import Route, route_to_work
@@ -18,7 +18,8 @@ class Nearest(Agent):
         action = SUCK if percept.dirt else self._next_move()
         cost = self.briefing.suck_cost if action == SUCK else self.briefing.move_cost
         self.out_of_memory = self._reckoning.map_is_full
-        if self.out_of_memory or ABSENT < percept.battery < cost:
+        is_flat = percept.battery != ABSENT and percept.battery < cost
+        if self.out_of_memory or is_flat:
             action = STOP
         self._action = action
         return action
@@ -28,7 +29,7 @@ class Nearest(Agent):
 
     def _next_move(self) -> int:
         reckoning, route = self._reckoning, self._route
-        bumped = self._action < SUCK and not reckoning.moved
+        bumped = self._action <= LAST_MOVE and not reckoning.moved
         if route is None or not route.length or bumped or reckoning.is_wall(route.peek()):
             route = self._route = route_to_work(reckoning.grid, reckoning.here)
         if route is not None:

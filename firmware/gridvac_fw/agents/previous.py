@@ -1,4 +1,4 @@
-from gridvac_fw.agent import IDLE, SUCK, Agent, Briefing, Percept
+from gridvac_fw.agent import IDLE, LAST_MOVE, SUCK, Agent, Briefing, Percept
 from gridvac_fw.dice import ALL_SIDES, Dice
 
 
@@ -12,7 +12,7 @@ class Previous(Agent):
         self._bumped = 0  # the sides of this cell that it has hit
 
     def act(self, percept: Percept) -> int:
-        if self._action < SUCK:
+        if self._action <= LAST_MOVE:
             if percept.blocked:
                 self._bumped |= 1 << self._action
             else:
@@ -20,7 +20,7 @@ class Previous(Agent):
         shut = percept.walls | self._bumped
         if shut == ALL_SIDES:
             self._bumped = 0  # one of them may be a robot
-        elif shut | self._way_back != ALL_SIDES:
+        elif (shut | self._way_back) != ALL_SIDES:
             shut |= self._way_back
         self._action = SUCK if percept.dirt else self._dice.move(shut)
         return self._action

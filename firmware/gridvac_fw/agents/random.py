@@ -9,4 +9,4 @@ class Random(Agent):
         self._dice = Dice(briefing.seed)
 
     def act(self, percept: Percept) -> int:
-        return self._dice.roll(SUCK + 1)
+        return self._dice.roll(SUCK + 1)  # the four moves come before SUCK

@@ -28,15 +28,15 @@ class Sweep(Agent):
         walls = percept.walls
         if not self._in_rows:
             for move in (NORTH, WEST):
-                if not walls >> move & 1:
+                if not (walls >> move) & 1:
                     return move
             self._in_rows, self._heading = True, EAST
-        if not walls >> self._heading & 1:
+        if not (walls >> self._heading) & 1:
             return self._heading
-        if not walls >> SOUTH & 1:
-            self._heading ^= 2
+        if not (walls >> SOUTH) & 1:
+            self._heading ^= 2  # the opposite way
             return SOUTH
         self._in_rows = False
         if not self._repeats:
             return STOP
-        return WEST if walls >> NORTH & 1 else NORTH
+        return WEST if (walls >> NORTH) & 1 else NORTH

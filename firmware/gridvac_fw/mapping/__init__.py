@@ -1,1 +1,1 @@
-"""What a robot believes about its floor, and searches over that belief."""
+"""What the agents that map share: the grid, searches, dead reckoning and probability."""

@@ -4,7 +4,7 @@ from gridvac_fw.agent cimport Percept, num
 from gridvac_fw.mapping.grid cimport Grid
 
 cdef tuple DX, DY
-cdef num ABSENT, SUCK, DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL
+cdef num ABSENT, LAST_MOVE, DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL
 
 
 cdef class DeadReckoning:

@@ -1,11 +1,11 @@
 """Dead reckoning: follows the robot over its map, and writes down the walls that it meets."""
 
-from gridvac_fw.agent import ABSENT, DX, DY, SUCK, Belief, Briefing, Percept, Unsuitable
+from gridvac_fw.agent import ABSENT, DX, DY, LAST_MOVE, Belief, Briefing, Percept, Unsuitable
 from gridvac_fw.dice import Dice
 from gridvac_fw.mapping.grid import DIRT, FLOOR, OPEN, TERRAIN, VISITED, WALL, Grid
 
-_MAX_IN_THE_WAY_STEPS = 12
-MAX_OBSTACLES = 8
+_MAX_ROBOT_STEPS = 12  # another robot is a wall for a random time up to this, to break deadlocks
+MAX_OBSTACLES = 8  # a judgement: a wrong position is a likelier cause of more, so none is noted
 
 
 class DeadReckoning:
@@ -25,23 +25,23 @@ class DeadReckoning:
         self._wall_rows: tuple[int, ...] = ()
         self.grid = Grid()
         self.x = self.y = 0
-        self.here = self.grid.cell(0, 0)
+        self.here = self.grid.cell(0, 0)  # the cell at (x, y)
         self.dock = (0, 0) if briefing.starts_on_dock else None
         self.moved = False  # in the last step
         self.first_visit = True  # to the cell last entered
-        self.map_is_full = False  # the map cannot grow
+        self.map_is_full = False  # the heap or the size limit keeps the map from growing
         # Floor that shows as wall for a few steps, as a robot is on it: [x, y, content, steps].
         self.robots_in_the_way: list[list[int]] = []
         # Floor that has turned into wall, where no robot or missed wall can be the reason.
         self.obstacles: tuple[tuple[int, int], ...] = ()
 
     def update(self, action: int, percept: Percept) -> None:
-        """Take in the percept that followed `action`."""
+        """Takes in the percept that followed `action`."""
         grid = self.grid
         self.moved = False
         if self.robots_in_the_way:
             self.age_robots()
-        if action < SUCK:
+        if action <= LAST_MOVE:
             if self._went_through(action, percept):
                 self.advance(action)
             else:
@@ -51,7 +51,7 @@ class DeadReckoning:
         if self._senses_around:
             cells, here, offsets = grid.cells, self.here, grid.offsets
             for move in range(4):
-                if percept.walls >> move & 1:
+                if (percept.walls >> move) & 1:
                     self.note_wall(move)
                 elif not cells[here + offsets[move]] & FLOOR:
                     cells[here + offsets[move]] = OPEN
@@ -69,7 +69,7 @@ class DeadReckoning:
         return dock is not None and dock[0] == self.x and dock[1] == self.y
 
     def is_wall(self, move: int) -> bool:
-        return self.grid.cells[self.here + self.grid.offsets[move]] & TERRAIN == WALL
+        return (self.grid.cells[self.here + self.grid.offsets[move]] & TERRAIN) == WALL
 
     def advance(self, move: int) -> None:
         east, south = DX[move], DY[move]
@@ -80,7 +80,7 @@ class DeadReckoning:
                 return
         self.x, self.y, self.moved = x, y, True
         self.here = self.grid.cell(x, y)
-        self.first_visit = self.grid.cells[self.here] & TERRAIN != VISITED
+        self.first_visit = (self.grid.cells[self.here] & TERRAIN) != VISITED
         self.grid.set_terrain(self.here, VISITED)
 
     def note_wall(self, move: int) -> None:
@@ -88,7 +88,7 @@ class DeadReckoning:
         x, y = self.x + DX[move], self.y + DY[move]
         if self._dice and cells[cell] & FLOOR:
             self.robots_in_the_way.append(
-                [x, y, cells[cell], 1 + self._dice.roll(_MAX_IN_THE_WAY_STEPS)]
+                [x, y, cells[cell], 1 + self._dice.roll(_MAX_ROBOT_STEPS)]
             )
         elif cells[cell] & FLOOR and not self._briefing.missed_wall_permille:
             self._note_obstacle((x, y))
@@ -103,13 +103,13 @@ class DeadReckoning:
             self.obstacles += (place,)
 
     def assume_lost(self) -> None:
-        """On a new map. The position sensor may be to blame, so the walls take over if they can."""
+        """Call it on a new map. The position sensor may be to blame, so it prefers the bumper."""
         self.dock = None
         if self._briefing.wall_sensor != "none" and not self._briefing.missed_wall_permille:
             self._reads_position = False
 
     def reopen_obstacles(self) -> None:
-        """They may have gone."""
+        """Makes them floor again, as they may have gone."""
         for x, y in self.obstacles:
             cell = self.grid.cell(x, y)
             if self.grid.cells[cell] == WALL:
@@ -117,13 +117,13 @@ class DeadReckoning:
 
     def note_dirt(self, bits: int) -> None:
         cells = self.grid.cells
-        cells[self.here] = cells[self.here] & ~DIRT | bits
+        cells[self.here] = (cells[self.here] & ~DIRT) | bits
 
     def note_dock(self) -> None:
         self.dock = (self.x, self.y)
 
     def fill_in_known_walls(self) -> None:
-        """Those within two cells, which is as far as the choice of the next cell looks."""
+        """In a room of known size, those within two cells: no choice of a cell looks further."""
         grid, cells = self.grid, self.grid.cells
         for x in self._wall_columns:
             if -2 <= x - self.x <= 2:
@@ -139,9 +139,10 @@ class DeadReckoning:
             cells = abs(percept.x - self._sensed_x) + abs(percept.y - self._sensed_y)
             if cells <= 1:  # a longer jump says nothing about the move
                 return cells == 1
-        return not (percept.blocked or self._walls >> move & 1)
+        return not (percept.blocked or (self._walls >> move) & 1)
 
     def age_robots(self) -> None:
+        """Counts their steps down, and gives a cell its content back when they reach zero."""
         for entry in self.robots_in_the_way:
             entry[3] -= 1
             cell = self.grid.cell(entry[0], entry[1])

@@ -21,19 +21,22 @@ DIRT_LEFT = 0x18  # one of these bits is set in every higher number
 
 # Bits 5-7 belong to a search while it runs.
 SEARCHED = 0x80
-ENTRY_SHIFT = 5
-CONTENT = 0x1F
+ENTRY_SHIFT = 5  # to the two bits of the move that entered the cell
+CONTENT = 0x1F  # all but those
 
-# Whether a cell needs a visit, indexed by its byte.
-WORK = bytes(
-    1 if c & TERRAIN != WALL and (c & TERRAIN != VISITED or c & DIRT_LEFT) else 0
-    for c in range(256)
-)
+
+def _is_work(content: int) -> bool:
+    terrain = content & TERRAIN
+    return bool(content & DIRT_LEFT) if terrain == VISITED else terrain != WALL
+
+
+# Work is a cell that needs a visit: unknown, open or dirty. This has 1 for each such byte.
+WORK = bytes(_is_work(content) for content in range(256))
 
 MARGIN_CELLS = 3  # round each visited cell, so that searches need no bounds checks
 _ALL_BUT_TERRAIN, _MARGIN_CELLS = ~TERRAIN, MARGIN_CELLS  # only private names become C constants
-_GROWTH_CELLS = 8
-_MAX_SIDE_CELLS = 1200
+_GROWTH_CELLS = 8  # at the least, so that a small map is not copied at every step
+_MAX_SIDE_CELLS = 1200  # the widest world, 1,024 cells, with its margins and a growth on each side
 
 
 class Grid:
@@ -73,10 +76,10 @@ class Grid:
             cells[cell] &= content
 
     def set_terrain(self, cell: int, terrain: int) -> None:
-        self.cells[cell] = self.cells[cell] & _ALL_BUT_TERRAIN | terrain
+        self.cells[cell] = (self.cells[cell] & _ALL_BUT_TERRAIN) | terrain
 
     def make_room(self, x: int, y: int) -> bool:
-        """Grow until (x, y) may be visited. False when the heap or the size limit forbids it."""
+        """Grows until (x, y) may be visited. False when the heap or the size limit forbids it."""
         if self.holds(x, y, _MARGIN_CELLS):
             return True
         column, row = x - self.left, y - self.top
@@ -102,7 +105,7 @@ class Grid:
     def replace(self, old_terrain: int, new_terrain: int) -> None:
         cells = self.cells
         for cell in range(len(cells)):
-            if cells[cell] & TERRAIN == old_terrain:
+            if (cells[cell] & TERRAIN) == old_terrain:
                 cells[cell] = new_terrain
 
 

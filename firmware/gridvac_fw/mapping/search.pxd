@@ -24,16 +24,16 @@ cdef class Route:
 cpdef num work_beside(Grid grid, num cell)
 
 @cython.locals(entry=num)
-cdef num _chosen(Grid grid, list entries, choose, num heading)
+cdef num _choose_entry(Grid grid, list entries, choose, num heading)
 
 @cython.locals(entry=num, goal=num, move=num)
 cpdef Route route_to_work(Grid grid, num start, choose=*, num heading=*)
 
-@cython.locals(cell=num, offset=num, mark=num)
-cdef _flood(Grid grid, num start, num goal, list found, list marked)
+@cython.locals(cell=num, offset=num, mark=num, entering_move=num)
+cdef _breadth_first(Grid grid, num start, num goal, list found, list marked)
 
 @cython.locals(entry=num, move=num)
 cpdef Route route_to(Grid grid, num start, num goal)
 
 @cython.locals(cell=num)
-cdef Route _finish(Grid grid, num start, num goal, list marked)
+cdef Route _read_route(Grid grid, num start, num goal, list marked)

@@ -1,6 +1,8 @@
-"""Shortest routes over known floor.
+"""Shortest routes over the robot's map, by breadth-first search and by A*.
 
-A search keeps its marks in the map's own bytes, and holds little more than its frontier.
+A search marks the cells that it has reached, and the move that entered each, in the spare bits of
+the map's own bytes. So it needs little more heap than its frontier. An entry of the frontier is
+one integer, `(cell << 2) | move`: `entry >> 2` gives the cell, and `entry & 3` the move into it.
 """
 
 from gridvac_fw.agent import DX, DY, MOVES
@@ -59,12 +61,12 @@ def work_beside(grid: Grid, cell: int) -> int:
     )
 
 
-def _chosen(grid: Grid, entries: list[int], choose: "Choose | None", heading: int) -> int:
+def _choose_entry(grid: Grid, entries: list[int], choose: "Choose | None", heading: int) -> int:
     if len(entries) == 1:
         return entries[0]
     if choose is not None:
         return choose(grid, entries, heading)
-    best, least = 0, 5
+    best, least = 0, 5  # more than a cell has neighbours
     for entry in entries:
         work = work_beside(grid, entry >> 2)
         if work < least:
@@ -83,34 +85,35 @@ def route_to_work(
     found = []
     for move in range(4):
         if WORK[cells[start + offsets[move]]]:
-            found.append(start + offsets[move] << 2 | move)
+            found.append(((start + offsets[move]) << 2) | move)
     if found:  # by far the commonest case, which needs no marks
-        entry = _chosen(grid, found, choose, heading)
+        entry = _choose_entry(grid, found, choose, heading)
         goal = entry >> 2
         return Route(_ONE_MOVE[entry & 3], grid.x_of(goal), grid.y_of(goal))
     marked: list[int] = []
-    _flood(grid, start, -1, found, marked)
+    _breadth_first(grid, start, -1, found, marked)
     goal = -1
     if found:
-        entry = _chosen(grid, found, choose, heading)
+        entry = _choose_entry(grid, found, choose, heading)
         goal = entry >> 2
         cells[goal] |= (entry & 3) << ENTRY_SHIFT
         marked.append(goal)
-    return _finish(grid, start, goal, marked)
+    return _read_route(grid, start, goal, marked)
 
 
 def route_over_visited(grid: Grid, start: int, goal: int) -> Route | None:
     """Slower than `route_to`, but its memory is one layer of the search."""
     marked: list[int] = []
-    _flood(grid, start, goal, [], marked)
-    return _finish(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
+    _breadth_first(grid, start, goal, [], marked)
+    return _read_route(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
 
 
-def _flood(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
-    """Layer by layer over visited cells, to `goal` or, with none, to the first work."""
+def _breadth_first(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
+    """Over visited cells to `goal`. With a goal of -1, it adds the nearest work to `found`."""
     cells = grid.cells
-    sides = [(grid.offsets[move], SEARCHED | move << ENTRY_SHIFT) for move in MOVES]
-    passable = TERRAIN | SEARCHED | (DIRT_LEFT if goal < 0 else 0)
+    sides = [(grid.offsets[move], SEARCHED | (move << ENTRY_SHIFT)) for move in MOVES]
+    # It passes a cell that reads as VISITED through this mask. Looking for work, it stops at dirt.
+    mask = TERRAIN | SEARCHED | (DIRT_LEFT if goal < 0 else 0)
     cells[start] |= SEARCHED
     layer = [start]
     while layer:
@@ -124,45 +127,50 @@ def _flood(grid: Grid, start: int, goal: int, found: list[int], marked: list[int
                 content = cells[cell + offset]
                 if content >= SEARCHED or content == WALL:
                     continue
-                if content & passable == VISITED:
+                if (content & mask) == VISITED:
                     cells[cell + offset] = content | mark
                     reached.append(cell + offset)
                 elif goal < 0 and WORK[content]:
-                    found.append(cell + offset << 2 | mark >> ENTRY_SHIFT & 3)
+                    entering_move = (mark >> ENTRY_SHIFT) & 3
+                    found.append(((cell + offset) << 2) | entering_move)
         layer = reached
 
 
 def route_to(grid: Grid, start: int, goal: int) -> Route | None:
-    """A*. On a grid a move adds 0 or 2 to the estimate, so two stacks replace the heap."""
+    """A* over known floor, with the Manhattan distance as its heuristic.
+
+    A move adds 0 or 2 to the estimated length, so two stacks serve as the priority queue.
+    """
     cells, offsets, width = grid.cells, grid.offsets, grid.width
     column, row = goal % width, goal // width
-    on_course = [start << 2]  # each entry is a cell and the move that enters it
+    on_course = [start << 2]
     detours: list[int] = []
     marked: list[int] = []
     while on_course:
         entry = on_course.pop()
         cell = entry >> 2
         if cells[cell] < SEARCHED:
-            cells[cell] |= SEARCHED | (entry & 3) << ENTRY_SHIFT
+            cells[cell] |= SEARCHED | ((entry & 3) << ENTRY_SHIFT)
             if len(marked) < _MAX_LISTED_MARKS:
                 marked.append(cell)
             if cell == goal:
-                return _finish(grid, start, goal, marked)
+                return _read_route(grid, start, goal, marked)
             east, south = column - cell % width, row - cell // width
             for move in MOVES:
                 beside = cell + offsets[move]
                 content = cells[beside]
-                if content & (SEARCHED | FLOOR) != FLOOR:
+                if (content & (SEARCHED | FLOOR)) != FLOOR:  # reached already, or not floor
                     continue
                 if DX[move] * east + DY[move] * south <= 0:
-                    detours.append(beside << 2 | move)
+                    detours.append((beside << 2) | move)
                 elif on_course and not WORK[content] and WORK[cells[on_course[-1] >> 2]]:
-                    on_course.insert(-1, beside << 2 | move)  # new floor first, as it is free
+                    # Of two equal ways, the one over unvisited floor cleans as it goes.
+                    on_course.insert(-1, (beside << 2) | move)
                 else:
-                    on_course.append(beside << 2 | move)
+                    on_course.append((beside << 2) | move)
         if not on_course:
             on_course, detours = detours, on_course
-    return _finish(grid, start, -1, marked)
+    return _read_route(grid, start, -1, marked)
 
 
 def route_towards(
@@ -177,7 +185,8 @@ def route_towards(
     last_column, last_row = width - 2, grid.height - 2
     column = min(max(goal[0] - grid.left, 1), last_column)
     row = min(max(goal[1] - grid.top, 1), last_row)
-    stacks: list[list[int]] = [[] for _ in range(max(costs) + 3)]  # by rise in the estimate
+    # A bucket queue (Dial's algorithm), indexed by the rise in the estimated length.
+    stacks: list[list[int]] = [[] for _ in range(max(costs) + 3)]
     stacks[0].append(start << 2)
     marked = [cell for cell in shut if cell != start]
     for cell in marked:
@@ -189,30 +198,30 @@ def route_towards(
             x, y = cell % width, cell // width
             if cells[cell] >= SEARCHED or not (0 < x <= last_column and 0 < y <= last_row):
                 continue
-            cells[cell] |= SEARCHED | (entry & 3) << ENTRY_SHIFT
+            cells[cell] |= SEARCHED | ((entry & 3) << ENTRY_SHIFT)
             if len(marked) < _MAX_LISTED_MARKS:
                 marked.append(cell)
             if x == column and y == row:
-                return _finish(grid, start, cell, marked)
+                return _read_route(grid, start, cell, marked)
             for move in MOVES:
                 content = cells[cell + offsets[move]]
                 rise = costs[content & TERRAIN]
                 if content < SEARCHED and rise != IMPASSABLE:
                     if DX[move] * (column - x) + DY[move] * (row - y) <= 0:
                         rise += 2
-                    stacks[rise].append(cell + offsets[move] << 2 | move)
+                    stacks[rise].append(((cell + offsets[move]) << 2) | move)
         stacks.append(stacks.pop(0))
-    return _finish(grid, start, -1, marked)
+    return _read_route(grid, start, -1, marked)
 
 
-def _finish(grid: Grid, start: int, goal: int, marked: list[int]) -> Route | None:
-    """Read the route out of the marks, then wipe them."""
+def _read_route(grid: Grid, start: int, goal: int, marked: list[int]) -> Route | None:
+    """Follows the marks back from the goal, which is -1 if there is none, and then wipes them."""
     cells, offsets = grid.cells, grid.offsets
     route = None
     if goal >= 0:
         moves, cell = bytearray(), goal
         while cell != start:
-            move = cells[cell] >> ENTRY_SHIFT & 3
+            move = (cells[cell] >> ENTRY_SHIFT) & 3
             moves.append(move)
             cell -= offsets[move]
         route = Route(moves, grid.x_of(goal), grid.y_of(goal))

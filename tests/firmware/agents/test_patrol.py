@@ -97,23 +97,23 @@ def clear_floor(width, height):
     floor = FloorGraph()
     for y in range(height):
         for x in range(width):
-            floor.spot_at(x, y)
+            floor.node_at(x, y)
     floor.link()
-    for _ in range(floor.spots):
+    for _ in range(floor.nodes):
         floor.measure_next()
     return floor
 
 
 def shortened(floor, seed=0):
     tour = TourSearch(floor, Dice(seed))
-    for _ in range(200 * floor.spots):
+    for _ in range(200 * floor.nodes):
         if not tour.is_shortest():
             tour.try_change()
     return tour
 
 
 def assert_covers(floor, walk):
-    assert set(walk) == set(range(floor.spots))
+    assert set(walk) == set(range(floor.nodes))
     assert all(floor.distances[walk[i - 1]][walk[i]] == 1 for i in range(len(walk)))
 
 
@@ -192,10 +192,10 @@ def test_a_tour_of_a_clear_room_comes_close_to_the_shortest(seed, width, height)
     tour = shortened(floor, seed)
     walk = floor.walk_through(tour.best_stops)
     assert_covers(floor, walk)
-    assert len(walk) == tour.best_moves <= floor.spots + 3
+    assert len(walk) == tour.best_moves <= floor.nodes + 3
 
 
-def test_loops_favour_a_busy_spot_and_leave_none_out():
+def test_the_walk_search_favours_a_busy_node_and_leave_none_out():
     floor = clear_floor(4, 4)
     chances = [CERTAIN // 20] + [CERTAIN // 1000] * 15
     tour = floor.walk_through(shortened(floor).best_stops)
@@ -212,9 +212,9 @@ def watched(chances, cap, gap_steps, visits):
     for _ in range(visits):
         for _ in range(gap_steps):
             regrowth.tick()
-        for spot, each in enumerate(chances):
+        for node, each in enumerate(chances):
             units = sum(chance.random() < each for _ in range(gap_steps))
-            regrowth.leave(spot, min(units, cap), 0)
+            regrowth.leave(node, min(units, cap), 0)
     return regrowth
 
 
@@ -225,7 +225,7 @@ def test_a_chance_is_learned_though_the_cell_fills_up(chance, cap):
     assert learned == pytest.approx(chance, rel=0.15)
 
 
-def test_luck_is_not_taken_for_a_busy_spot():
+def test_luck_is_not_taken_for_a_busy_node():
     assert watched([0.01] * 25, 1, 30, 100).uneven_chances() is None
     busy, *quiet = watched([0.05] + [0.005] * 24, 1, 30, 100).uneven_chances()
     assert busy > 4 * max(quiet)

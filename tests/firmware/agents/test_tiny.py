@@ -8,8 +8,7 @@ from test_patrol import briefings, percepts, whole_numbers_in
 
 import gridvac
 from gridvac_fw.agent import DX, DY, EAST, NORTH, SOUTH, STOP, WEST, Unsuitable, briefing_from
-from gridvac_fw.agents.tiny import Tiny
-from gridvac_fw.agents.tiny import dock_fit as bearing
+from gridvac_fw.agents.tiny import Tiny, dock_fit
 from helpers import seeds
 
 
@@ -35,12 +34,12 @@ def test_it_cleans_a_room_that_has_no_dock(seed, dirt_sensor):
 @settings(max_examples=20)
 @given(st.integers(-30, 30), st.integers(-30, 30))
 def test_exact_readings_place_the_dock(dock_x, dock_y):
-    fit, x, y = bearing.new_bearing(), 0, 0
+    fit, x, y = dock_fit.new_fit(), 0, 0
     for move in ([EAST] * 8 + [SOUTH] * 8 + [WEST] * 8 + [NORTH] * 8) * 6:
         x, y = x + DX[move], y + DY[move]
-        bearing.advance(fit, move)
-        bearing.hear(fit, round(10 * hypot(dock_x - x, dock_y - y)))
-    assert (bearing.cells_east(fit), bearing.cells_south(fit)) == (dock_x, dock_y)
+        dock_fit.advance(fit, move)
+        dock_fit.add_reading(fit, round(10 * hypot(dock_x - x, dock_y - y)))
+    assert (dock_fit.cells_east(fit), dock_fit.cells_south(fit)) == (dock_x, dock_y)
 
 
 def test_a_dock_and_no_wall_sensor_are_refused():

@@ -99,5 +99,5 @@ def test_exact_distances_from_round_a_room_fix_the_dock(x, y):
     for place in ((0, 0), (8, 0), (0, 8), (-8, -8)):
         belief.observe(*place, round(10 * math.dist(place, (x, y))), 1)
         while belief.busy:
-            belief.digest(None)
+            belief.weigh_some(None)
     assert belief.best == (x, y)

@@ -2,7 +2,7 @@ import cython
 
 from gridvac_fw.agent cimport num
 
-cdef num ABSENT, IDLE, SUCK, _READINGS_TO_CONFIRM
+cdef num ABSENT, IDLE, LAST_MOVE, _READINGS_TO_CONFIRM
 
 
 @cython.final
@@ -10,8 +10,9 @@ cdef class BatteryFilter:
     cdef object _briefing
     cdef public num level
     cdef public bint believed, rose, sagged, may_have_sagged
-    cdef num _capacity, _reading, _fitting, _most
-    cdef bint _has_erred
+    cdef num _capacity, _last_reading, _consistent_readings, _highest_level
+    cdef bint _has_disbelieved
     cpdef bint is_full(self)
+    cpdef bint can_show_charge(self)
     @cython.locals(cost=num)
     cpdef num update(self, num action, num reading)

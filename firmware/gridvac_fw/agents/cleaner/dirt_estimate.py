@@ -1,16 +1,17 @@
-"""The belief about the dirt under the robot: a weight for each number of units."""
+"""The dirt under the robot: a discrete Bayes filter, with a weight for each number of units."""
 
 from gridvac_fw.agent import Briefing
 from gridvac_fw.mapping.grid import DIRT, DIRT_LEFT, DIRT_SHIFT, PROBABLY_CLEAN
 
+# A dirt price is the energy that removing one unit is worth. This one sucks on every new cell
+# under a sensor that is 10% wrong, where a clean reading leaves a chance of 1 in 37.
 _DEFAULT_DIRT_PRICE = 50
 _MAX_DIRT_PRICE = 10_000  # times _TOTAL, this stays below 2**30
-_TOTAL = 1 << 16
-_MAX_NOTED_UNITS = 6
-_PROBABLY_CLEAN_PERMILLE = (
-    8  # what a cell that was left as probably clean is worth on a later visit
-)
-_REGROWN_PERMILLE = 200  # the briefing does not say how fast dirt comes back
+_TOTAL = 1 << 16  # of the weights
+_MAX_NOTED_UNITS = 6  # the most that a cell's three dirt bits can say
+# Priors. The first is low enough that such a cell is not worth a suck at the default price.
+_PROBABLY_CLEAN_PERMILLE = 8
+_REGROWN_PERMILLE = 200  # a guess, as the briefing does not say how fast dirt comes back
 
 
 class DirtEstimate:
@@ -29,7 +30,7 @@ class DirtEstimate:
         self._assume(self._fresh_permille, briefing.dirt_cap)
 
     def enter(self, first_visit: bool, content: int) -> None:
-        """Start on a new cell, from what the map holds about it."""
+        """Starts on a new cell, from what the map holds about it."""
         self._first_visit, cap = first_visit, self._cap
         self._removed_units = 0
         if first_visit:
@@ -41,14 +42,14 @@ class DirtEstimate:
         if self._drive_pickup:
             self.remove_unit()
 
-    def doubt(self) -> None:
-        """Start afresh on this cell. If dirt was missed, accept less risk of missing it again."""
+    def begin_another_pass(self) -> None:
+        """Forgets this cell. If dirt was missed, it accepts less risk of missing it again."""
         self._assume(self._fresh_permille, self._cap)
         briefing = self._briefing
         if not briefing.dirt_regrows:
-            excused = briefing.wrong_dirt_permille or briefing.missed_wall_permille
-            if not excused and briefing.robots == 1:
-                self._sensor_works = False
+            can_miss_dirt = briefing.wrong_dirt_permille or briefing.missed_wall_permille
+            if not can_miss_dirt and briefing.robots == 1:
+                self._sensor_works = False  # nothing else explains the miss
             self._price = min(self._price * 4 + 1, _MAX_DIRT_PRICE)
 
     def remove_unit(self) -> None:
@@ -88,7 +89,7 @@ class DirtEstimate:
         while units and not self._weights[units]:
             units -= 1
         if units and self.worth(self._briefing.suck_cost):
-            return min(units, _MAX_NOTED_UNITS) + 1 << DIRT_SHIFT
+            return (min(units, _MAX_NOTED_UNITS) + 1) << DIRT_SHIFT
         return PROBABLY_CLEAN if units and self._first_visit else 0
 
     def _dirty_weight(self) -> int:

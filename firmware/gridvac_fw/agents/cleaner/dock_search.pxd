@@ -1,24 +1,26 @@
 import cython
 
 from gridvac_fw.agent cimport Percept, num
-from gridvac_fw.mapping.search cimport Route, route_to
 from gridvac_fw.mapping.dead_reckoning cimport DeadReckoning
+from gridvac_fw.mapping.search cimport Route, route_to
 
 cdef tuple DX, DY
-cdef num ABSENT, IDLE, SUCK
+cdef num ABSENT, IDLE, LAST_MOVE, _MAX_SILENT_MOVES
 
 
 @cython.final
 cdef class DockSearch:
     cdef public bint docked
     cdef public num failed_plans
-    cdef object _briefing, _belief
+    cdef object _briefing, _estimate
     cdef Route _route
-    cdef list _felt_walls
-    cdef bint _exact, _tried_here
-    cdef num _battery, _bumped, _x, _y, _readings, _reading_sum, _agreeing, _enough_agreeing
+    cdef list _recent_walls
+    cdef bint _exact, _is_ruled_out, _expects_beacon
+    cdef num _battery, _bumped_side, _x, _y, _readings, _reading_sum, _agreeing, _enough_agreeing
+    cdef num _silent_moves
     cpdef bint update(self, DeadReckoning reckoning, num action, Percept percept)
     cpdef bint is_searching(self)
+    cpdef bint is_dock_silent(self)
     cpdef forget_route(self)
     cpdef num next_action(self, DeadReckoning reckoning, Percept percept)
     cdef num _move_towards(self, DeadReckoning reckoning, goal, num walls)

@@ -1,184 +1,180 @@
-"""Notices when the world stops fitting the map, and says what to do about it.
+"""Decides whether the map can still be trusted, and when the robot is lost.
 
-No one witness is enough. A bump on known floor may be an obstacle, a wrong distance a bad beacon,
-and a dock that does not charge a power cut. When two of them agree, the robot is lost.
+Three signs suggest that the robot is not where its map says. Each has an innocent cause too:
+
+    sign                                        innocent cause
+    a bump on a cell that the map calls floor   an obstacle has been put there
+    the beacon's distance denies the map        the beacon is faulty
+    no charge where the map has the dock        a power cut
+
+So one sign is not enough. The beacon alone, or a bump with no beacon to ask, only recalls the
+robot to the dock, where a charge proves the map right. It is lost when one of these holds:
+
+    1. It has bumped on known floor, and the beacon denies the map.
+    2. It has bumped on MAX_OBSTACLES cells of known floor, which is too many to be obstacles.
+    3. It gets no charge on the map's dock, and a second sign agrees (`ChargeCheck`).
+    4. It does get a charge, but a beacon that is right here had denied the map on the way.
+    5. No way home can be planned, again and again (`_judge_blocked_way`).
+    6. It is already relocating, and its moves lead nowhere (`ProgressCheck`).
+
+A lost robot drops its map and relocates: it looks for the dock, and then cleans again. Lost for
+a fourth time with no charge in between, it gives up.
+
+All of this needs exact localisation. Where walls can be missed, hypotheses.py weighs the bumps
+and the beacon, the robot is never declared lost, and only the battery, the dock's power and
+standing still are checked here.
 """
 
-from gridvac_fw.agent import ABSENT, IDLE, SUCK, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, Briefing, Percept
 from gridvac_fw.agents.cleaner.battery_filter import BatteryFilter
 from gridvac_fw.agents.cleaner.dock_search import DockSearch
+from gridvac_fw.agents.cleaner.fault_checks import BeaconCheck, ChargeCheck, ProgressCheck
 from gridvac_fw.mapping.dead_reckoning import MAX_OBSTACLES, DeadReckoning
-from gridvac_fw.mapping.probability import BIT, beacon_surprisal, distance_tenths
 
+# The verdicts. Each holds for one step.
 CARRY_ON = 0
 WAIT = 1
-HEAD_HOME = 2  # for this step; the work goes on if the reason passes
-START_AFRESH = 3  # with an empty map, and no idea where the dock is
-GIVE_UP = 4
+HEAD_HOME = 2  # take one step towards the dock; the work goes on if the reason passes
+RETRY_OBSTACLES = 3  # treat them as floor again, as they may have gone, and carry on
+DROP_MAP = 4  # the robot is lost
+GIVE_UP = 5
 
-_USUAL_SURPRISAL = 3 * BIT  # of a beacon reading; only the excess adds up
-_WILD_SURPRISAL = 8 * BIT
-_BEACON_ALARM = 24 * BIT
-_POWER_WAIT_STEPS = 200
-_LISTENING_STEPS = 64  # their mean tells the dock from the cell beside it
-_PLANS_PER_TRY = 40  # that fail, between two tries at an obstacle in the only way home
-_MAX_TRIES = 5
-_FEW_OBSTACLES = 2
-_AIMLESS_MOVES = 48  # with no wall met and the beacon no nearer
-_SILENT_MOVES = 32
-_MAX_STILL_STEPS = 400  # off the dock, for whatever reason
-_MAX_LOSSES = 3
-_CELL_TENTHS = 11  # the most that a move changes a rounded distance
-_FAR_TENTHS = 1 << 15
+# These four are judgements, which benchmarks/faults.py checks. A failed plan takes one step, so
+# the first two make it wait about 200 steps for a blocked way, as it does for the dock's power.
+_FAILED_PLANS_PER_RETRY = 40
+_MAX_RETRIES = 5
+_PLAUSIBLE_OBSTACLES = 2  # if more than these block the way home, a wrong position is likelier
+_MAX_LOSSES = 3  # each costs a whole new map
 
 
 class FaultMonitor:
-    def __init__(self, briefing: Briefing, exact: bool) -> None:
+    """It reads the other parts, and changes none of them."""
+
+    def __init__(self, briefing: Briefing, exact: bool, battery: BatteryFilter) -> None:
         self._briefing = briefing
-        self._exact = exact  # otherwise the tracks weigh the beacon and the bumps
-        self.gauge = BatteryFilter(briefing)
-        self.losses = 0  # since it last charged
-        self._all_losses = 0
-        self._beacon_works = briefing.beacon_sigma_tenths != ABSENT
-        self._heard = ABSENT  # the beacon's last reading
-        self._forget()
+        self._exact = exact
+        self._battery = battery
+        self._beacon = BeaconCheck(briefing)
+        self._charge = ChargeCheck(briefing)
+        self._progress = ProgressCheck(briefing)
+        self._losses_since_charge = 0
+        self._losses_in_run = 0
+        self._reset()
 
-    def _forget(self) -> None:
-        self.recalled = False  # it should go to the dock before any more work
-        self._beacon_surprisal = 0
-        self._beacon_varied = False  # while it disagreed with the map
-        self._explained = 0  # obstacles met before the dock last proved the map right
-        self._unpowered_steps = self._beacon_sum = self._tries = self._aimless_moves = 0
-        self._silent_moves = self._still_steps = 0
-        self._nearest_tenths = _FAR_TENTHS
+    def _reset(self) -> None:
+        """Forgets the evidence, when the map has been proved right or dropped."""
+        self.recalls = False  # the robot should go to the dock before any more work
+        self._explained_obstacles = 0  # those met before a charge last proved the map right
+        self._retries = 0
+        self._beacon.reset()
+        self._charge.reset()
+        self._progress.reset()
 
-    def is_worn_out(self) -> bool:
-        """Lost so often that yet another map would not be finished either."""
-        return self._all_losses >= _MAX_LOSSES
+    def ignores_beacon(self) -> bool:
+        return self._exact and not self._beacon.works
+
+    def is_relocating(self, reckoning: DeadReckoning) -> bool:
+        """Whether it has dropped a map, and has not found the dock since."""
+        return self._losses_since_charge > 0 and not reckoning.dock
+
+    def is_lost_too_often(self) -> bool:
+        """Whether yet another map is unlikely to be finished."""
+        return self._losses_in_run >= _MAX_LOSSES
 
     def may_stop_here(self, percept: Percept) -> bool:
-        """On what the map calls the dock. Only a charge shows an error of a cell or two."""
-        gauge = self.gauge
-        can_prove = gauge.believed and not gauge.is_full() and percept.beacon != ABSENT
-        return gauge.rose or not can_prove or not self._exact or percept.steps_left <= 1
-
-    def screen(self, action: int, percept: Percept) -> None:
-        """Replace the readings that it knows better than."""
-        percept.battery = self.gauge.update(action, percept.battery)
-        if self._exact and not self._beacon_works:
-            percept.beacon = ABSENT
+        """Asked on the map's dock. An error of a cell or two shows only by the lack of a charge."""
+        can_prove = self._exact and self._battery.can_show_charge() and percept.beacon != ABSENT
+        return self._battery.rose or not can_prove or percept.steps_left <= 1
 
     def judge(
-        self, reckoning: DeadReckoning, docking: DockSearch | None, action: int, percept: Percept
+        self,
+        reckoning: DeadReckoning,
+        dock_search: DockSearch | None,
+        action: int,
+        percept: Percept,
     ) -> int:
-        """After the reckoning and the docking have taken in the percept that followed `action`."""
-        gauge, obstacles = self.gauge, len(reckoning.obstacles)
-        astray = self._beacon_disagrees(reckoning, percept.beacon)
-        bumped = obstacles > self._explained
-        if obstacles >= MAX_OBSTACLES or (astray and bumped):
-            return self._lose()
-        if docking is None:
+        """The verdict, once the other parts have taken in the percept that followed `action`."""
+        denied = self._exact and self._beacon.denies_map(reckoning, percept.beacon)
+        obstacles = len(reckoning.obstacles)
+        bumped = obstacles > self._explained_obstacles
+        if (bumped and denied) or obstacles >= MAX_OBSTACLES:
+            return self._declare_lost()  # rules 1 and 2
+        if dock_search is None:
             return CARRY_ON
-        can_charge = gauge.believed and not gauge.is_full()
-        if not docking.docked:
-            unsure = astray or (bumped and percept.beacon == ABSENT)
-            self.recalled = self.recalled or gauge.sagged or (unsure and can_charge)
-            if self._stands_on_a_dead_dock(reckoning, docking, action, percept.beacon):
-                self._unpowered_steps += 1
-                return WAIT if self._unpowered_steps < _POWER_WAIT_STEPS else GIVE_UP
-            self._unpowered_steps = self._beacon_sum = 0
-            if gauge.may_have_sagged and reckoning.dock:
-                return HEAD_HOME
-            return self._on_the_way(reckoning, docking, action, percept)
-        self.recalled = False
-        if gauge.rose:
-            self.losses = 0
-            if astray:
-                right_here = beacon_surprisal(self._briefing, 0, percept.beacon) < _WILD_SURPRISAL
-                if right_here and self._beacon_varied:  # so it came back by luck
-                    return self._lose()
-                self._beacon_works = False
-            self._forget()
-            self._explained = obstacles
-            return CARRY_ON
-        if action == IDLE and not gauge.is_full():
-            if self._is_not_the_dock(percept.beacon, bumped) and can_charge:
-                return self._lose()
-            if self._unpowered_steps >= _POWER_WAIT_STEPS:
+        if not dock_search.docked:
+            suspect = denied or (bumped and percept.beacon == ABSENT)
+            if self._battery.sagged or (suspect and self._battery.can_show_charge()):
+                self.recalls = True
+            return self._judge_off_dock(reckoning, dock_search, action, percept)
+        self.recalls = False
+        if self._battery.rose:
+            return self._judge_charge(obstacles, denied, percept.beacon)
+        return self._judge_no_charge(action, bumped, percept.beacon)
+
+    def _judge_charge(self, obstacles: int, denied: bool, beacon: int) -> int:
+        """This is the dock, so either the map is right or the robot came back by luck."""
+        self._losses_since_charge = 0
+        if denied:
+            if self._beacon.was_right(beacon):
+                return self._declare_lost()  # rule 4
+            self._beacon.works = False
+        self._reset()
+        self._explained_obstacles = obstacles
+        return CARRY_ON
+
+    def _judge_no_charge(self, action: int, bumped: bool, beacon: int) -> int:
+        """The map calls this the dock, and the battery has not risen."""
+        can_show_charge = self._battery.can_show_charge()
+        if action == IDLE and not self._battery.is_full():
+            self._charge.note_no_charge(beacon)
+            second_sign = self._beacon.is_alarmed() or (bumped and beacon == ABSENT)
+            if self._exact and can_show_charge and self._charge.is_wrong_cell(second_sign):
+                return self._declare_lost()  # rule 3
+            if self._charge.has_waited_enough():
                 return GIVE_UP
-        unsure = bumped or self._beacon_surprisal >= _WILD_SURPRISAL
-        return WAIT if unsure and can_charge else CARRY_ON  # a charge will prove the map right
+        suspect = bumped or self._beacon.is_suspicious()
+        return WAIT if suspect and can_show_charge else CARRY_ON  # a charge will settle it
 
-    def _beacon_disagrees(self, reckoning: DeadReckoning, reading: int) -> bool:
-        dock = reckoning.dock
-        if not (dock and self._exact and self._beacon_works):
-            return False
-        distance = distance_tenths(reckoning.x - dock[0], reckoning.y - dock[1])
-        change, self._heard = abs(reading - self._heard), reading
-        # Silence proves nothing, as a dock without power is silent too. Nor does a garbled reading.
-        if reading != ABSENT and change <= _CELL_TENTHS + 6 * self._briefing.beacon_sigma_tenths:
-            if change and self._beacon_surprisal >= _BEACON_ALARM:
-                self._beacon_varied = True
-            excess = beacon_surprisal(self._briefing, distance, reading) - _USUAL_SURPRISAL
-            self._beacon_surprisal = min(max(self._beacon_surprisal + excess, 0), 2 * _BEACON_ALARM)
-        return self._beacon_surprisal >= _BEACON_ALARM
-
-    def _is_not_the_dock(self, reading: int, bumped: bool) -> bool:
-        """After one more idle step that did not charge."""
-        self._unpowered_steps += 1
-        self._beacon_sum += max(reading, 0)
-        if not self._exact or self._unpowered_steps < 2:
-            return False
-        if self._unpowered_steps == _LISTENING_STEPS:
-            mean_tenths = self._beacon_sum // _LISTENING_STEPS
-            return mean_tenths > 5 * max(self._briefing.beacon_sigma_tenths, 0) // 8
-        return self._beacon_surprisal >= _BEACON_ALARM or (bumped and reading == ABSENT)
-
-    def _stands_on_a_dead_dock(
-        self, reckoning: DeadReckoning, docking: DockSearch, action: int, reading: int
-    ) -> bool:
-        """As far as an unsure map can tell, after a short search for a dock that is silent."""
-        briefing = self._briefing
-        heard_everywhere = briefing.beacon_sigma_tenths != ABSENT == briefing.beacon_range_tenths
-        if reading != ABSENT or not (heard_everywhere and reckoning.dock):
-            self._silent_moves = 0
-        elif docking.is_searching():
-            self._silent_moves += action < SUCK
-            if self._silent_moves >= _SILENT_MOVES:
-                docking.end_search()
-        return self._silent_moves >= _SILENT_MOVES and reckoning.is_on_dock()
-
-    def _on_the_way(
-        self, reckoning: DeadReckoning, docking: DockSearch, action: int, percept: Percept
+    def _judge_off_dock(
+        self, reckoning: DeadReckoning, dock_search: DockSearch, action: int, percept: Percept
     ) -> int:
-        # Where no charge can show the dock, it takes long listening to be sure of it.
-        waiting_is_fair = self._briefing.robots > 1 or self.gauge.is_full()
-        self._still_steps = 0 if reckoning.moved or waiting_is_fair else self._still_steps + 1
-        if self._still_steps > _MAX_STILL_STEPS:
-            return GIVE_UP
-        searching = self.losses and not reckoning.dock
-        if searching and action < SUCK and percept.beacon != ABSENT:
-            self._aimless_moves += 1
-            if not reckoning.moved or percept.walls or percept.beacon < self._nearest_tenths:
-                self._aimless_moves = 0
-            self._nearest_tenths = min(self._nearest_tenths, percept.beacon)
-            if self._aimless_moves > _AIMLESS_MOVES + self._briefing.beacon_sigma_tenths:
-                return self._lose()
-        if docking.failed_plans >= _PLANS_PER_TRY and (searching or reckoning.obstacles):
-            docking.failed_plans = 0
-            self._tries += 1
-            if searching or len(reckoning.obstacles) > _FEW_OBSTACLES:
-                return self._lose()
-            if self._tries > _MAX_TRIES:
-                self.losses = _MAX_LOSSES - 1  # it may well be shut in, so one new map is enough
-                return self._lose()
-            reckoning.reopen_obstacles()
-        # With no beacon to follow, only a rising battery shows the dock.
-        probe = searching and percept.beacon == ABSENT and reckoning.moved and reckoning.first_visit
-        return WAIT if probe and self.gauge.believed else CARRY_ON
+        battery = self._battery
+        if dock_search.is_dock_silent() and reckoning.is_on_dock():
+            # No charge and no beacon, where the map has the dock: most likely a power cut.
+            self._charge.note_no_charge(ABSENT)
+            return GIVE_UP if self._charge.has_waited_enough() else WAIT
+        self._charge.reset()
+        if battery.may_have_sagged and reckoning.dock:
+            return HEAD_HOME
 
-    def _lose(self) -> int:
-        self._forget()
-        self.losses += 1
-        self._all_losses += 1
-        return START_AFRESH if self.losses <= _MAX_LOSSES else GIVE_UP
+        # It may be giving way, or listening for a dock that a full battery cannot show.
+        may_stand = self._briefing.robots > 1 or battery.is_full()
+        if self._progress.is_stalled(reckoning.moved or may_stand):
+            return GIVE_UP
+        relocating = self.is_relocating(reckoning)
+        if relocating and self._progress.is_aimless(action, reckoning.moved, percept):
+            return self._declare_lost()  # rule 6
+        is_blocked = dock_search.failed_plans >= _FAILED_PLANS_PER_RETRY
+        if is_blocked and (relocating or reckoning.obstacles):
+            return self._judge_blocked_way(relocating, len(reckoning.obstacles))
+
+        # With no beacon to follow, only a charge shows the dock, so it tries each new cell.
+        on_new_cell = reckoning.moved and reckoning.first_visit
+        tries_cell = relocating and on_new_cell and percept.beacon == ABSENT and battery.believed
+        return WAIT if tries_cell else CARRY_ON
+
+    def _judge_blocked_way(self, relocating: bool, obstacles: int) -> int:
+        """Rule 5. An obstacle or two may go away, so it first tries them again a few times."""
+        if relocating or obstacles > _PLAUSIBLE_OBSTACLES:
+            return self._declare_lost()
+        self._retries += 1
+        if self._retries <= _MAX_RETRIES:
+            return RETRY_OBSTACLES
+        self._losses_since_charge = _MAX_LOSSES - 1  # it may be shut in, so one new map is enough
+        return self._declare_lost()
+
+    def _declare_lost(self) -> int:
+        self._reset()
+        self._losses_since_charge += 1
+        self._losses_in_run += 1
+        return DROP_MAP if self._losses_since_charge <= _MAX_LOSSES else GIVE_UP

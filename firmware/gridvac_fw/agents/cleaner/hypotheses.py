@@ -1,11 +1,12 @@
-"""Where the robot may be, when it can hit a wall and not feel it.
+"""Where the robot may be, when it can hit a wall and not feel it: multi-hypothesis tracking.
 
-Each track is one account of which moves went through, with its own map. A move that may have
-failed splits a track in two. Every percept adds to a track's surprisal, and the most surprised
-are dropped, so the map that survives is the repaired one.
+A hypothesis says which moves went through, and so has its own position and its own map. A move
+that may have failed splits a hypothesis in two. Every percept adds to its surprisal, which is its
+negative log-likelihood. The least likely are pruned, as in a beam search, so the map that
+survives is the repaired one.
 """
 
-from gridvac_fw.agent import ABSENT, MOVES, SUCK, Briefing, Percept
+from gridvac_fw.agent import ABSENT, LAST_MOVE, MOVES, Briefing, Percept
 from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import DIRT_LEFT, MARGIN_CELLS, OPEN, TERRAIN, UNKNOWN, VISITED, WALL
 from gridvac_fw.mapping.probability import (
@@ -16,22 +17,33 @@ from gridvac_fw.mapping.probability import (
     surprisal,
 )
 
-_MAX_TRACKS = 24
-_MAX_CONTACT_TRACKS = 10  # touch seldom tells tracks apart, so more of them cost time for nothing
-_MAX_MAP_BYTES = 24_000  # all tracks together, and twice this while they split
-_DROPPED_AT = 15 * BIT  # more surprisal than the best track has
+# The limits trade heap and time against keeping the true hypothesis. They and the surprisals
+# below are judgements, which the missed-wall cases of benchmarks/agents.py check.
+_MAX_HYPOTHESES = 24
+_MAX_CONTACT_HYPOTHESES = 10  # touch seldom tells them apart, so more cost time for nothing
+_MAX_MAP_BYTES = 24_000  # all maps together, and twice this while they split
+_INDEX_BITS = 6  # hold the index of any hypothesis, in a sort key
+_DROPPED_AT = 15 * BIT  # more surprisal than the likeliest has
 _PLAUSIBLE_WITHIN = 8 * BIT
 _CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
+
+# A slip is an offset of up to two cells from where a hypothesis puts the robot.
+_SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
 _SLIP = 3 * BIT
 _PER_SLIPPED_CELL = 2 * BIT
 _SLIP_AGAIN = 6 * BIT  # or it would explain every bump away, and never learn a wall
-_SLIP_FADE = BIT // 4
-_SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
+_SLIP_FADE = BIT // 4  # for each move
 
-_SEEN_TWICE = 0x04  # in an OPEN cell, which has no dirt bits
-_WALL_PERMILLE = (130, 400, 650)  # of an unknown cell with 0, 1, or more walls beside it
-# What a track knows of a cell: unknown, read as open once, or twice, each by the walls beside it.
-_READ_ONCE, _READ_TWICE, _KNOWN_WALL, _KNOWN_FLOOR = 3, 6, 9, 10
+_SEEN_TWICE = 0x04  # a flag in an OPEN cell, which has no dirt bits
+_WALL_PERMILLE = (130, 400, 650)  # the prior of an unknown cell with 0, 1, or more walls beside it
+
+# What a hypothesis knows of a cell, as an index into the tables of surprisal. To the first three,
+# add the number of walls beside the cell: 0, 1, or 2 for more.
+_UNREAD = 0
+_READ_ONCE = 3  # the wall sensor has called it open
+_READ_TWICE = 6
+_KNOWN_WALL = 9
+_KNOWN_FLOOR = 10
 
 
 class Hypothesis(DeadReckoning):
@@ -43,15 +55,16 @@ class Hypothesis(DeadReckoning):
         self.slip_surprisal = 0  # of slipping again; it fades as the robot moves
 
     def split(self) -> "Hypothesis":
-        twin = Hypothesis(self._briefing)
-        twin.grid.copy_from(self.grid)
-        twin.x, twin.y, twin.here, twin.dock = self.x, self.y, self.here, self.dock
-        twin.map_is_full, twin.slip_surprisal = self.map_is_full, self.slip_surprisal
-        twin._wall_columns, twin._wall_rows = self._wall_columns, self._wall_rows
-        twin.surprisal, twin.contradicted, twin.done = self.surprisal, self.contradicted, self.done
-        return twin
+        copy = Hypothesis(self._briefing)
+        copy.grid.copy_from(self.grid)
+        copy.x, copy.y, copy.here, copy.dock = self.x, self.y, self.here, self.dock
+        copy.map_is_full, copy.slip_surprisal = self.map_is_full, self.slip_surprisal
+        copy._wall_columns, copy._wall_rows = self._wall_columns, self._wall_rows
+        copy.surprisal, copy.contradicted, copy.done = self.surprisal, self.contradicted, self.done
+        return copy
 
     def knowledge(self, move: int) -> int:
+        """What it knows of the cell that `move` would enter."""
         cells, width, cell = self.grid.cells, self.grid.width, self.here + self.grid.offsets[move]
         terrain = cells[cell] & TERRAIN
         if terrain == VISITED:
@@ -61,22 +74,23 @@ class Hypothesis(DeadReckoning):
         walls = (cells[cell - 1] == WALL) + (cells[cell + 1] == WALL)
         walls = min(walls + (cells[cell - width] == WALL) + (cells[cell + width] == WALL), 2)
         if terrain == UNKNOWN:
-            return walls
+            return _UNREAD + walls
         return walls + (_READ_TWICE if cells[cell] & _SEEN_TWICE else _READ_ONCE)
 
 
 class Hypotheses:
-    """`leader` is the track to act on."""
+    """`leader` is the hypothesis to act on."""
 
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
-        self.all = [Hypothesis(briefing)]  # the least surprised first
+        self.all = [Hypothesis(briefing)]  # the likeliest first
         self.leader = self.all[0]
-        self.seeking_work = True
+        self.prefers_work = True
         self._around = briefing.wall_sensor == "around"
-        self._walls = 0
+        self._walls = 0  # as sensed at the last step
         missed = briefing.missed_wall_permille
         walls = _wall_chances(missed, briefing.robots)
+        # The surprisal of each outcome, indexed by what is known of the cell.
         self._if_wall = [surprisal(chance) for chance in walls]
         self._if_floor = [surprisal(CERTAIN - chance) for chance in walls]
         self._if_read_open = [surprisal(CERTAIN - c * (1000 - missed) // 1000) for c in walls]
@@ -84,31 +98,32 @@ class Hypotheses:
         self._if_dirt = _dirt_surprisals(briefing)
 
     def update(self, action: int, percept: Percept) -> None:
-        """Take in the percept that followed `action`."""
-        for track in self.all:
-            track.moved = False
-        if action < SUCK:
-            self._follow_move(action, percept.blocked or bool(self._walls >> action & 1))
+        """Takes in the percept that followed `action`."""
+        for hypothesis in self.all:
+            hypothesis.moved = False
+        if action <= LAST_MOVE:
+            felt = percept.blocked or bool((self._walls >> action) & 1)
+            self._follow_move(action, felt)
         self._walls = percept.walls
-        for track in self.all:
-            self._weigh(track, action, percept)
+        for hypothesis in self.all:
+            self._weigh(hypothesis, action, percept)
         self._rank()
 
     def note_dock(self) -> None:
-        for track in self.all:
-            if track.dock and track.dock != (track.x, track.y):
-                track.surprisal += surprisal(_CONTRADICTION)
-                track.contradicted = True
-            track.note_dock()
+        for hypothesis in self.all:
+            if hypothesis.dock and hypothesis.dock != (hypothesis.x, hypothesis.y):
+                hypothesis.surprisal += surprisal(_CONTRADICTION)
+                hypothesis.contradicted = True
+            hypothesis.note_dock()
         self._rank()
 
     def note_dirt(self, bits: int) -> None:
-        for track in self.all:
-            track.note_dirt(bits)
+        for hypothesis in self.all:
+            hypothesis.note_dirt(bits)
 
     def may_be_somewhere_new(self) -> bool:
-        for track in self.all:  # noqa: SIM110  # any() would allocate at each step
-            if track.moved and track.first_visit:
+        for hypothesis in self.all:  # noqa: SIM110  # any() would allocate at each step
+            if hypothesis.moved and hypothesis.first_visit:
                 return True
         return False
 
@@ -118,114 +133,129 @@ class Hypotheses:
         self.leader.done = self.leader.contradicted = False
 
     def follow_another(self) -> bool:
-        """The leader has no work left. Turn to a plausible track that may have some, if any."""
+        """The leader has no work left. Turns to a plausible one that may have some, if any."""
         self.leader.done = True
         self._choose_leader()
         return not self.leader.done
 
-    def _room(self) -> int:
-        """For how many tracks."""
+    def _capacity(self) -> int:
+        """How many hypotheses it may keep."""
         if self.leader.map_is_full:
             return 1
-        most = _MAX_TRACKS if self._around else _MAX_CONTACT_TRACKS
+        most = _MAX_HYPOTHESES if self._around else _MAX_CONTACT_HYPOTHESES
         return max(min(most, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
 
     def _follow_move(self, move: int, felt: bool) -> None:
-        room = self._room()
-        limit = self.all[-1].surprisal + 2 * BIT if len(self.all) >= room else _DROPPED_AT
-        for track in self.all[:]:
-            known = track.knowledge(move)
-            if felt and known == _KNOWN_FLOOR and track.surprisal < _PLAUSIBLE_WITHIN and room > 1:
-                self._add_slips(track, move, 2 * room)
+        """Each takes its likelier outcome. A copy takes the other, if that might survive."""
+        capacity = self._capacity()
+        is_full = len(self.all) >= capacity
+        limit = self.all[-1].surprisal + 2 * BIT if is_full else _DROPPED_AT
+        for hypothesis in self.all[:]:
+            known = hypothesis.knowledge(move)
+            hit_floor = felt and known == _KNOWN_FLOOR
+            if hit_floor and hypothesis.surprisal < _PLAUSIBLE_WITHIN and capacity > 1:
+                self._add_slips(hypothesis, move, 2 * capacity)
             if_blocked = self._if_wall[known] + (0 if felt else self._if_unfelt)
             if_moved = self._if_floor[known]
             moved = not felt and if_moved <= if_blocked
             unlikelier = max(if_moved, if_blocked)
-            if not felt and track.surprisal + unlikelier < limit and len(self.all) < 2 * room - 1:
-                self.all.append(track.split())
-                _take(self.all[-1], move, known, not moved, unlikelier)
-            _take(track, move, known, moved, if_moved if moved else if_blocked)
+            has_space = len(self.all) < 2 * capacity - 1
+            if not felt and has_space and hypothesis.surprisal + unlikelier < limit:
+                self.all.append(hypothesis.split())
+                _apply_outcome(self.all[-1], move, known, not moved, unlikelier)
+            _apply_outcome(hypothesis, move, known, moved, if_moved if moved else if_blocked)
 
-    def _add_slips(self, track: Hypothesis, move: int, most_tracks: int) -> None:
+    def _add_slips(self, hypothesis: Hypothesis, move: int, most: int) -> None:
         """It has hit what its map calls floor. Perhaps it is a cell or two from where it thinks."""
-        grid = track.grid
+        grid = hypothesis.grid
         for east, south in _SLIPS:
-            x, y = track.x + east, track.y + south
+            x, y = hypothesis.x + east, hypothesis.y + south
             cell = grid.cell(x, y)
-            if len(self.all) >= most_tracks or not grid.holds(x, y, MARGIN_CELLS):
+            if len(self.all) >= most or not grid.holds(x, y, MARGIN_CELLS):
                 continue
             ahead = grid.cells[cell + grid.offsets[move]] & TERRAIN
-            if grid.cells[cell] & TERRAIN == VISITED and ahead != VISITED:
-                twin = track.split()
-                twin.x, twin.y, twin.here, twin.contradicted = x, y, cell, True
-                twin.surprisal += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
-                twin.surprisal += track.slip_surprisal + (0 if ahead == WALL else BIT)
-                twin.slip_surprisal += _SLIP_AGAIN
-                twin.note_wall(move)
-                self.all.append(twin)
+            if (grid.cells[cell] & TERRAIN) == VISITED and ahead != VISITED:
+                copy = hypothesis.split()
+                copy.x, copy.y, copy.here, copy.contradicted = x, y, cell, True
+                copy.surprisal += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
+                copy.surprisal += hypothesis.slip_surprisal + (0 if ahead == WALL else BIT)
+                copy.slip_surprisal += _SLIP_AGAIN
+                copy.note_wall(move)
+                self.all.append(copy)
 
-    def _weigh(self, track: Hypothesis, action: int, percept: Percept) -> None:
-        cells, briefing = track.grid.cells, self._briefing
-        if track.robots_in_the_way:
-            track.age_robots()
-        track.grid.set_terrain(track.here, VISITED)
+    def _weigh(self, hypothesis: Hypothesis, action: int, percept: Percept) -> None:
+        cells, briefing = hypothesis.grid.cells, self._briefing
+        if hypothesis.robots_in_the_way:
+            hypothesis.age_robots()
+        hypothesis.grid.set_terrain(hypothesis.here, VISITED)
         if self._around:
             for move in MOVES:
-                known = track.knowledge(move)
-                if percept.walls >> move & 1:
-                    _take(track, move, known, False, self._if_wall[known])
+                known = hypothesis.knowledge(move)
+                if (percept.walls >> move) & 1:
+                    _apply_outcome(hypothesis, move, known, False, self._if_wall[known])
                     continue
-                track.surprisal += self._if_read_open[known]
+                hypothesis.surprisal += self._if_read_open[known]
                 if known < _READ_TWICE:
                     seen = OPEN if known < _READ_ONCE else OPEN | _SEEN_TWICE
-                    cells[track.here + track.grid.offsets[move]] = seen
-        track.fill_in_known_walls()
-        if action < SUCK:
-            fresh = (track.moved and track.first_visit) or cells[track.here] & DIRT_LEFT
-            track.surprisal += self._if_dirt[(2 if fresh else 0) + (percept.dirt > 0)]
-        if track.dock and briefing.beacon_sigma_tenths != ABSENT:
-            distance = distance_tenths(track.x - track.dock[0], track.y - track.dock[1])
-            track.surprisal += beacon_surprisal(briefing, distance, percept.beacon) // 2
+                    cells[hypothesis.here + hypothesis.grid.offsets[move]] = seen
+        hypothesis.fill_in_known_walls()
+        if action <= LAST_MOVE:
+            fresh = (hypothesis.moved and hypothesis.first_visit) or cells[
+                hypothesis.here
+            ] & DIRT_LEFT
+            hypothesis.surprisal += self._if_dirt[(2 if fresh else 0) + (percept.dirt > 0)]
+        if hypothesis.dock and briefing.beacon_sigma_tenths != ABSENT:
+            distance = distance_tenths(
+                hypothesis.x - hypothesis.dock[0], hypothesis.y - hypothesis.dock[1]
+            )
+            # At half weight, so that the beacon's noise alone seldom changes the leader.
+            hypothesis.surprisal += beacon_surprisal(briefing, distance, percept.beacon) // 2
 
     def _rank(self) -> None:
-        tracks = self.all
+        """Sorts and prunes them, and counts surprisal from the likeliest."""
+        unsorted = self.all
         # The index settles ties, because MicroPython's sort is not stable.
-        order = sorted([track.surprisal << 6 | index for index, track in enumerate(tracks)])
-        room = self._room()
-        least = order[0] >> 6
-        self.all = [tracks[key & 63] for key in order[:room] if (key >> 6) - least < _DROPPED_AT]
-        for track in self.all:
-            track.surprisal -= least
+        keys = sorted([(each.surprisal << _INDEX_BITS) | i for i, each in enumerate(unsorted)])
+        least, index_mask = keys[0] >> _INDEX_BITS, (1 << _INDEX_BITS) - 1
+        self.all = [
+            unsorted[key & index_mask]
+            for key in keys[: self._capacity()]
+            if (key >> _INDEX_BITS) - least < _DROPPED_AT
+        ]
+        for hypothesis in self.all:
+            hypothesis.surprisal -= least
         self._choose_leader()
 
     def _choose_leader(self) -> None:
         chosen = self.all[0]
-        if self.seeking_work:
-            for track in self.all:
-                if not track.done and track.surprisal < _PLAUSIBLE_WITHIN:
-                    chosen = track
+        if self.prefers_work:
+            for hypothesis in self.all:
+                if not hypothesis.done and hypothesis.surprisal < _PLAUSIBLE_WITHIN:
+                    chosen = hypothesis
                     break
         self.leader = chosen
 
 
-def _take(track: Hypothesis, move: int, known: int, moved: bool, surprisal: int) -> None:
-    track.surprisal += surprisal
+def _apply_outcome(
+    hypothesis: Hypothesis, move: int, known: int, moved: bool, surprisal: int
+) -> None:
+    hypothesis.surprisal += surprisal
     if known == (_KNOWN_WALL if moved else _KNOWN_FLOOR):
-        track.contradicted = True
+        hypothesis.contradicted = True
     if moved:
-        track.advance(move)
-        track.slip_surprisal = max(track.slip_surprisal - _SLIP_FADE, 0)
-        track.done = track.done and not track.first_visit
+        hypothesis.advance(move)
+        hypothesis.slip_surprisal = max(hypothesis.slip_surprisal - _SLIP_FADE, 0)
+        hypothesis.done = hypothesis.done and not hypothesis.first_visit
     else:
-        track.note_wall(move)
+        hypothesis.note_wall(move)
 
 
 def _wall_chances(missed_permille: int, robots: int) -> list[int]:
     """The chance of a wall, for each state of knowledge."""
     chances = [CERTAIN * permille // 1000 for permille in _WALL_PERMILLE]
-    for index in range(_READ_TWICE):
+    for index in range(_READ_TWICE):  # Bayes' rule, for one more reading of "open"
         unread = chances[index] * missed_permille // 1000
-        chances.append((unread << 12) // (CERTAIN - chances[index] + unread) << 4)
+        chances.append(((unread << 12) // (CERTAIN - chances[index] + unread)) << 4)
     on_floor = _CONTRADICTION if robots == 1 else CERTAIN >> 4
     return chances + [CERTAIN - on_floor, on_floor]
 

@@ -16,7 +16,7 @@ cpdef num best_cell(Grid grid, list entries, num heading)
 cpdef num best_cell_in_a_hurry(Grid grid, list entries, dock, num moves)
 
 @cython.locals(entry=num, centre=num)
-cdef bint _joined(Grid grid, list entries)
+cdef bint _are_in_one_patch(Grid grid, list entries)
 
 @cython.locals(cell=num, beside=num)
-cdef bint _in_pocket(Grid grid, num start)
+cdef bint _is_in_pocket(Grid grid, num start)

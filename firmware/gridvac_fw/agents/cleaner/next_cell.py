@@ -1,38 +1,43 @@
-"""Which cell to clean next.
+"""Which cell to clean next, among several that are equally close.
 
-It is always one of the closest. Among those, the aim is to leave nothing behind that needs a
-trip back. The weights were fitted together on generated flats, halls and cluttered rooms.
+The aim is to leave nothing behind that needs a trip back. Each candidate's cost is a weighted sum
+of a few features of the map round it, and the least cost wins. A candidate comes as an entry:
+`(cell << 2) | move`, where `move` is the one that enters the cell.
 """
 
 from gridvac_fw.mapping.grid import WORK, Grid
 from gridvac_fw.mapping.search import work_beside
 
+# These weights were fitted together on generated flats, halls and cluttered rooms, for the fewest
+# moves. benchmarks/next_cell_weights.py fits them, and checks them on other maps.
 _PER_OPEN_SIDE = 4  # hug walls and finished floor
 _PER_CELL_AHEAD = 8  # cross a room the short way, so that the rows end near its exit
 _WORK_ON_THE_RIGHT = 12  # keep what is finished on the right hand
 _BY_TURN = (2, -3, 0, 0)  # straight on, right, back, left
 _POCKET = -22  # finish an enclosed patch before going past it
-_POCKET_CELLS = 24
+_POCKET_CELLS = 24  # the largest patch that counts; it bounds the time of the flood fill
 
+# For a hurry: judgements, which the 300-step `charger` case of benchmarks/agents.py checks.
 _DEAD_END = 50
 _PER_CELL_AWAY = -3
 _PER_CELL_TOO_FAR = 20
 
 
 def best_cell(grid: Grid, entries: list[int], heading: int) -> int:
-    """The best of several entries, each `cell << 2 | the move that enters it`."""
+    """The best entry. `heading` is the last move that went through."""
     cells, offsets = grid.cells, grid.offsets
-    apart = not _joined(grid, entries)
+    may_be_apart = not _are_in_one_patch(grid, entries)
     best, best_cost = 0, 1000
     for entry in entries:
         cell, move = entry >> 2, entry & 3
         ahead = offsets[move]
         cost = _BY_TURN[(move - heading) & 3] + _PER_OPEN_SIDE * work_beside(grid, cell)
         if WORK[cells[cell + ahead]]:
-            cost += _PER_CELL_AHEAD << WORK[cells[cell + 2 * ahead]]
-        if WORK[cells[cell - ahead + offsets[(move + 1) & 3]]]:
+            cost += _PER_CELL_AHEAD * (1 + WORK[cells[cell + 2 * ahead]])
+        right = offsets[(move + 1) & 3]
+        if WORK[cells[cell - ahead + right]]:
             cost += _WORK_ON_THE_RIGHT
-        if apart and cost + _POCKET < best_cost and _in_pocket(grid, cell):
+        if may_be_apart and cost + _POCKET < best_cost and _is_in_pocket(grid, cell):
             cost += _POCKET
         if cost < best_cost:
             best, best_cost = entry, cost
@@ -51,14 +56,15 @@ def best_cell_in_a_hurry(grid: Grid, entries: list[int], dock: tuple[int, int], 
     for entry in entries:
         cell = entry >> 2
         away = abs(grid.x_of(cell) - dock[0]) + abs(grid.y_of(cell) - dock[1])
-        cost = _PER_OPEN_SIDE * work_beside(grid, cell) or _DEAD_END
+        open_sides = work_beside(grid, cell)
+        cost = _PER_OPEN_SIDE * open_sides if open_sides else _DEAD_END
         cost += per_cell_away * away
         if cost < best_cost:
             best, best_cost = entry, cost
     return best
 
 
-def _joined(grid: Grid, entries: list[int]) -> bool:
+def _are_in_one_patch(grid: Grid, entries: list[int]) -> bool:
     """A quick proof that the entries lie in one patch: they meet round the corners of one cell."""
     cells, offsets = grid.cells, grid.offsets
     centre = (entries[0] >> 2) - offsets[entries[0] & 3]
@@ -72,7 +78,8 @@ def _joined(grid: Grid, entries: list[int]) -> bool:
     return links >= len(entries) - 1
 
 
-def _in_pocket(grid: Grid, start: int) -> bool:
+def _is_in_pocket(grid: Grid, start: int) -> bool:
+    """A flood fill of the work round `start`, which stops when that is too large for a pocket."""
     cells, width = grid.cells, grid.width
     last_row = len(cells) - width
     patch, waiting = [start], [start]

@@ -10,7 +10,7 @@ cdef num ABSENT
 @cython.final
 cdef class ReturnBudget:
     cdef object _briefing
-    cdef bint _exact, _daring
+    cdef bint _exact, _uses_spare_energy
     cdef num _move_cost, _suck_cost, _reserve_moves, _obstacles, _spare_energy, _moves_bound
     cpdef update(self, DeadReckoning reckoning, bint revised)
     cpdef bint allows(self, DeadReckoning reckoning, Percept percept, Route trip, num sucks)

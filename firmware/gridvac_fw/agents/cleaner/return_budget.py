@@ -1,46 +1,49 @@
-"""Whether battery and time will still cover the way home."""
+"""Whether the battery and the time left would still cover the way home after some work."""
 
 from gridvac_fw.agent import ABSENT, Briefing, Percept
 from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import FLOOR
 from gridvac_fw.mapping.search import Route, route_to
 
-_LOST_MOVES = 150  # kept for finding the dock on a map that may be wrong
-_GIVE_WAY_MOVES = 16  # kept for getting round other robots and obstacles
+# These are judgements, which benchmarks/agents.py and faults.py check. More reserve strands the
+# robot less often, and puts more floor out of its reach.
+_LOST_MOVES = 150  # reserved for finding the dock on a map that may be wrong
+_GIVE_WAY_MOVES = 16  # reserved for getting round other robots and obstacles
 _SPARE_SHARE = 8  # at most one part in this many of the battery is kept for a detour
 
 
 class ReturnBudget:
-    """Works on the reckoning that it is given each time."""
+    """It always keeps a reserve of moves. Spare energy it gives up if the work needs it."""
 
     def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
         self._exact = exact
         self._move_cost, self._suck_cost = briefing.move_cost, briefing.suck_cost
-        # With exact senses and the room to itself, the way home is known to the move.
-        self._keep(_LOST_MOVES if not exact else _GIVE_WAY_MOVES if briefing.robots > 1 else 0)
+        if not exact:
+            self._reserve(_LOST_MOVES)
+        else:  # with the room to itself, it knows the way home to the move
+            self._reserve(_GIVE_WAY_MOVES if briefing.robots > 1 else 0)
         self._obstacles = 0
-        # Otherwise one new obstacle would strand it. Where time is what counts, it takes the risk.
+        # With no reserve, one new obstacle would strand it. A run of fixed length takes that risk.
         self._spare_energy = 0
         if not self._reserve_moves and briefing.until != "steps":
             detour = _GIVE_WAY_MOVES * briefing.move_cost
             self._spare_energy = min(detour, max(briefing.battery_capacity, 0) // _SPARE_SHARE)
-        self._daring = False  # this trip's work is out of reach without the spare energy
-        # Never below the true distance. It is searched for afresh only when it would say no.
+        self._uses_spare_energy = False  # this trip's work is out of reach without it
+        # An upper bound on the moves to the dock. A search tightens it only when it would refuse.
         self._moves_bound = 0
 
-    def _keep(self, moves: int) -> None:
+    def _reserve(self, moves: int) -> None:
         briefing = self._briefing
         if briefing.battery_capacity != ABSENT:
             moves = min(moves, briefing.battery_capacity // max(briefing.move_cost, 1) // 4)
         self._reserve_moves = moves
 
     def update(self, reckoning: DeadReckoning, revised: bool) -> None:
-        if (
-            len(reckoning.obstacles) > self._obstacles
-        ):  # the way home may be longer, and change again
+        if len(reckoning.obstacles) > self._obstacles:
+            # The way home may be longer now, and may change again.
             self._obstacles = len(reckoning.obstacles)
-            self._keep(_GIVE_WAY_MOVES)
+            self._reserve(_GIVE_WAY_MOVES)
             self._moves_bound = _moves_home(reckoning, reckoning.here)
         if reckoning.is_on_dock():
             self._moves_bound = 0
@@ -52,10 +55,10 @@ class ReturnBudget:
     ) -> bool:
         """Whether it can follow `trip`, suck there and still get home."""
         if reckoning.is_on_dock() and self._spare_energy:
-            self._daring = False
+            self._uses_spare_energy = False
             if self._allows(reckoning, percept, trip, sucks):
                 return True
-            self._daring = percept.battery >= self._briefing.battery_capacity
+            self._uses_spare_energy = percept.battery >= self._briefing.battery_capacity
         return self._allows(reckoning, percept, trip, sucks)
 
     def _allows(
@@ -64,7 +67,7 @@ class ReturnBudget:
         moves = trip.length if trip else 0
         if reckoning.dock is None:
             energy = moves * self._move_cost + sucks * self._suck_cost
-            return not ABSENT < percept.battery < energy
+            return percept.battery == ABSENT or energy <= percept.battery
         if self._covers(percept, self._moves_bound + 2 * moves, sucks):
             return True
         if trip is None:
@@ -92,12 +95,14 @@ class ReturnBudget:
         return self._covers(percept, self._moves_bound, 0, idles=1)
 
     def _covers(self, percept: Percept, moves: int, sucks: int, idles: int = 0) -> bool:
-        moves += self._reserve_moves if self._exact else self._reserve_moves + moves // 2
+        if not self._exact:
+            moves += moves // 2  # a route over a map that may be wrong needs detours
+        moves += self._reserve_moves
         spare_steps = self._reserve_moves  # to wait, or to stand and listen for the dock
         if moves + sucks + idles + spare_steps > percept.steps_left:
             return False
         energy = moves * self._move_cost + sucks * self._suck_cost
-        energy += 0 if self._daring else self._spare_energy
+        energy += 0 if self._uses_spare_energy else self._spare_energy
         if idles:
             energy += idles * self._briefing.idle_cost
         return percept.battery == ABSENT or energy <= percept.battery

@@ -16,8 +16,8 @@ class Patrol(Agent):
         self._action = IDLE
         self.rounds: Rounds | None = None
         self._cleaner: Agent | None = None
-        disturbed = briefing.has_dock or briefing.robots > 1 or briefing.missed_wall_permille
-        if briefing.dirt_regrows and not disturbed:
+        can_plan = not (briefing.has_dock or briefing.robots > 1 or briefing.missed_wall_permille)
+        if briefing.dirt_regrows and can_plan:
             self.rounds = Rounds(briefing)
         else:
             self._cleaner = agent_class("cleaner")(briefing)
@@ -29,11 +29,12 @@ class Patrol(Agent):
 
     def act(self, percept: Percept) -> int:
         budget = self._budget
-        if self._cleaner:
-            self.out_of_memory = self._cleaner.out_of_memory
         if budget and budget.spent:
             return budget.pay_for(IDLE)
         action = self._delegate(percept) if self._cleaner else self._go_round(percept)
+        if self._cleaner:
+            self.out_of_memory = self._cleaner.out_of_memory
+            self.is_lost = self._cleaner.is_lost
         self._action = budget.pay_for(action) if budget else action
         return self._action
 
@@ -47,7 +48,7 @@ class Patrol(Agent):
         try:
             if self.rounds:
                 self.rounds.update(self._action, percept)
-            if self.rounds is None or self.rounds.lost:
+            if self.rounds is None or self.rounds.needs_new_map:
                 self.out_of_memory |= bool(self.rounds and self.rounds.map_is_full)
                 self.rounds = None  # makes room for the new map
                 self.rounds = Rounds(self.briefing)

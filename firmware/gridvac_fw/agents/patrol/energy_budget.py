@@ -1,11 +1,12 @@
 """Spends a limited energy as late as it can, since dirt that is removed early comes back."""
 
-from gridvac_fw.agent import IDLE, STOP, SUCK, Briefing
+from gridvac_fw.agent import IDLE, LAST_MOVE, STOP, SUCK, Briefing
 
+# The first two are judgements, which the `maze` budget case of benchmarks/agents.py checks.
 # A neglected room takes this share of the most sucking there can be: a full cell for each move.
 _BUSY_PERCENT = 92
 _SURVEY_SHARE = 6  # up to one part in this many may go on mapping before the wait
-_MAX_RATIO_STEPS = 1 << 20
+_MAX_RATIO_STEPS = 1 << 20  # keeps a hundred times the steps below 2**30
 
 
 class EnergyBudget:
@@ -43,10 +44,12 @@ class EnergyBudget:
     def pay_for(self, action: int) -> int:
         """The action, or what to do for the rest of the run when it costs too much."""
         briefing = self._briefing
-        if action < SUCK:
+        if action <= LAST_MOVE:
             cost = briefing.move_cost
+        elif action == SUCK:
+            cost = briefing.suck_cost
         else:
-            cost = (briefing.suck_cost, briefing.idle_cost, 0)[action - SUCK]
+            cost = briefing.idle_cost if action == IDLE else 0
         self.spent = self.spent or cost > self._energy_left
         if self.spent:
             return IDLE if briefing.until == "steps" and not briefing.idle_cost else STOP

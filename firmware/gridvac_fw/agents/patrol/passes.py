@@ -5,8 +5,8 @@ from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import OPEN, VISITED
 from gridvac_fw.mapping.search import Route, route_to, route_to_work
 
-_MAX_CELLS_FOR_TWO_SEARCHES = 900  # in one step
-_LAP_MOVES_PER_CELL = 2  # of the map, walls and margin included
+_MAX_CELLS_FOR_TWO_SEARCHES = 900  # on a larger map, two in one step would take a chip too long
+_LAP_MOVES_PER_CELL = 2  # even a depth-first walk of the map takes no more
 
 
 class Lap:
@@ -18,7 +18,7 @@ class Lap:
 
     def record(self, move: int) -> None:
         if self._moves < 4 * len(self._packed):
-            self._packed[self._moves >> 2] |= move << 2 * (self._moves & 3)
+            self._packed[self._moves >> 2] |= move << (2 * (self._moves & 3))
             self._moves += 1
 
     def is_whole(self) -> bool:
@@ -26,7 +26,7 @@ class Lap:
 
     def replay(self) -> int:
         position, self._position = self._position, (self._position + 1) % self._moves
-        return self._packed[position >> 2] >> 2 * (position & 3) & 3
+        return (self._packed[position >> 2] >> (2 * (position & 3))) & 3
 
 
 class Passes:
