@@ -17,7 +17,7 @@ from gridvac.grid.layout import lay_out
 from gridvac.grid.regrowth import regrowth_chances
 from gridvac_fw.agent import NORTH, SUCK, WEST, Agent, Briefing, Percept
 from gridvac_fw.agents.patrol import Patrol
-from gridvac_fw.agents.patrol.regrowth_estimate import CERTAIN
+from gridvac_fw.mapping.probability import CERTAIN
 from report import Report
 
 Chances = list[list[float]]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from gridvac.api import run_observed
 from gridvac.config.scenario import load_scenario
+from gridvac_fw.mapping.grid import OPEN, VISITED, WALL, Grid
 
 seeds = st.integers(0, 10**6)
 sizes = st.tuples(st.integers(1, 12), st.integers(1, 12)).map(list)
@@ -65,3 +66,14 @@ def distances(rows, start):
 def is_floor(rows, place):
     x, y = place
     return 0 <= y < len(rows) and 0 <= x < len(rows[0]) and rows[y][x] == "-"
+
+
+def grid_of(rows):
+    """`-` is visited, `.` open and `O` wall, inside a ring of wall."""
+    grid, width, height = Grid(), len(rows[0]), len(rows)
+    grid.make_room(width, height)
+    for y in range(-1, height + 1):
+        for x in range(-1, width + 1):
+            letter = rows[y][x] if 0 <= x < width and 0 <= y < height else "O"
+            grid.cells[grid.cell(x, y)] = {"-": VISITED, ".": OPEN, "O": WALL}[letter]
+    return grid

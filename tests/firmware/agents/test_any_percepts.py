@@ -1,5 +1,6 @@
 """Whatever an agent is told and senses, even the impossible, it answers and stays small."""
 
+import ast
 import pickle
 from random import Random
 
@@ -7,11 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridvac_fw.agent import ABSENT, STOP, Percept, Unsuitable, briefing_from
+from agent_state import unportable_numbers_in
+from conftest import ROOT
+from gridvac_fw.agent import ABSENT, STOP, Briefing, Percept, Unsuitable, briefing_from
 from gridvac_fw.agents import BUILT_IN, agent_class
+from gridvac_fw.agents.cleaner import Cleaner
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from helpers import seeds
 
-SMALL_INTEGERS = range(-(1 << 30), 1 << 30)
 pick = st.sampled_from
 briefings = st.fixed_dictionaries(
     {
@@ -52,19 +56,6 @@ def nonsense(chance, count, wall_chance):
         yield percept
 
 
-def integers_in(value, seen):
-    if isinstance(value, int):
-        yield value
-    elif id(value) not in seen and not isinstance(value, str | bytes | bytearray):
-        seen[id(value)] = value
-        assert not isinstance(value, float)
-        parts = (
-            value if isinstance(value, list | tuple) else getattr(value, "__dict__", {}).values()
-        )
-        for part in parts:
-            yield from integers_in(part, seen)
-
-
 @pytest.mark.parametrize("name", BUILT_IN)
 @settings(max_examples=50)
 @given(briefings, docks, sizes, pick([0, 0.2, 0.6]), seeds)
@@ -74,9 +65,40 @@ def test_any_percepts_get_legal_actions_in_bounded_memory(name, rules, dock, siz
     except Unsuitable as reason:
         refusal = str(reason)
     else:
-        actions = [agent.act(percept) for percept in nonsense(Random(seed), 150, walls)]
-        assert all(type(action) is int and 0 <= action <= STOP for action in actions)
-        assert all(number in SMALL_INTEGERS for number in integers_in(agent, {}))
+        chance = Random(seed)
+        for steps in (5, 25, 120):
+            actions = [agent.act(percept) for percept in nonsense(chance, steps, walls)]
+            assert all(type(action) is int and 0 <= action <= STOP for action in actions)
+            assert unportable_numbers_in(agent) == []
         assert len(pickle.dumps(agent)) < 100_000
         return
     assert refusal.startswith("it ")
+
+
+def test_a_float_is_found_however_deep_in_a_compiled_agent():
+    """`Cleaner` and its parts keep the briefing in C attributes, which `vars` does not show."""
+    assert unportable_numbers_in(Cleaner(Briefing())) == []
+    assert set(unportable_numbers_in(Cleaner(briefing_from({"options": {"x": 0.5}})))) == {0.5}
+
+
+def test_a_large_integer_is_found_in_a_compiled_attribute():
+    class Drifting(Cleaner):
+        pass
+
+    agent = Drifting(Briefing())
+    agent.reckoning = DeadReckoning(Briefing())
+    agent.reckoning.x = 1 << 30
+    assert unportable_numbers_in(agent) == [1 << 30]
+
+
+def makes_a_float(node):
+    is_literal = isinstance(node, ast.Constant) and isinstance(node.value, float)
+    return is_literal or isinstance(node, ast.Div) or getattr(node, "id", "") == "float"
+
+
+def test_no_agent_makes_a_float_even_in_passing():
+    package = ROOT / "firmware" / "gridvac_fw"
+    files = [package / "dice.py", *package.glob("agents/**/*.py"), *package.glob("mapping/*.py")]
+    assert len(files) > 30
+    trees = {file: ast.parse(file.read_bytes()) for file in files}
+    assert [name for name, tree in trees.items() if any(map(makes_a_float, ast.walk(tree)))] == []

@@ -1,4 +1,3 @@
-from array import array
 from collections import Counter
 from random import Random
 from statistics import mean
@@ -8,73 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridvac
-from gridvac_fw.agent import NORTH, STOP, Briefing, Percept, briefing_from
+from agent_inputs import briefings, percepts
+from agent_state import numbers_in
+from gridvac_fw.agent import NORTH, STOP, briefing_from
+from gridvac_fw.agents.cleaner import Cleaner
 from gridvac_fw.agents.patrol import Patrol
 from gridvac_fw.agents.patrol.floor_graph import FloorGraph
-from gridvac_fw.agents.patrol.regrowth_estimate import CERTAIN, RegrowthEstimate
+from gridvac_fw.agents.patrol.regrowth_estimate import RegrowthEstimate
 from gridvac_fw.agents.patrol.tour_search import TourSearch
 from gridvac_fw.agents.patrol.walk_search import WalkSearch
 from gridvac_fw.dice import Dice
+from gridvac_fw.mapping.probability import CERTAIN
 from helpers import maps, seeds
 
-
-def percept_from(fields):
-    percept = Percept()
-    for name, value in fields.items():
-        setattr(percept, name, value)
-    return percept
-
-
-briefings = st.fixed_dictionaries(
-    {
-        "seed": seeds,
-        "options": st.sampled_from([{}, {}, {"energy_budget": 50}, {"energy_budget": 10**9}]),
-        "until": st.sampled_from(["steps", "stop", "clean"]),
-        "move_cost": st.sampled_from([1, 0, 1000]),
-        "suck_cost": st.sampled_from([1, 0, 1000]),
-        "idle_cost": st.integers(0, 1),
-        "battery_capacity": st.sampled_from([-1, 100, 10**9]),
-        "has_dock": st.sampled_from([False, False, True]),
-        "wall_sensor": st.sampled_from(["contact", "around"]),
-        "dirt_sensor": st.sampled_from(["bit", "level", "none"]),
-        "dirt_cap": st.sampled_from([1, 9]),
-        "dirt_regrows": st.just(True),
-        "drive_pickup": st.booleans(),
-    }
-).map(briefing_from)
-percepts = st.fixed_dictionaries(
-    {
-        "walls": st.integers(0, 15),
-        "blocked": st.booleans(),
-        "dirt": st.sampled_from([0, 1, 9]),
-        "battery": st.sampled_from([-1, 0, 50, 51, 10**9]),
-        "beacon": st.sampled_from([-1, 0, 30, 1000, 32_767]),
-        "steps_left": st.sampled_from([0, 1, 500, 10**9]),
-    }
-).map(percept_from)
 walls = st.sampled_from(["contact", "around"])
-
-
-def whole_numbers_in(root):
-    """Every integer that an agent holds. A byte string counts as its length."""
-    found, seen, waiting = [], set(), [root]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, int):
-            found.append(item)
-        elif id(item) not in seen and not isinstance(item, Briefing):
-            seen.add(id(item))
-            if isinstance(item, bytes | bytearray):
-                found.append(len(item))
-            elif isinstance(item, list | tuple | array):
-                waiting.extend(item)
-            else:
-                waiting.extend((item if isinstance(item, dict) else fields_of(item)).values())
-    return found
-
-
-def fields_of(item):
-    return getattr(item, "__dict__", {})
 
 
 def followed(scenario, seed, chosen, false_percept_by_step=None):
@@ -180,6 +126,26 @@ def test_it_recharges_and_parks_when_it_starts_on_a_dock(budget):
     assert result.energy > 150
 
 
+def test_it_says_that_it_is_lost_in_the_step_that_its_cleaner_is():
+    def lost_by_step(agent_class):
+        flags = []
+
+        class Watched(agent_class):
+            def act(self, percept):
+                action = super().act(percept)
+                flags.append(self.is_lost)
+                return action
+
+        carried = {"map.size": 12, "faults": [{"kind": "carried", "at": 60}]}
+        gridvac.run("home", Watched, settings=carried)
+        return flags
+
+    flags = lost_by_step(Patrol)
+    assert not any(flags[:60])
+    assert flags[-1]
+    assert flags == lost_by_step(Cleaner)
+
+
 def test_several_robots_share_the_maze():
     result = gridvac.run("maze", ["patrol"] * 2, settings={"run.steps": 600})
     assert result.visited == result.reachable
@@ -237,7 +203,7 @@ def test_any_percepts_get_legal_actions_in_bounded_memory(briefing, sequence):
     agent = Patrol(briefing)
     for percept in (sequence * 300)[:300]:
         assert NORTH <= agent.act(percept) <= STOP
-    numbers = whole_numbers_in(agent)
+    numbers = numbers_in(agent)
     assert len(numbers) < 20_000
     assert max(map(abs, numbers)) < 2**30
 

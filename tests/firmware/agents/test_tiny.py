@@ -4,9 +4,10 @@ from statistics import mean
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_patrol import briefings, percepts, whole_numbers_in
 
 import gridvac
+from agent_inputs import briefings, percepts
+from agent_state import numbers_in
 from gridvac_fw.agent import DX, DY, EAST, NORTH, SOUTH, STOP, WEST, Unsuitable, briefing_from
 from gridvac_fw.agents.tiny import Tiny, dock_fit
 from helpers import seeds
@@ -51,10 +52,10 @@ def test_a_dock_and_no_wall_sensor_are_refused():
 @given(briefings, st.lists(percepts, min_size=1, max_size=12))
 def test_any_percepts_get_legal_actions_from_a_fixed_state(briefing, sequence):
     agent = Tiny(briefing)
-    count = len(whole_numbers_in(agent))
+    count = len(numbers_in(agent))
     for percept in (sequence * 300)[:300]:
         assert NORTH <= agent.act(percept) <= STOP
-    numbers = whole_numbers_in(agent)
+    numbers = numbers_in(agent)
     assert len(numbers) == count
     assert max(map(abs, numbers)) < 2**30
 
