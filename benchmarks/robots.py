@@ -111,9 +111,9 @@ def main(folder: str, chart: str = "robots.png") -> int:
             report.add("", "0.90 sooner", baseline, f"{sooner:.0f} min", sooner < later)
             draw(axes, case, ours, theirs)
             if plan == "ubr1-room":
-                flawed = settings | TURN_ERROR
-                before = summary(for_each_seed(clean, board, flawed))[0]
-                mended = for_each_seed(clean, board, flawed, calibrated=True)
+                miscalibrated = settings | TURN_ERROR
+                before = summary(for_each_seed(clean, board, miscalibrated))[0]
+                mended = for_each_seed(clean, board, miscalibrated, calibrated=True)
                 measured, met = summary(mended)
                 met &= mean(r.swept for r in mended) >= mean(r.swept for r in runs) - 0.01
                 report.add("17% turn error", "as well", f"uncalibrated: {before}", measured, met)

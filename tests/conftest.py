@@ -17,6 +17,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60,
     suppress_health_check=list(HealthCheck),
 )  # fmt: skip
+# For benchmarks/properties.py, which gives each round a new seed.
+settings.register_profile("fresh", settings.get_profile("seeded"), derandomize=False)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
