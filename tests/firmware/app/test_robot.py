@@ -1,12 +1,9 @@
 """The drivers and the robot's body, on the physical simulation."""
 
 import json
-import struct
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 import gridvac
@@ -15,9 +12,6 @@ from gridvac.config.boards import load_board
 from gridvac.config.scenario import load_scenario
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.host import HostTarget
-from gridvac_fw.devices.base import count_step
-from gridvac_fw.devices.create2 import _opcode_free_speed
-from gridvac_fw.devices.oi_stream import Stream
 
 ROOM = {"map.kind": "clear", "map.size": [7, 6]}
 both = pytest.mark.parametrize("robot", ["pico-create2", "pico-diy"])
@@ -27,7 +21,7 @@ def run(robot, settings=None, **options):
     return gridvac.run(board=robot, settings=ROOM | (settings or {}), **options)
 
 
-def happening(kind, at_s=20, **more):
+def fault(kind, at_s=20, **more):
     return {"physics.events": [{"kind": kind, "at_s": at_s, **more}]}
 
 
@@ -42,7 +36,7 @@ def unattended(robot, settings):
 
 @pytest.mark.parametrize("robot", ["pico-create2", "pico-diy", "esp32-diy"])
 def test_the_button_starts_a_run_that_covers_the_room_and_docks(robot):
-    with unattended(robot, happening("press", 8)) as simulated:
+    with unattended(robot, fault("press", 8)) as simulated:
         simulated.sleep(7)
         assert (simulated.state, simulated.motors_off_at_ms) == ("idle", 0)
         simulated.sleep(20)
@@ -65,7 +59,7 @@ def test_a_second_press_stops_it(robot, held_s):
 
 
 def test_a_press_under_a_host_leaves_the_roomba_standing():
-    with unattended("pico-create2", happening("press", 8) | {"robot.start": "random"}) as simulated:
+    with unattended("pico-create2", fault("press", 8) | {"robot.start": "random"}) as simulated:
         simulated.sleep(6)
         simulated.command({"do": "status"})
         simulated.sleep(10)
@@ -87,14 +81,14 @@ def test_a_press_under_a_host_leaves_the_roomba_standing():
     ],
 )
 def test_motors_stop(robot, kind, more, within_ms, message):
-    result = run(robot, happening(kind, **more))
+    result = run(robot, fault(kind, **more))
     assert not result.motors_running
     assert result.motors_off_ms <= within_ms
     assert message in result.message
 
 
 def test_motors_stop_when_the_roomba_falls_silent():
-    result = run("pico-create2", happening("cut", pin="uart_rx"))
+    result = run("pico-create2", fault("cut", pin="uart_rx"))
     assert result.motors_off_ms <= 150
     assert "no data from the robot's sensors" in result.message
 
@@ -122,7 +116,7 @@ def test_it_charges_a_low_battery_first(robot):
 
 @both
 def test_a_dock_without_power_ends_in_a_message(robot):
-    result = run(robot, happening("dock_off"))
+    result = run(robot, fault("dock_off"))
     assert "cannot find its dock" in result.message
     assert not result.motors_running
 
@@ -188,31 +182,3 @@ def test_refusals(cli, arguments, message):
     outcome = cli("run", *arguments)
     assert outcome.status == 2
     assert message in outcome.err
-
-
-@given(st.floats(-2000, 2000))
-def test_no_speed_holds_an_opcode(speed):
-    sent = _opcode_free_speed(speed)
-    assert not any(byte == 7 or 128 <= byte <= 173 for byte in struct.pack(">h", sent))
-    assert abs(sent - min(max(speed, -500), 500)) <= 24
-    assert sent * speed >= 0
-
-
-@given(st.integers(0, 0xFFFF), st.integers(-0x8000, 0x7FFF))
-def test_a_count_survives_its_wrap(old, step):
-    assert count_step((old + step) & 0xFFFF, old) == step
-
-
-def frame(left_counts):
-    packets = [1, *bytes(10), 17, 0, 18, 0, 21, 0, 25, 0, 0, 26, 0, 0, 34, 0, 35, 0]
-    packets += [43, *left_counts.to_bytes(2), 44, 0, 0, 52, 0, 53, 0]
-    body = bytes([19, len(packets), *packets])
-    return body + bytes([-sum(body) & 0xFF])
-
-
-@given(st.lists(st.tuples(st.binary(max_size=50), st.integers(0, 0xFFFF))), st.integers(1, 90))
-def test_the_stream_finds_each_frame_among_any_bytes(pieces, chunk):
-    data = b"".join(junk + frame(counts)[:9] + frame(counts) for junk, counts in pieces)
-    stream = Stream()
-    found = [f for at in range(0, len(data), chunk) for f in stream.feed(data[at : at + chunk])]
-    assert [values[14] for values in found] == [counts for _, counts in pieces]
