@@ -50,6 +50,7 @@ _START_SEQUENCE = (_PASSIVE,) + _CANCEL_SEQUENCE + (b"", _START_STREAM)
 _MODE_CHANGE_MS = 20  # until it obeys in a new mode
 _MODE_SHOWS_MS = 100  # until its stream reports that mode
 _RESTART_AFTER_MS = 600  # of silence
+_SHORTEST_PRESS_MS = 45  # a gap in the stream that could hide a press of the Clean button
 _BRUSH_REPEAT_MS = 500  # in case the command was lost
 _BRC_PULSE_MS = 1000  # a low pulse on the BRC pin wakes the robot, or keeps it awake
 _BRC_PERIOD_MS = 60_000
@@ -111,6 +112,9 @@ class Create2Base(Base):
 
     def read(self, elapsed_ms: int) -> None:
         self.left_counts = self.right_counts = self.strikes = 0
+        # For how long a press could have gone unseen. Until the first frame, that counts from the
+        # end of the start sequence, which cancels whatever an earlier press began.
+        unwatched_ms = self.silent_ms if self.silent_ms < LONG_AGO_MS else self._mode_ms
         self.silent_ms = min(self.silent_ms + elapsed_ms, LONG_AGO_MS)
         self._mode_ms = min(self._mode_ms + elapsed_ms, LONG_AGO_MS)
         self._ir_ms += elapsed_ms
@@ -123,7 +127,8 @@ class Create2Base(Base):
             self.button = False  # a press in any of the frames counts
             for frame in frames:
                 self._read_frame(frame)
-            if self.button != was_pressed and self._mode is _PASSIVE:
+            may_be_cleaning = self.button != was_pressed or unwatched_ms >= _SHORTEST_PRESS_MS
+            if may_be_cleaning and self._mode is _PASSIVE:
                 self._cancel_built_in_behaviour()
             self.silent_ms = 0
             self._check_mode(frames[-1][MODE_INDEX])

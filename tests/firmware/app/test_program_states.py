@@ -51,6 +51,8 @@ OTHER_REQUESTS = [
 ]
 # From within one tick to longer than a job stands still before it moves.
 pauses_ms = st.sampled_from([0, 15, 120, 700, 1600, 3500])
+presses_ms = st.sampled_from([120, 700])
+wires = st.runner().flatmap(lambda machine: st.sampled_from(SENSOR_WIRES[machine.board]))
 sides = st.sampled_from(["left", "right"])
 
 
@@ -110,7 +112,7 @@ class RobotProgram(RuleBasedStateMachine):
         assert not self.has_job()
         self.wait(3 * STOPPING_MS)
 
-    @rule(held_ms=st.sampled_from([120, 700]), then_ms=pauses_ms)
+    @rule(held_ms=presses_ms, then_ms=pauses_ms)
     def press_the_button(self, held_ms, then_ms):
         if self.board == "pico-create2":
             unseen = "uart_rx" in self.cut_wires
@@ -120,12 +122,17 @@ class RobotProgram(RuleBasedStateMachine):
         self.hands.press_button(False)
         self.wait(then_ms)
 
-    @rule(data=st.data(), then_ms=pauses_ms)
-    def cut_or_mend_a_wire(self, data, then_ms):
-        wire = data.draw(st.sampled_from(SENSOR_WIRES[self.board]))
+    @rule(wire=wires, then_ms=pauses_ms)
+    def cut_or_mend_a_wire(self, wire, then_ms):
         (self.hands.restore if wire in self.cut_wires else self.hands.cut)(wire)
         self.cut_wires ^= {wire}
         self.wait(then_ms)
+
+    @rule(wire=wires, held_ms=presses_ms, then_ms=pauses_ms)
+    def press_the_button_and_jolt_a_wire(self, wire, held_ms, then_ms):
+        self.cut_or_mend_a_wire(wire, 0)
+        self.press_the_button(held_ms, 0)
+        self.cut_or_mend_a_wire(wire, then_ms)
 
     @rule(
         fault=st.sampled_from(["lift", "jam", "bumper", "cliff", "dock_off"]),
@@ -158,3 +165,14 @@ def test_motors_run_only_during_a_job(board):
     # An example simulates several seconds, so this takes a share of the profile's number.
     fewer = settings(max_examples=max(settings().max_examples // 3, 1), stateful_step_count=20)
     run_state_machine_as_test(lambda: RobotProgram(board), settings=fewer)
+
+
+@pytest.mark.parametrize("cut_before_press_ms", range(0, 1800, 120))
+def test_a_roombas_own_cycle_is_cancelled_when_a_cut_wire_hid_the_press(cut_before_press_ms):
+    machine = RobotProgram("pico-create2")
+    machine.switch_on("random", 3000)
+    machine.cut_or_mend_a_wire("uart_rx", cut_before_press_ms)
+    machine.press_the_button(120, 0)
+    machine.cut_or_mend_a_wire("uart_rx", 2000)
+    machine.teardown()
+    assert not machine.world.motors_running
