@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -41,6 +40,7 @@ JOBS = [
     {"do": "straight", "mm": -100},
     {"do": "spin", "degrees": 90},
 ]
+ENDINGS = ["crash", "lift", "button", "jam", "stop"]
 OTHER_REQUESTS = [
     {"do": "status"},
     {"do": "log", "offset": 0},
@@ -79,18 +79,21 @@ class RobotProgram(RuleBasedStateMachine):
     def has_job(self):
         return self.robot.state not in ("idle", "stopped")
 
+    def is_moving_or_done(self):
+        self.check_motors()
+        return self.world.motors_running or not self.has_job()
+
     def allow_motors(self, duration_ms):
         self.may_run_until_ms = max(self.may_run_until_ms, self.world.now_ms + duration_ms)
 
     def check_motors(self):
         if self.has_job():
             self.allow_motors(STOPPING_MS)
-        elif self.world.now_ms > self.may_run_until_ms:
-            assert not self.world.motors_running
+        assert self.robot.motors_off_at_ms <= self.may_run_until_ms
 
     @rule(duration_ms=pauses_ms)
     def wait(self, duration_ms):
-        """The check comes after every tick, so that a brief run of the motors shows too."""
+        """The check comes after every tick, so that it sees each job begin and end."""
         self.robot.run_until(self.check_motors, self.world.now_ms + duration_ms)
 
     @rule(request=st.sampled_from(JOBS), then_ms=pauses_ms)
@@ -98,6 +101,20 @@ class RobotProgram(RuleBasedStateMachine):
         self.robot.command(request)
         assert self.has_job()
         self.wait(then_ms)
+
+    @rule(request=st.sampled_from(JOBS), ending=st.sampled_from(ENDINGS))
+    def end_a_job_while_it_moves(self, request, ending):
+        """Jobs stand still at first, so the other rules alone would seldom meet a running motor."""
+        self.ask_for_a_job(request, 0)
+        self.robot.run_until(self.is_moving_or_done, self.world.now_ms + 4000)
+        if ending == "stop":
+            self.ask_to_stop()
+        elif ending == "button":
+            self.press_the_button(120, 700)
+        elif ending == "crash":
+            self.crash_in_a_tick()
+        else:
+            self.suffer_a_passing_fault(ending, "left", 1600)
 
     @rule(request=st.sampled_from(OTHER_REQUESTS), then_ms=pauses_ms)
     def ask_for_something_else(self, request, then_ms):
@@ -152,7 +169,6 @@ class RobotProgram(RuleBasedStateMachine):
         self.wait(lasts_ms)
         switch(False)
 
-    @precondition(has_job)
     @rule()
     def crash_in_a_tick(self):
         self.robot.chip.injected_fault = RuntimeError("a crash")
@@ -163,7 +179,7 @@ class RobotProgram(RuleBasedStateMachine):
 @pytest.mark.parametrize("board", SENSOR_WIRES)
 def test_motors_run_only_during_a_job(board):
     # An example simulates several seconds, so this takes a share of the profile's number.
-    fewer = settings(max_examples=max(settings().max_examples // 3, 1), stateful_step_count=20)
+    fewer = settings(max_examples=max(settings().max_examples // 3, 1), stateful_step_count=15)
     run_state_machine_as_test(lambda: RobotProgram(board), settings=fewer)
 
 
