@@ -84,7 +84,7 @@ class CleaningJob:
         self.state = "lost"
         for _ in range(_MAX_SEARCHES):
             body.forget_position()
-            if not (yield from self._search_for_beacon(body)):
+            if not (yield from self._explore_until_beacon(body)):
                 break
             if (yield from body.dock(at_approach_point=False)):
                 return
@@ -100,7 +100,7 @@ class CleaningJob:
         self._supervisor.pause()
         return checked_action(agent.act(percept))
 
-    def _search_for_beacon(self, body: Body) -> "Ticks[bool]":
+    def _explore_until_beacon(self, body: Body) -> "Ticks[bool]":
         """A new `cleaner`, told that there is no dirt, explores. False if it runs out of floor."""
         briefing, percept = Briefing(), Percept()
         briefing.dirt_sensor = "none"

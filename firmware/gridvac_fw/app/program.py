@@ -81,7 +81,7 @@ class Robot:
         return _PARKED_TICK_MS if is_charging or is_left_alone else TICK_MS
 
     def stop(self, message: str = "") -> None:
-        """Ends any job. This works on a full heap: it the motors are off before it allocates."""
+        """Ends any job. It works on a full heap, as it stops the motors before it allocates."""
         was_busy = self.is_busy()
         self._job = self._cleaning = None
         self.supervisor.end_job()

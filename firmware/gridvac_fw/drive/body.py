@@ -28,7 +28,7 @@ _START_SHARE = 0.3  # of a full battery, which a run waits for
 # The furthest from the approach point that each of the dock's signals is taken to be seen.
 _BEAM_RANGE_MM = 2500
 _NEAR_RANGE_MM = 1200
-_BEACON_SIGMA_TENTHS = 10  # a whole cell, as the distance is only the pose's
+_BEACON_SIGMA_TENTHS = 10  # a whole cell, as the distance is only estimated
 _MAX_TRAVEL_MOVES = 2000
 
 
@@ -81,7 +81,7 @@ class Body:
         percept.beacon = ABSENT
         seen = self._supervisor.beacon_seen
         if seen and self.knows_dock:
-            # No receiver measures distance. This is the pose's, capped by the signal's range.
+            # No receiver measures distance. It is taken from the cell, up to the signal's range.
             x, y = self.cell
             distance_mm = (x**2 + y**2) ** 0.5 * self._navigator.cell_mm
             range_mm = _NEAR_RANGE_MM if seen & NEAR else _BEAM_RANGE_MM

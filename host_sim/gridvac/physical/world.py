@@ -129,13 +129,13 @@ class PhysicalWorld:
         return (_FIRST_COUNT + counts) & 0xFFFF
 
     def i2c_write(self, sda: Pin, scl: Pin, address: int, register: int, data: bytes) -> bool:
-        if chip := self._i2c_device(sda, scl, address):
-            chip.write(register, data)
-        return chip is not None
+        if device := self._i2c_device(sda, scl, address):
+            device.write(register, data)
+        return device is not None
 
     def i2c_read(self, sda: Pin, scl: Pin, address: int, register: int, count: int) -> bytes | None:
-        chip = self._i2c_device(sda, scl, address)
-        return chip.read(register, count) if chip else None
+        device = self._i2c_device(sda, scl, address)
+        return device.read(register, count) if device else None
 
     def uart_write(self, tx: Pin, baud: int, data: bytes) -> None:
         if self.roomba and self._wiring.intact_wire_on.get(tx) == "uart_tx":

@@ -61,7 +61,7 @@ class Cleaner(Agent):
             mode = "finished"
         elif self._dock_search and self._dock_search.is_searching():
             mode = "looking for the dock"
-        elif self._monitor.is_relocating(reckoning):
+        elif self._monitor.is_relocalising(reckoning):
             mode = "lost"
         return reckoning.belief(mode)
 
@@ -135,7 +135,7 @@ class Cleaner(Agent):
 
     def _decide(self, percept: Percept) -> int:
         dock_search = self._dock_search
-        if self._monitor.recalls and self._localisation.reckoning.dock:
+        if self._monitor.wants_dock and self._localisation.reckoning.dock:
             self._fire(states.RECALLED)
         elif self._state == CHARGING:
             if not self._is_charged(percept):
@@ -172,16 +172,16 @@ class Cleaner(Agent):
         self._fire(states.WORK_DONE if action == NO_WORK else states.WORK_OUT_OF_REACH)
         if charged_on_dock:  # no more charge would bring the work within reach
             return self._stop_on_dock(percept)
-        if dock_search and not dock_search.docked and self._may_pause(percept):
+        if dock_search and not dock_search.docked and self._is_idling_free(percept):
             return IDLE  # this step has run one long search; the next one plans the way home
         return self._go_to_dock(percept)
 
-    def _may_pause(self, percept: Percept) -> bool:
-        # Unless it is hurried, the time left is more than any way home that the battery covers.
+    def _is_idling_free(self, percept: Percept) -> bool:
+        """Whether an idle step costs no energy, and no time that the way home needs."""
         briefing = self.briefing
-        idling_is_free = not briefing.idle_cost
+        costs_nothing = not briefing.idle_cost
         battery_limits_it = briefing.move_cost > 0 and percept.battery != ABSENT
-        return idling_is_free and battery_limits_it and not self._planner.is_hurried()
+        return costs_nothing and battery_limits_it and not self._planner.is_hurried()
 
     def _go_to_dock(self, percept: Percept) -> int:
         dock_search, reckoning = self._dock_search, self._localisation.reckoning
@@ -206,7 +206,7 @@ class Cleaner(Agent):
         return STOP if self._monitor.may_stop_here(percept) else IDLE
 
     def _is_charged(self, percept: Percept) -> bool:
-        """Whether the battery is full, or holds all that there is time to spend."""
+        """Whether the battery is full, or has enough for all the remaining steps."""
         battery, briefing = percept.battery, self.briefing
         if battery == ABSENT or battery >= briefing.battery_capacity:
             return True

@@ -20,7 +20,7 @@ _WALL_SURPRISAL = 2 * BIT  # at each observation, and no more, as the wall may b
 
 
 class DockEstimate:
-    """`best` is the likeliest cell. When `count` candidates is zero, make a new estimate."""
+    """`best` is the likeliest cell. `count` candidates are left; with none, make a new one."""
 
     def __init__(self, briefing: Briefing, x: int, y: int, reading: int) -> None:
         self._briefing = briefing
@@ -57,7 +57,9 @@ class DockEstimate:
         briefing, places, surprisals = self._briefing, self._places, self._surprisals
         left, top, pitch = self._left, self._top, self.pitch
         x, y, reading, times = self._observation
-        slack = 7 * pitch - 5  # how far the dock may be from the nearest candidate, in tenths
+        # How far the dock may be from the nearest candidate, in tenths. Half a diagonal is 7 for
+        # each cell of pitch. At a pitch of 1 every cell is a candidate, and only rounding is left.
+        slack = 7 * pitch - 5
         end = min(self._next + _CANDIDATES_PER_STEP, self.count)
         for index in range(self._next, end):
             total = surprisals[index] - self._previous_least

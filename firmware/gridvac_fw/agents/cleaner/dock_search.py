@@ -36,7 +36,7 @@ class DockSearch:
     def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
         self._exact = exact
-        self.docked = briefing.starts_on_dock
+        self.docked = briefing.starts_on_dock  # as it believes; only a charge proves it
         self.failed_plans = 0  # in a row
         self._battery = ABSENT
         self._estimate: DockEstimate | None = None  # while it searches

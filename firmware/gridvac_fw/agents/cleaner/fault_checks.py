@@ -1,7 +1,7 @@
 """The fault monitor's three checks. Each gathers one kind of evidence, and decides nothing.
 
 Where a constant has no derivation beside it, it is a judgement that benchmarks/faults.py checks:
-a smaller one finds a fault sooner, and takes more noise for a fault.
+a smaller one finds a fault sooner, and raises more false alarms.
 """
 
 from gridvac_fw.agent import ABSENT, LAST_MOVE, Briefing, Percept
@@ -10,7 +10,7 @@ from gridvac_fw.mapping.probability import BIT, beacon_surprisal, distance_tenth
 
 # A true reading has a mean surprisal of 0.72 bits. One of 3 bits is two standard deviations off.
 _CUSUM_DRIFT = 3 * BIT
-_CUSUM_ALARM = 24 * BIT  # one reading adds at most 9 bits, so an alarm takes three or more
+_CUSUM_ALARM = 24 * BIT  # a reading's surprisal is capped at 12 bits, so this takes three
 _IMPLAUSIBLE = 8 * BIT  # as one reading, this is 3.3 standard deviations off
 _MOVE_TENTHS = 11  # the most that one move changes a rounded distance
 _OUTLIER_SIGMAS = 6  # two true readings differ by less, in all but 1 case of 45,000

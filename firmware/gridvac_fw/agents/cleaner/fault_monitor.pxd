@@ -16,12 +16,12 @@ cdef class FaultMonitor:
     cdef BeaconCheck _beacon
     cdef ChargeCheck _charge
     cdef ProgressCheck _progress
-    cdef public bint recalls
+    cdef public bint wants_dock
     cdef bint _exact
-    cdef num _losses_since_charge, _losses_in_run, _explained_obstacles, _retries
+    cdef num _new_maps_left, _losses_in_run, _explained_obstacles, _retries
     cdef _reset(self)
     cpdef bint ignores_beacon(self)
-    cpdef bint is_relocating(self, DeadReckoning reckoning)
+    cpdef bint is_relocalising(self, DeadReckoning reckoning)
     cpdef num judge(self, DeadReckoning reckoning, DockSearch dock_search, num action, Percept percept)
     cdef num _judge_charge(self, num obstacles, bint denied, num beacon)
     cdef num _judge_off_dock(self, DeadReckoning reckoning, DockSearch dock_search, num action, Percept percept)

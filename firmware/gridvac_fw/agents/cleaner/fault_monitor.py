@@ -7,22 +7,23 @@ Three signs suggest that the robot is not where its map says. Each has an innoce
     the beacon's distance denies the map        the beacon is faulty
     no charge where the map has the dock        a power cut
 
-So one sign is not enough. The beacon alone, or a bump with no beacon to ask, only recalls the
-robot to the dock, where a charge proves the map right. It is lost when one of these holds:
+So one sign, seen once, is not enough. The beacon alone, or a bump with no beacon to ask, only
+recalls the robot to the dock, where a charge proves the map right. It is lost when:
 
     1. It has bumped on known floor, and the beacon denies the map.
     2. It has bumped on MAX_OBSTACLES cells of known floor, which is too many to be obstacles.
-    3. It gets no charge on the map's dock, and a second sign agrees (`ChargeCheck`).
+    3. It gets no charge on the map's dock, and a second sign, or the beacon's mean, agrees.
     4. It does get a charge, but a beacon that is right here had denied the map on the way.
     5. No way home can be planned, again and again (`_judge_blocked_way`).
-    6. It is already relocating, and its moves lead nowhere (`ProgressCheck`).
+    6. It is looking for the dock on a new map, and its moves lead nowhere (`ProgressCheck`).
 
-A lost robot drops its map and relocates: it looks for the dock, and then cleans again. Lost for
-a fourth time with no charge in between, it gives up.
+A lost robot drops its map and relocalises: it looks for the dock, and then cleans again. After
+the third loss of a run it only parks. It may start three new maps between two charges, or one if
+it seems shut in, and then it gives up.
 
-All of this needs exact localisation. Where walls can be missed, hypotheses.py weighs the bumps
-and the beacon, the robot is never declared lost, and only the battery, the dock's power and
-standing still are checked here.
+All of this needs exact localisation. Without it, hypotheses.py weighs the bumps and the beacon,
+the robot is never declared lost, and only the battery, the dock's power and standing still are
+checked here.
 """
 
 from gridvac_fw.agent import ABSENT, IDLE, Briefing, Percept
@@ -39,12 +40,13 @@ RETRY_OBSTACLES = 3  # treat them as floor again, as they may have gone, and car
 DROP_MAP = 4  # the robot is lost
 GIVE_UP = 5
 
-# These four are judgements, which benchmarks/faults.py checks. A failed plan takes one step, so
+# These five are judgements, which benchmarks/faults.py checks. A failed plan takes one step, so
 # the first two make it wait about 200 steps for a blocked way, as it does for the dock's power.
 _FAILED_PLANS_PER_RETRY = 40
 _MAX_RETRIES = 5
 _PLAUSIBLE_OBSTACLES = 2  # if more than these block the way home, a wrong position is likelier
-_MAX_LOSSES = 3  # each costs a whole new map
+_NEW_MAPS_PER_CHARGE = 3
+_LOSSES_BEFORE_LAST_TRIP = 3
 
 
 class FaultMonitor:
@@ -57,13 +59,13 @@ class FaultMonitor:
         self._beacon = BeaconCheck(briefing)
         self._charge = ChargeCheck(briefing)
         self._progress = ProgressCheck(briefing)
-        self._losses_since_charge = 0
+        self._new_maps_left = _NEW_MAPS_PER_CHARGE
         self._losses_in_run = 0
         self._reset()
 
     def _reset(self) -> None:
         """Forgets the evidence, when the map has been proved right or dropped."""
-        self.recalls = False  # the robot should go to the dock before any more work
+        self.wants_dock = False  # the robot should go to the dock before any more work
         self._explained_obstacles = 0  # those met before a charge last proved the map right
         self._retries = 0
         self._beacon.reset()
@@ -73,13 +75,13 @@ class FaultMonitor:
     def ignores_beacon(self) -> bool:
         return self._exact and not self._beacon.works
 
-    def is_relocating(self, reckoning: DeadReckoning) -> bool:
+    def is_relocalising(self, reckoning: DeadReckoning) -> bool:
         """Whether it has dropped a map, and has not found the dock since."""
-        return self._losses_since_charge > 0 and not reckoning.dock
+        return self._new_maps_left < _NEW_MAPS_PER_CHARGE and not reckoning.dock
 
     def is_lost_too_often(self) -> bool:
         """Whether yet another map is unlikely to be finished."""
-        return self._losses_in_run >= _MAX_LOSSES
+        return self._losses_in_run >= _LOSSES_BEFORE_LAST_TRIP
 
     def may_stop_here(self, percept: Percept) -> bool:
         """Asked on the map's dock. An error of a cell or two shows only by the lack of a charge."""
@@ -96,24 +98,24 @@ class FaultMonitor:
         """The verdict, once the other parts have taken in the percept that followed `action`."""
         denied = self._exact and self._beacon.denies_map(reckoning, percept.beacon)
         obstacles = len(reckoning.obstacles)
-        bumped = obstacles > self._explained_obstacles
-        if (bumped and denied) or obstacles >= MAX_OBSTACLES:
+        met_obstacle = obstacles > self._explained_obstacles  # since the last charge
+        if (met_obstacle and denied) or obstacles >= MAX_OBSTACLES:
             return self._declare_lost()  # rules 1 and 2
         if dock_search is None:
             return CARRY_ON
         if not dock_search.docked:
-            suspect = denied or (bumped and percept.beacon == ABSENT)
+            suspect = denied or (met_obstacle and percept.beacon == ABSENT)
             if self._battery.sagged or (suspect and self._battery.can_show_charge()):
-                self.recalls = True
+                self.wants_dock = True
             return self._judge_off_dock(reckoning, dock_search, action, percept)
-        self.recalls = False
+        self.wants_dock = False
         if self._battery.rose:
             return self._judge_charge(obstacles, denied, percept.beacon)
-        return self._judge_no_charge(action, bumped, percept.beacon)
+        return self._judge_no_charge(action, met_obstacle, percept.beacon)
 
     def _judge_charge(self, obstacles: int, denied: bool, beacon: int) -> int:
         """This is the dock, so either the map is right or the robot came back by luck."""
-        self._losses_since_charge = 0
+        self._new_maps_left = _NEW_MAPS_PER_CHARGE
         if denied:
             if self._beacon.was_right(beacon):
                 return self._declare_lost()  # rule 4
@@ -122,17 +124,17 @@ class FaultMonitor:
         self._explained_obstacles = obstacles
         return CARRY_ON
 
-    def _judge_no_charge(self, action: int, bumped: bool, beacon: int) -> int:
+    def _judge_no_charge(self, action: int, met_obstacle: bool, beacon: int) -> int:
         """The map calls this the dock, and the battery has not risen."""
         can_show_charge = self._battery.can_show_charge()
         if action == IDLE and not self._battery.is_full():
             self._charge.note_no_charge(beacon)
-            second_sign = self._beacon.is_alarmed() or (bumped and beacon == ABSENT)
+            second_sign = self._beacon.is_alarmed() or (met_obstacle and beacon == ABSENT)
             if self._exact and can_show_charge and self._charge.is_wrong_cell(second_sign):
                 return self._declare_lost()  # rule 3
             if self._charge.has_waited_enough():
                 return GIVE_UP
-        suspect = bumped or self._beacon.is_suspicious()
+        suspect = met_obstacle or self._beacon.is_suspicious()
         return WAIT if suspect and can_show_charge else CARRY_ON  # a charge will settle it
 
     def _judge_off_dock(
@@ -151,30 +153,30 @@ class FaultMonitor:
         may_stand = self._briefing.robots > 1 or battery.is_full()
         if self._progress.is_stalled(reckoning.moved or may_stand):
             return GIVE_UP
-        relocating = self.is_relocating(reckoning)
-        if relocating and self._progress.is_aimless(action, reckoning.moved, percept):
+        relocalising = self.is_relocalising(reckoning)
+        if relocalising and self._progress.is_aimless(action, reckoning.moved, percept):
             return self._declare_lost()  # rule 6
         is_blocked = dock_search.failed_plans >= _FAILED_PLANS_PER_RETRY
-        if is_blocked and (relocating or reckoning.obstacles):
-            return self._judge_blocked_way(relocating, len(reckoning.obstacles))
+        if is_blocked and (relocalising or reckoning.obstacles):
+            return self._judge_blocked_way(relocalising, len(reckoning.obstacles))
 
         # With no beacon to follow, only a charge shows the dock, so it tries each new cell.
         on_new_cell = reckoning.moved and reckoning.first_visit
-        tries_cell = relocating and on_new_cell and percept.beacon == ABSENT and battery.believed
+        tries_cell = relocalising and on_new_cell and percept.beacon == ABSENT and battery.believed
         return WAIT if tries_cell else CARRY_ON
 
-    def _judge_blocked_way(self, relocating: bool, obstacles: int) -> int:
+    def _judge_blocked_way(self, relocalising: bool, obstacles: int) -> int:
         """Rule 5. An obstacle or two may go away, so it first tries them again a few times."""
-        if relocating or obstacles > _PLAUSIBLE_OBSTACLES:
+        if relocalising or obstacles > _PLAUSIBLE_OBSTACLES:
             return self._declare_lost()
         self._retries += 1
         if self._retries <= _MAX_RETRIES:
             return RETRY_OBSTACLES
-        self._losses_since_charge = _MAX_LOSSES - 1  # it may be shut in, so one new map is enough
+        self._new_maps_left = 1  # it may be shut in, and then more would not help
         return self._declare_lost()
 
     def _declare_lost(self) -> int:
         self._reset()
-        self._losses_since_charge += 1
+        self._new_maps_left -= 1
         self._losses_in_run += 1
-        return DROP_MAP if self._losses_since_charge <= _MAX_LOSSES else GIVE_UP
+        return DROP_MAP if self._new_maps_left >= 0 else GIVE_UP

@@ -25,7 +25,7 @@ _MAX_MAP_BYTES = 24_000  # all maps together, and twice this while they split
 _INDEX_BITS = 6  # hold the index of any hypothesis, in a sort key
 _DROPPED_AT = 15 * BIT  # more surprisal than the likeliest has
 _PLAUSIBLE_WITHIN = 8 * BIT
-_CONTRADICTION = CERTAIN >> 12  # the chance allowed for a map being wrong, so that none is lost
+_CONTRADICTION = CERTAIN >> 12  # the chance that a map is wrong, so one error is not fatal
 
 # A slip is an offset of up to two cells from where a hypothesis puts the robot.
 _SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
@@ -200,10 +200,10 @@ class Hypotheses:
                     cells[hypothesis.here + hypothesis.grid.offsets[move]] = seen
         hypothesis.fill_in_known_walls()
         if action <= LAST_MOVE:
-            fresh = (hypothesis.moved and hypothesis.first_visit) or cells[
-                hypothesis.here
-            ] & DIRT_LEFT
-            hypothesis.surprisal += self._if_dirt[(2 if fresh else 0) + (percept.dirt > 0)]
+            has_dirt_left = cells[hypothesis.here] & DIRT_LEFT
+            fresh = (hypothesis.moved and hypothesis.first_visit) or has_dirt_left
+            if_clean, if_dirty = self._if_dirt[1 if fresh else 0]
+            hypothesis.surprisal += if_dirty if percept.dirt > 0 else if_clean
         if hypothesis.dock and briefing.beacon_sigma_tenths != ABSENT:
             distance = distance_tenths(
                 hypothesis.x - hypothesis.dock[0], hypothesis.y - hypothesis.dock[1]
@@ -253,21 +253,23 @@ def _apply_outcome(
 def _wall_chances(missed_permille: int, robots: int) -> list[int]:
     """The chance of a wall, for each state of knowledge."""
     chances = [CERTAIN * permille // 1000 for permille in _WALL_PERMILLE]
-    for index in range(_READ_TWICE):  # Bayes' rule, for one more reading of "open"
+    # Bayes' rule gives the chance after one reading of "open", and from that after two. The
+    # scaling by CERTAIN is split into shifts of 12 and 4 bits, to stay below 2**30.
+    for index in range(2 * len(_WALL_PERMILLE)):
         unread = chances[index] * missed_permille // 1000
         chances.append(((unread << 12) // (CERTAIN - chances[index] + unread)) << 4)
     on_floor = _CONTRADICTION if robots == 1 else CERTAIN >> 4
     return chances + [CERTAIN - on_floor, on_floor]
 
 
-def _dirt_surprisals(briefing: Briefing) -> list[int]:
+def _dirt_surprisals(briefing: Briefing) -> list[tuple[int, int]]:
     """Of reading no dirt and dirt, on a cell that has been cleaned and then on a fresh one."""
     if briefing.dirt_sensor == "none" or briefing.dirt_regrows or briefing.robots > 1:
-        return [0] * 4
+        return [(0, 0)] * 2
     wrong, cap = briefing.wrong_dirt_permille, briefing.dirt_cap
     fresh = briefing.dirt_rate_permille * (cap - briefing.drive_pickup) // cap
     surprisals = []
     for dirty in (2, max(fresh, 2)):
         reads_dirty = CERTAIN * (wrong + dirty * (1000 - 2 * wrong) // 1000) // 1000
-        surprisals += [surprisal(CERTAIN - reads_dirty), surprisal(reads_dirty)]
+        surprisals.append((surprisal(CERTAIN - reads_dirty), surprisal(reads_dirty)))
     return surprisals

@@ -12,7 +12,7 @@ class Localisation:
     """`reckoning` is the position and the map to act on.
 
     Localisation is `exact` when the senses tell of every move whether it went through. One dead
-    reckoning is then enough. Otherwise there are several hypotheses, and it is their leader.
+    reckoning is then enough. Otherwise `reckoning` is the leader of several hypotheses.
     """
 
     def __init__(self, briefing: Briefing) -> None:

@@ -7,20 +7,20 @@ from gridvac_fw.mapping.search import Route, route_to
 
 # These are judgements, which benchmarks/agents.py and faults.py check. More reserve strands the
 # robot less often, and puts more floor out of its reach.
-_LOST_MOVES = 150  # reserved for finding the dock on a map that may be wrong
+_INEXACT_RESERVE_MOVES = 150  # for finding the dock on a map that may be wrong
 _GIVE_WAY_MOVES = 16  # reserved for getting round other robots and obstacles
 _SPARE_SHARE = 8  # at most one part in this many of the battery is kept for a detour
 
 
 class ReturnBudget:
-    """It always keeps a reserve of moves. Spare energy it gives up if the work needs it."""
+    """The reserve is never spent on work. The spare energy is, if the work is otherwise too far."""
 
     def __init__(self, briefing: Briefing, exact: bool) -> None:
         self._briefing = briefing
         self._exact = exact
         self._move_cost, self._suck_cost = briefing.move_cost, briefing.suck_cost
         if not exact:
-            self._reserve(_LOST_MOVES)
+            self._reserve(_INEXACT_RESERVE_MOVES)
         else:  # with the room to itself, it knows the way home to the move
             self._reserve(_GIVE_WAY_MOVES if briefing.robots > 1 else 0)
         self._obstacles = 0

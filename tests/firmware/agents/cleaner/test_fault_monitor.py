@@ -65,20 +65,20 @@ def test_a_bump_alone_is_an_obstacle():
     robot = Watched()
     robot.bump()
     assert set(robot.steps(20)) == {CARRY_ON}
-    assert not robot.monitor.recalls
+    assert not robot.monitor.wants_dock
 
 
 def test_a_bump_with_no_beacon_to_ask_recalls_it():
     robot = Watched()
     robot.bump()
     assert robot.step(ABSENT) == CARRY_ON
-    assert robot.monitor.recalls
+    assert robot.monitor.wants_dock
 
 
 def test_the_beacon_alone_recalls_it():
     robot = Watched()
     assert set(robot.steps(20, WRONG_BEACON)) == {CARRY_ON}
-    assert robot.monitor.recalls
+    assert robot.monitor.wants_dock
 
 
 def test_a_bump_and_three_wrong_readings_make_it_lost():
@@ -152,23 +152,23 @@ def test_a_blocked_way_home_is_retried_only_if_few_obstacles_block_it(obstacles,
     assert robot.steps(retries + 1, action=IDLE) == [RETRY_OBSTACLES] * retries + [DROP_MAP]
 
 
-def relocating():
+def relocalising():
     robot = Watched()
     robot.bump(MAX_OBSTACLES)
     assert robot.step() == DROP_MAP
     robot.reckoning.obstacles, robot.reckoning.dock = (), None
-    assert robot.monitor.is_relocating(robot.reckoning)
+    assert robot.monitor.is_relocalising(robot.reckoning)
     return robot
 
 
-def test_relocating_it_is_lost_again_if_it_never_nears_the_beacon():
-    assert relocating().steps(50) == [CARRY_ON] * 49 + [DROP_MAP]
-    nearing = relocating()
+def test_relocalising_it_is_lost_again_if_it_never_nears_the_beacon():
+    assert relocalising().steps(50) == [CARRY_ON] * 49 + [DROP_MAP]
+    nearing = relocalising()
     assert {nearing.step(beacon) for beacon in range(200, 0, -1)} == {CARRY_ON}
 
 
-def test_relocating_with_no_beacon_it_waits_on_each_new_cell_for_a_charge():
-    robot = relocating()
+def test_relocalising_with_no_beacon_it_waits_on_each_new_cell_for_a_charge():
+    robot = relocalising()
     assert [robot.step(ABSENT), robot.step(ABSENT, IDLE)] == [WAIT, CARRY_ON]
 
 
@@ -182,9 +182,9 @@ def test_it_gives_up_when_lost_a_fourth_time():
 def test_a_drop_in_the_battery_turns_it_home_and_a_confirmed_one_recalls_it():
     robot = Watched()
     assert [robot.step(gain=-300), robot.step()] == [HEAD_HOME] * 2
-    assert not robot.monitor.recalls
+    assert not robot.monitor.wants_dock
     assert robot.step() == CARRY_ON
-    assert robot.monitor.recalls
+    assert robot.monitor.wants_dock
 
 
 def test_it_gives_up_after_standing_400_steps_off_the_dock():
@@ -194,4 +194,4 @@ def test_it_gives_up_after_standing_400_steps_off_the_dock():
 def test_where_walls_can_be_missed_it_leaves_the_beacon_to_the_hypotheses():
     robot = Watched(exact=False)
     assert set(robot.steps(20, WRONG_BEACON)) == {CARRY_ON}
-    assert not robot.monitor.recalls
+    assert not robot.monitor.wants_dock
