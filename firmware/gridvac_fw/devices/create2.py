@@ -112,9 +112,7 @@ class Create2Base(Base):
 
     def read(self, elapsed_ms: int) -> None:
         self.left_counts = self.right_counts = self.strikes = 0
-        # For how long a press could have gone unseen. Until the first frame, that counts from the
-        # end of the start sequence, which cancels whatever an earlier press began.
-        unwatched_ms = self.silent_ms if self.silent_ms < LONG_AGO_MS else self._mode_ms
+        unwatched_ms = self.silent_ms  # for how long a press could have gone unseen
         self.silent_ms = min(self.silent_ms + elapsed_ms, LONG_AGO_MS)
         self._mode_ms = min(self._mode_ms + elapsed_ms, LONG_AGO_MS)
         self._ir_ms += elapsed_ms
