@@ -30,6 +30,9 @@ def bench_command(
     seed: Annotated[int | None, Option(metavar="N", help="In place of each case's seeds.")] = None,
     assignments: options.Set = None,
     out: Annotated[Path, Option(metavar="DIR", help="Where failures are kept.")] = _FAILURES,
+    exitfirst: Annotated[
+        bool, Option("--exitfirst", "-x", help="Stop at the first failure or error.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Test the firmware on a board: the hardware-in-the-loop suite."""
@@ -56,6 +59,8 @@ def bench_command(
             for outcome in running:
                 outcomes.append(outcome)
                 table.add(outcome)
+                if exitfirst and outcome.verdict in ("fail", "error"):
+                    break
     except BaseException:
         outcomes.append(
             CaseOutcome("bench", None, "all cases ran", 0, "error", ["it was cut short"])
