@@ -17,9 +17,10 @@ from gridvac.targets.target import Target
 from gridvac.traces.result import Result
 from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
+from gridvac_hil.bench.expectations import unmet_expectations, unreached_faults
 from gridvac_hil.bench.flashed_agents import flashed_agent_cases
 from gridvac_hil.bench.loaded_case import LoadedCase
-from gridvac_hil.bench.outcome import CaseOutcome, unmet_expectations, unreached_faults
+from gridvac_hil.bench.outcome import CaseOutcome
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.link.handshake import Identity
