@@ -11,6 +11,8 @@ from rp2040py.device.mp_device import MicroPythonDevice
 from rp2040py.device.repl_runner import InteractiveRepl
 from rp2040py.utils.firmware_retrieve import MICROPYTHON
 
+from gridvac_hil.link.board_clock import show_chip_time
+
 _PTY = 0
 _PUMP_S = 0.002
 
@@ -25,11 +27,13 @@ async def _serve(uf2: str, filesystem: str) -> None:
     device = MicroPythonDevice(
         board=resolve_board_spec("pico", MICROPYTHON, uf2), filesystem=Path(filesystem)
     )
+    show_chip_time(_PTY, int(asyncio.get_running_loop().time() * 1000 / 30))
     console = InteractiveRepl(device.cdc, _to_host)
     await console.start()
     await device.astart(timeout=None)
     print("booted", flush=True)
     while True:
+        show_chip_time(_PTY, int(asyncio.get_running_loop().time() * 1000 / 30))
         with suppress(BlockingIOError):
             if console.pump():
                 console.send(os.read(_PTY, 4096))

@@ -5,7 +5,6 @@ import io
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from time import monotonic
 from typing import Any
 
 from mpremote.transport import TransportError, TransportExecError
@@ -66,20 +65,20 @@ def explain(error: Exception) -> str:
 def _interrupt(port: str) -> None:
     """Stops whatever runs. mpremote tries once, and does not say why a port will not open."""
     serial_port, heard = SerialPort(port), b""
-    deadline_s = monotonic() + _WAKE_S
+    deadline_s = serial_port.now_s() + _WAKE_S
     press_s = 0.0
     try:
         while _BANNER not in heard:
-            if monotonic() > deadline_s:
+            if serial_port.now_s() > deadline_s:
                 last_line = printable(heard.strip().rpartition(b"\n")[2])
                 printed = f" (it printed {last_line!r})" if last_line else ""
                 raise TargetError(
                     f"no MicroPython prompt on {port}{printed}. If the board has MicroPython, "
                     f"reset it and try again.\n{INSTALL_MICROPYTHON}"
                 )
-            if monotonic() > press_s:
+            if serial_port.now_s() > press_s:
                 serial_port.write(b"\r\x03\r\x01")  # Ctrl-C, and Ctrl-A for the raw REPL
-                press_s = monotonic() + _KEY_REPEAT_S
+                press_s = serial_port.now_s() + _KEY_REPEAT_S
             heard = heard[-80:] + serial_port.read(1)
         serial_port.write(b"\x02")  # Ctrl-B leaves it again
     finally:

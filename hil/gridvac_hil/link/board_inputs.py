@@ -1,7 +1,5 @@
 """Reads a flashed robot's own bumper and dirt sensor, at a pace that a hand can follow."""
 
-from time import monotonic, sleep
-
 from gridvac.errors import InputError, TargetError
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import unpack
@@ -23,23 +21,23 @@ class BoardInputs:
         self._due_s = 0.0
 
     def __call__(self) -> tuple[int, int]:
-        sleep(max(self._due_s - monotonic(), 0))
-        self._due_s = monotonic() + self._step_s
+        self._link.port.sleep(self._due_s - self._link.port.now_s())
+        self._due_s = self._link.port.now_s() + self._step_s
         now = self._counts()
         before = self._counts_before or now
         self._counts_before = now
         return (now[0] - before[0]) % _COUNT_WRAP, (now[1] - before[1]) % _COUNT_WRAP
 
     def _counts(self) -> tuple[int, int]:
-        deadline_s = monotonic() + _WAKE_S
-        while monotonic() < deadline_s:
+        deadline_s = self._link.port.now_s() + _WAKE_S
+        while self._link.port.now_s() < deadline_s:
             kind, answer = self._link.request(messages.INPUTS)
             if kind == messages.UNSUITABLE:
                 raise InputError(f"target.real_inputs needs a robot, but {printable(answer)}")
             age_ms, presses, strikes = unpack(messages.INPUTS_FORMAT, answer)
             if age_ms <= _FRESH_MS:
                 return presses, strikes
-            sleep(_RETRY_S)
+            self._link.port.sleep(_RETRY_S)
         raise TargetError(
             f"the robot's sensors were silent for {_WAKE_S} s; run gridvac robot check"
         )

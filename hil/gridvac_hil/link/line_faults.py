@@ -1,7 +1,7 @@
 """A bad cable: it damages, loses, repeats and delays what crosses it, or carries nothing."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from time import monotonic
 
@@ -22,7 +22,10 @@ def link_faults(settings: Settings) -> list[Fault]:
 class FaultyLine:
     """Each step and direction has its own random stream, so a retry never shifts a later fault."""
 
-    def __init__(self, faults: Sequence[Fault], seed: int) -> None:
+    def __init__(
+        self, faults: Sequence[Fault], seed: int, now_s: Callable[[], float] = monotonic
+    ) -> None:
+        self._now_s = now_s
         self._faults = faults
         self._seed = seed
         self._silent_until_s = 0.0
@@ -36,12 +39,12 @@ class FaultyLine:
         starting = [fault for fault in self._faults if fault.at == step]
         for fault in starting:
             if fault.kind == "link.silence" and fault.ms:
-                self._silent_until_s = max(self._silent_until_s, monotonic() + fault.ms / 1000)
+                self._silent_until_s = max(self._silent_until_s, self._now_s() + fault.ms / 1000)
         return [fault.kind for fault in starting]
 
     @property
     def is_lossy(self) -> bool:
-        return bool(self._damage or self._loss) or monotonic() < self._silent_until_s
+        return bool(self._damage or self._loss) or self._now_s() < self._silent_until_s
 
     def to_board(self, frame: bytes) -> bytes:
         copies = 2 if self._outward.random() < self._repeat else 1
@@ -49,7 +52,7 @@ class FaultyLine:
 
     def from_board(self, data: bytes) -> bytes:
         *lines, self._unfinished = (self._unfinished + data).split(b"\n")
-        now_s = monotonic()
+        now_s = self._now_s()
         for line in lines:
             copies = 2 if self._inward.random() < self._repeat else 1
             harmed = self._after_faults((line + b"\n") * copies, self._inward)
@@ -70,7 +73,7 @@ class FaultyLine:
         self._inward = stream(self._seed, f"link in {purpose}")
 
     def _after_faults(self, data: bytes, rng: Random) -> bytes:
-        if monotonic() < self._silent_until_s:
+        if self._now_s() < self._silent_until_s:
             return b""
         return bytes(
             byte ^ rng.randrange(1, 256) if rng.random() < self._damage else byte

@@ -7,7 +7,6 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
 
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
@@ -34,12 +33,9 @@ class Link:
         port: SerialPort,
         timeout_s: float,
         is_alive: Callable[[], bool] = lambda: True,
-        slowness: int = 1,
     ) -> None:
-        """`slowness` stretches the waits, for a chip that is emulated."""
         self.port = port
-        self.timeout_s = timeout_s * slowness
-        self._slowness = slowness
+        self.timeout_s = timeout_s
         self.round_trips = self.retries = 0
         self.on_text: Callable[[str], None] | None = None
         self._is_alive = is_alive
@@ -68,7 +64,7 @@ class Link:
     def briefly(self) -> Iterator[None]:
         """Shortens the timeout, for a request that may go unanswered."""
         usual_s = self.timeout_s
-        self.timeout_s = _GOODBYE_S * self._slowness
+        self.timeout_s = _GOODBYE_S
         try:
             yield
         finally:
@@ -78,7 +74,7 @@ class Link:
         """Sends one frame until its answer arrives, and returns that answer's kind and payload."""
         self._sequence = (self._sequence + 1) & 0xFF
         frame = encode(self._sequence, kind, payload)
-        started_s = sent_s = monotonic()
+        started_s = sent_s = self.port.now_s()
         line = self.port.faulty_line
         lossy = self._lossy or (line is not None and line.is_lossy)
         retry_after_s, max_retry_after_s = self._retry_waits_s(kind, lossy)
@@ -98,9 +94,9 @@ class Link:
                     damaged = self._lossy = True
                 elif heard_kind < messages.OK:  # a request, so the REPL is echoing ours
                     self._echoed = True
-                    timeout_s = min(timeout_s, _ECHO_S * self._slowness)
+                    timeout_s = min(timeout_s, _ECHO_S)
                 elif sequence == self._sequence:
-                    trip_s = monotonic() - sent_s
+                    trip_s = self.port.now_s() - sent_s
                     self._round_trip_s += (trip_s - self._round_trip_s) / _SMOOTHING_TRIPS
                     self._fastest_trip_s = min(self._fastest_trip_s, trip_s)
                     return self._accept(heard_kind, answer)
@@ -108,7 +104,7 @@ class Link:
             if kind == messages.HELLO and frame[:-1] in self._decoder.unfinished:
                 self._decoder.unfinished = self._decoder.unfinished.replace(frame[:-1], b"")
                 self._echoed = True
-            now_s = monotonic()
+            now_s = self.port.now_s()
             damaged_frames += damaged
             if not data and not self._is_alive():
                 raise self._failure("MicroPython has exited")
@@ -125,7 +121,7 @@ class Link:
     def _retry_waits_s(self, kind: int, lossy: bool) -> tuple[float, float]:
         """The wait before the first repeat of a request, and the longest between two repeats."""
         may_be_lost = lossy or kind == messages.HELLO
-        longest_s = (_FAST_RETRY_S if may_be_lost else _SLOW_RETRY_S) * self._slowness
+        longest_s = _FAST_RETRY_S if may_be_lost else _SLOW_RETRY_S
         if lossy:
             return min(POLL_S + 3 * self._round_trip_s, longest_s), longest_s
         return longest_s, longest_s

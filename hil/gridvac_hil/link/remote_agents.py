@@ -40,7 +40,7 @@ def remote_session(
         ]
         # Faults start after the greeting, which is what turns the board's Ctrl-C off.
         if faults := link_faults(settings):
-            link.port.faulty_line = FaultyLine(faults, seed)
+            link.port.faulty_line = FaultyLine(faults, seed, link.port.now_s)
             clock = _FaultClock(link.port.faulty_line, connection.reboot)
             agents = [partial(clock.act, act) for act in agents]
         elif not all(source.built_in for source, _ in briefed):

@@ -44,7 +44,7 @@ def remote_robot(
     firmware_hash = greet(connection.link)
     try:
         if faults := link_faults(settings):
-            connection.link.port.faulty_line = FaultyLine(faults, seed)
+            connection.link.port.faulty_line = FaultyLine(faults, seed, connection.link.port.now_s)
         yield RemoteProgram(connection, chip, board, agent, firmware_hash)
     finally:
         say_goodbye(connection.link)

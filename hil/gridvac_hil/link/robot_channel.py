@@ -1,7 +1,6 @@
 """Carries a robot's commands, as JSON, over the link to a flashed board."""
 
 import json
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -43,4 +42,4 @@ class _LinkChannel:
         raise TargetError(f"the firmware failed; run gridvac flash. It answered:\n  {said}")
 
     def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
+        self._link.port.sleep(seconds)

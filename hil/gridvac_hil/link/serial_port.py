@@ -1,12 +1,13 @@
 """Bytes to and from a serial port, with a deadline on every call."""
 
 import errno
-from time import monotonic
+from time import monotonic, sleep
 from typing import TextIO
 
 import serial
 
 from gridvac.errors import TargetError
+from gridvac_hil.link.board_clock import board_clock
 from gridvac_hil.link.line_faults import FaultyLine
 
 BAUD = 115_200
@@ -42,6 +43,13 @@ class SerialPort:
         except (OSError, ValueError) as error:
             reason = _REMEDIES.get(getattr(error, "errno", 0), str(error))
             raise TargetError(f"cannot open {port}: {reason}") from None
+        self.now_s = board_clock(self._serial)  # times every wait for the board
+
+    def sleep(self, seconds: float) -> None:
+        """Lets this long go by on the board's clock."""
+        end_s = self.now_s() + seconds
+        while (left_s := end_s - self.now_s()) > 0:
+            sleep(max(left_s, POLL_S))
 
     def write(self, data: bytes) -> None:
         self.bytes += len(data)

@@ -20,9 +20,8 @@ from gridvac_hil.targets.link_target import LinkTarget
 
 
 class BoardTarget(LinkTarget):
-    def __init__(self, name: str, slowness: int = 1) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name  # a port, a pyserial URL or usb:SERIAL_NUMBER
-        self._slowness = slowness
 
     @contextmanager
     def connect(
@@ -30,7 +29,7 @@ class BoardTarget(LinkTarget):
     ) -> Iterator[Connection]:
         names = [agent.name if agent.built_in else name_on_a_board(agent) for agent in agents]
         with closing(SerialPort(resolve_port(self.name), self.log)) as serial_port:
-            link = Link(serial_port, settings.link.timeout_s, slowness=self._slowness)
+            link = Link(serial_port, settings.link.timeout_s)
             yield Connection(link, names, partial(_reboot_in_a_run, link))
 
 

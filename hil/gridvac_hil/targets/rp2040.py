@@ -22,7 +22,6 @@ from gridvac_hil.targets.board import BoardTarget
 from gridvac_hil.targets.link_target import LinkTarget
 from gridvac_hil.targets.unix_port import Pty
 
-SLOWNESS = 30  # busy code runs at about a thirtieth of the chip's speed
 _BOOT_S = 30
 _BLOCK_BYTES, _BLOCKS = 4096, 352  # MicroPython's filesystem on a Pico
 _UF2_MAGIC = b"UF2\n"
@@ -59,7 +58,7 @@ class Rp2040Target(LinkTarget):
                 self._switch_off()
                 self._port = self._power.enter_context(emulated_pico(*wanted))
                 self._running = wanted
-            pico = BoardTarget(self._port, SLOWNESS)
+            pico = BoardTarget(self._port)
             pico.log = self.log
             with pico.connect(agents, settings) as connection:
                 yield connection
