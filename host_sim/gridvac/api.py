@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gridvac.config.boards import load_board
 from gridvac.config.files import StrPath, check_outputs, user_path
 from gridvac.config.scenario import Scenario, load_scenario
-from gridvac.errors import InputError
+from gridvac.errors import GridvacError, InputError
 from gridvac.grid.simulation import Simulation, check_agent_options
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
 from gridvac.targets.find import find_target
 from gridvac.targets.target import Target
 from gridvac.traces.picture import check_picture_name, save_picture
-from gridvac.traces.records import Observer
+from gridvac.traces.records import Observer, RunFailure
 from gridvac.traces.result import Result, draw_result
 from gridvac.traces.trace_file import TraceWriter
 
@@ -74,11 +75,27 @@ def run_observed(
     if trace is None:
         result = simulation.run(found_target, observers)
     else:
-        with closing(TraceWriter(trace)) as writer:
-            result = simulation.run(found_target, [writer, *observers])
-            writer.finish(result)
+        result = run_traced(simulation, found_target, trace, observers)
     if picture is not None:
         save_picture(draw_result(result), picture)
+    return result
+
+
+def run_traced(
+    simulation: "Simulation | RobotSimulation",
+    target: Target,
+    trace: Path,
+    observers: Sequence[Observer] = (),
+) -> Result:
+    """Runs a simulation and writes its trace, which ends with the result or with the failure."""
+    with closing(TraceWriter(trace)) as writer:
+        try:
+            result = simulation.run(target, [writer, *observers])
+        except Exception as error:
+            message = str(error) if isinstance(error, GridvacError) else repr(error)
+            writer.fail(RunFailure(message=message, step=simulation.unanswered))
+            raise
+        writer.finish(result)
     return result
 
 

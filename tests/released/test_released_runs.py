@@ -16,7 +16,7 @@ import pytest
 
 from gridvac.targets.agents import find_agent
 from gridvac.targets.host import HostTarget
-from gridvac.traces.trace_file import read_trace
+from gridvac.traces.trace_file import TraceEnd, read_trace
 from gridvac.viewer.messages import show_trace
 
 SAMPLES = Path(__file__).parent
@@ -45,10 +45,10 @@ def assert_kept(released, now, where="the sample"):
 
 @each_trace
 def test_a_released_trace_is_read_whole(trace):
-    result = {}
-    header, steps = read_trace(trace, result)
+    end = TraceEnd()
+    header, steps = read_trace(trace, end)
     records = [record.model_dump(mode="json") for record in (header, *steps)]
-    assert_kept(lines_of(trace), [*records, {"result": result}])
+    assert_kept(lines_of(trace), [*records, {"result": end.result or {}}])
 
 
 @each_trace

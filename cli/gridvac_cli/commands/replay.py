@@ -4,11 +4,14 @@ import json
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit
 
 from gridvac_cli import options
+
+if TYPE_CHECKING:
+    from gridvac.traces.replay import Replay
 
 
 def replay_command(
@@ -24,22 +27,48 @@ def replay_command(
 
     with redirect_stdout(sys.stderr):  # a user's agent may print
         outcome = replay(trace, agent or [], find_target(target), options.overrides(assignments))
-    step = outcome.recorded
     if as_json:
-        difference = step and {
-            "t": step.t,
-            "robot": step.robot,
-            "percept": step.percept.model_dump(),
-            "recorded": step.action,
-            "answered": outcome.answered,
-        }
-        print(json.dumps({"same": not step, "matched": outcome.matched, "difference": difference}))
-    elif step:
-        print(
-            f"Step {step.t} differs: robot {step.robot} sensed {step.percept}.\n"
-            f"The trace has {step.action}, and the agent on {target} answered {outcome.answered}."
-        )
+        print(json.dumps(_facts(outcome)))
     else:
-        print(f"All {outcome.matched:,} actions are the same on {target}.")
-    if step:
+        print(_summary(outcome, target))
+    if outcome.recorded:
         raise Exit(1)
+
+
+def _facts(outcome: "Replay") -> dict[str, object]:
+    step = outcome.recorded
+    difference = step and {
+        "t": step.t,
+        "robot": step.robot,
+        "percept": step.percept.model_dump(),
+        "recorded": getattr(step, "action", None),
+        "answered": outcome.answered,
+    }
+    return {
+        "same": not step,
+        "matched": outcome.matched,
+        "difference": difference,
+        "complete": outcome.is_complete,
+        "failure": outcome.failure and outcome.failure.message,
+    }
+
+
+def _summary(outcome: "Replay", target: str) -> str:
+    from gridvac_hil.link.lockstep import printable
+
+    if outcome.is_complete:
+        return f"All {outcome.matched:,} actions are the same on {target}."
+    if step := outcome.recorded:
+        lines = [
+            f"Step {step.t} differs: robot {step.robot} sensed {step.percept}.",
+            f"The trace has {getattr(step, 'action', 'no action')}, "
+            f"and the agent on {target} answered {outcome.answered}.",
+        ]
+    else:
+        lines = [
+            "The trace has no result: it was cut short, or it is a robot's log.",
+            f"The {outcome.matched:,} actions that it holds match on {target}.",
+        ]
+    if outcome.failure:
+        lines += f"The recorded run failed: {outcome.failure.message}".splitlines()
+    return "\n".join(printable(line.encode(errors="replace")) for line in lines)

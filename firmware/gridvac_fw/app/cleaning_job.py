@@ -2,7 +2,7 @@
 
 from gridvac_fw.agent import MOVES, STOP, Agent, Briefing, Percept, checked_action
 from gridvac_fw.agents import agent_class
-from gridvac_fw.app.log import Log, record_of
+from gridvac_fw.app.log import NO_ACTION, Log, record_of
 from gridvac_fw.drive.body import APPROACH_CELL, Body
 from gridvac_fw.drive.motion import Motion
 from gridvac_fw.drive.supervisor import JobAborted
@@ -59,8 +59,11 @@ class CleaningJob:
             body.sense(percept)
             percept.steps_left = steps - step
             record = record_of(percept)
-            action = self._ask(agent, percept)
-            self._log.add(record, action, pose.x, pose.y)
+            action = NO_ACTION
+            try:
+                action = self._ask(agent, percept)
+            finally:  # the percept that crashes an agent is the one that a replay needs
+                self._log.add(record, action, pose.x, pose.y)
             if action == STOP or getattr(agent, "is_lost", False):
                 break
             yield from body.perform(action)

@@ -14,6 +14,7 @@ LOG_FILE = "gridvac_log.bin"
 # `blocked` in bit 3 and the dirt from bit 4 on.
 RECORD_FORMAT = "<Bhh"
 REPORT_FORMAT = "<Bhhii"  # for a simulator: a record, and the pose's x and y in millimetres
+NO_ACTION = 7  # in a last record: the agent raised an exception at this percept
 _BLOCKED_SHIFT = 3
 _DIRT_SHIFT = 4
 _FLUSH_BYTES = 640  # 128 steps; fewer would lose less at a power cut, and stop the robot more

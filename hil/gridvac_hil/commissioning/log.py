@@ -28,13 +28,14 @@ def fetch(robot: RobotClient, if_empty: str) -> tuple[LoggedRun, list[str]]:
         raise TargetError(
             f"the robot's log is damaged: {error}. The next clean replaces it"
         ) from None
-    if not run.steps:
+    if not (run.steps or run.failure):
         why = "it is saved every 128 steps" if status.is_busy else "the run ended before a save"
         raise InputError(f"the robot's log has no steps: {why}")
     notes = {
         "The log is cut short within a step, as by a power cut.": run.is_cut_short,
         "The board's flash is full, so the log is cut short or older.": status.flash_is_full,
         "The robot is still at work, so the latest steps may be missing.": status.is_busy,
+        "The log ends with the percept at which the agent crashed.": run.failure,
     }
     return run, [note for note, holds in notes.items() if holds]
 
@@ -51,4 +52,6 @@ def save(run: LoggedRun, path: Path) -> None:
                 writer.start(run.header)
                 for step in run.steps:
                     writer.step(step)
+                if run.failure:
+                    writer.fail(run.failure)
             unfinished.replace(real)

@@ -49,7 +49,7 @@ def remote_session(
             try:
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))
             except RemoteAgentError as error:
-                raise AgentError(f"{source.name} could not start: {error}") from None
+                raise AgentError(f"{source.name} could not start: {error}") from error.__cause__
         read_real_inputs = (
             BoardInputs(link, settings.target.step_ms) if settings.target.real_inputs else None
         )
@@ -67,6 +67,10 @@ class FirmwareError(TargetError):
 
 class RemoteAgentError(AgentError):
     """A user's agent raised an exception on the board."""
+
+
+class RemoteTraceback(Exception):
+    """The whole traceback from a board, as the cause of the error that shortens it."""
 
 
 class _FaultClock:
@@ -115,7 +119,8 @@ def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:
         raise FirmwareError(f"the firmware failed:\n  {text}")
-    raise RemoteAgentError(explain_agent_error(text, class_file(source), source.attribute))
+    explained = explain_agent_error(text, class_file(source), source.attribute)
+    raise RemoteAgentError(explained) from RemoteTraceback(text)
 
 
 def link_report(link: Link, firmware_hash: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from gridvac.config.settings import Settings
 from gridvac.grid.engine import World
 from gridvac.grid.measures import score
 from gridvac.grid.sensors import GridSensors
-from gridvac.traces.records import SCORE_DIGITS, Observer, Readings, Step
+from gridvac.traces.records import SCORE_DIGITS, Observer, Readings, Step, UnansweredStep
 from gridvac_fw.agent import ACTION_NAMES, Percept
 
 
@@ -22,6 +22,7 @@ class StepRecorder:
         self._may_be_wrong = (
             exact != settings.sensors or settings.faults or settings.target.real_inputs
         )
+        self._is_deciding = False
 
     def before(self, sensed: Percept) -> None:
         world = self._world
@@ -36,8 +37,14 @@ class StepRecorder:
             "truth": None if vars(truth) == vars(percept) else truth,
             "mishaps": world.faults,
         }
+        self._is_deciding = True
+
+    def unanswered(self) -> UnansweredStep | None:
+        """The percept that still waits for its action, if there is one."""
+        return UnansweredStep.model_validate(self._record) if self._is_deciding else None
 
     def after(self, action: int) -> None:
+        self._is_deciding = False
         world = self._world
         outcome = {
             "action": ACTION_NAMES[action],

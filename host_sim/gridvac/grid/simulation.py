@@ -20,7 +20,7 @@ from gridvac.maps.plan import Mask, places_in
 from gridvac.targets.agents import AgentSource, unsuitable
 from gridvac.targets.target import Target, TargetSession
 from gridvac.traces.digest import Digest
-from gridvac.traces.records import Header, Observer
+from gridvac.traces.records import Header, Observer, UnansweredStep
 from gridvac.traces.result import Result
 from gridvac.traces.step_error import at_step
 from gridvac_fw.agents import agent_class
@@ -30,6 +30,7 @@ class Simulation:
     """A run on the grid. The constructor checks all the input; `run` may then be called once."""
 
     session: TargetSession  # while it runs
+    unanswered: UnansweredStep | None = None  # after a run that failed
 
     def __init__(self, scenario: Scenario, agents: Sequence[AgentSource], seed: int) -> None:
         if not 1 <= len(agents) <= MAX_ROBOTS:
@@ -85,10 +86,14 @@ class Simulation:
         try:
             while not world.ended:
                 play_some(world, self.sensors, self.session.agents, digest, real, recorder)
-        except (AgentError, TargetError) as error:
+        except Exception as error:
             robot = world.robot.number
             agent, sensed = self._agents[robot], self.sensors[robot].percept
-            raise at_step(error, agent, world.steps, sensed) from error.__cause__
+            if recorder:
+                self.unanswered = recorder.unanswered()
+            if isinstance(error, AgentError | TargetError):
+                raise at_step(error, agent, world.steps, sensed) from error.__cause__
+            raise
         return digest.text()
 
     def _header(self) -> Header:

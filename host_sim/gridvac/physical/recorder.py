@@ -9,10 +9,18 @@ from gridvac.maps.plan import Place
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.physical.world import PhysicalWorld
 from gridvac.traces.digest import Digest
-from gridvac.traces.records import SCORE_DIGITS, Header, MotionRecord, Observer, Readings, Step
+from gridvac.traces.records import (
+    SCORE_DIGITS,
+    Header,
+    MotionRecord,
+    Observer,
+    Readings,
+    Step,
+    UnansweredStep,
+)
 from gridvac.traces.robot_log import decoded, head_of
 from gridvac_fw.agent import ACTION_NAMES, MOVES, SUCK, Percept
-from gridvac_fw.app.log import LOG_FILE, REPORT_FORMAT
+from gridvac_fw.app.log import LOG_FILE, NO_ACTION, REPORT_FORMAT
 
 _PATH_MM = 60  # the least distance between two points of the recorded path
 _PATH_MS = 120  # how often a new point is considered
@@ -40,6 +48,8 @@ class PhysicalRecorder:
         self.tally: Counter[str] = Counter()
         self.percept = Percept()  # the latest
         self._action = -1
+        self._believed: Sequence[float] = (0, 0)  # the firmware's place at the latest percept
+        self.unanswered: UnansweredStep | None = None
         self.path = [self._place()]
         self._path_recorded = self._path_due_ms = 0
 
@@ -57,6 +67,11 @@ class PhysicalRecorder:
             flags, battery, beacon, *believed = struct.unpack(REPORT_FORMAT, reports.pop(0))
             percept, action = decoded(flags, battery, beacon, self._limit - self.steps)
             self._end_step(percept.blocked, believed)
+            if action == NO_ACTION:
+                readings = Readings.of(percept)
+                self.unanswered = UnansweredStep(t=self.steps, robot=0, percept=readings)
+                return
+            self._believed = believed
             self.percept = percept
             self._action = action
             self.steps = self.steps + 1
@@ -64,7 +79,14 @@ class PhysicalRecorder:
             self._digest.add_action(action)
 
     def finish(self, believed: Sequence[float]) -> None:
-        self._end_step(False, believed)
+        if not self.unanswered:
+            self._end_step(False, believed)
+
+    def finish_after_error(self) -> None:
+        """Records the steps up to an error. A run that never took a step leaves no record."""
+        self.follow()
+        if self.steps:
+            self.finish(self._believed)
 
     def _end_step(self, blocked: bool, believed: Sequence[float]) -> None:
         if not self.steps:

@@ -17,7 +17,7 @@ from gridvac.physical.recorder import PhysicalRecorder, score_of
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import Target
-from gridvac.traces.records import Header, Observer
+from gridvac.traces.records import Header, Observer, UnansweredStep
 from gridvac.traces.result import Result
 from gridvac.traces.scene import Scene, TruePath
 from gridvac_fw.app.log import LOG_FILE
@@ -33,6 +33,8 @@ _AFTERWARDS_S = 3  # the run goes on this long, to show a motor that was left on
 
 class RobotSimulation:
     """Making one checks all the input; `run` may then be called once."""
+
+    unanswered: UnansweredStep | None = None  # after a run that failed
 
     def __init__(
         self, scenario: Scenario, board: Board, agents: Sequence[AgentSource], seed: int
@@ -71,8 +73,13 @@ class RobotSimulation:
             robot.command({"do": "clean", "seed": seed, "options": options, "steps": steps})
             try:
                 robot.run_until(has_finished, round(settings.physics.minutes * 60_000))
-            except (AgentError, TargetError) as error:
-                raise self._at_step(error, recorder.steps) from error.__cause__
+            except Exception as error:
+                if type(error) is not InputError:  # which comes from an observer
+                    recorder.finish_after_error()
+                self.unanswered = recorder.unanswered
+                if isinstance(error, AgentError | TargetError):
+                    raise self._at_step(error, recorder.steps) from error.__cause__
+                raise
             timed_out = not has_finished()
             seconds = robot.world.now_ms / 1000
             status = robot.command({"do": "stop" if timed_out else "status"})

@@ -154,6 +154,21 @@ class Step(BaseModel):
     motion: MotionRecord | None = None
 
 
+class UnansweredStep(BaseModel):
+    """A percept that got no action, because the run failed there."""
+
+    t: _Count
+    robot: int = Field(ge=0, lt=MAX_ROBOTS)
+    percept: Readings
+
+
+class RunFailure(BaseModel):
+    """Why a run ended with an error, and so has no result."""
+
+    message: str
+    step: UnansweredStep | None = None  # None if no agent was deciding
+
+
 class Observer(Protocol):
     """Follows a run as it goes."""
 

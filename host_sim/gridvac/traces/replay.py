@@ -10,9 +10,9 @@ from gridvac.config.settings import Settings, validated
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
 from gridvac.targets.target import BriefedAgents, Target
-from gridvac.traces.records import Header, Step
+from gridvac.traces.records import Header, RunFailure, Step, UnansweredStep
 from gridvac.traces.step_error import at_step
-from gridvac.traces.trace_file import read_trace
+from gridvac.traces.trace_file import TraceEnd, read_trace
 from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
 from gridvac_fw.agents import BUILT_IN
 
@@ -22,14 +22,18 @@ _MAY_CHANGE = ("agent.", "link.", "target.")  # the rest is already in the perce
 @dataclass(frozen=True)
 class Replay:
     matched: int  # how many actions were the same
-    recorded: Step | None = None  # the first that differs
+    recorded: Step | UnansweredStep | None = None  # the first that differs
     answered: str | None = None  # what the agent did in its place
+    is_complete: bool = False  # the replay reached the run's result
+    failure: RunFailure | None = None  # the recorded run's, if the replay got that far
 
 
 def replay(
     path: Path, agents: Sequence[AgentLike], target: Target, overrides: Mapping[str, object]
 ) -> Replay:
-    header, steps = read_trace(path)
+    """An agent that fails raises the error that it would in a run."""
+    end = TraceEnd()
+    header, steps = read_trace(path, end)
     changes = dotted(overrides)
     for key in changes:
         if not key.startswith(_MAY_CHANGE):
@@ -39,16 +43,21 @@ def replay(
         briefed_agents(header, sources, {})  # so that the trace is not blamed for a bad override
     matched = 0
     with target.open(*briefed_agents(header, sources, changes), header.seed) as session:
-        for step in steps:
+
+        def answer(step: Step | UnansweredStep) -> str:
             percept = step.percept.percept()
             try:
-                answered = ACTION_NAMES[session.agents[step.robot](percept)]
+                return ACTION_NAMES[session.agents[step.robot](percept)]
             except (AgentError, TargetError) as error:
                 raise at_step(error, sources[step.robot], step.t, percept) from error.__cause__
-            if answered != step.action:
+
+        for step in steps:
+            if (answered := answer(step)) != step.action:
                 return Replay(matched, step, answered)
             matched += 1
-    return Replay(matched)
+        if end.failure and (fatal := end.failure.step):
+            return Replay(matched, fatal, answer(fatal), failure=end.failure)
+    return Replay(matched, is_complete=end.result is not None, failure=end.failure)
 
 
 def briefed_agents(

@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field
 from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.config.settings import validated
 from gridvac.maps.plan import Place
-from gridvac.traces.records import Header, Readings, Step
+from gridvac.traces.records import Header, Readings, RunFailure, Step, UnansweredStep
 from gridvac_fw.agent import ACTION_NAMES, DX, DY, MOVES, Percept
-from gridvac_fw.app.log import RECORD_FORMAT
+from gridvac_fw.app.log import NO_ACTION, RECORD_FORMAT
 
 _RECORD = struct.Struct(RECORD_FORMAT)
 _FORMAT = 1
@@ -27,6 +27,7 @@ class LoggedRun:
     header: Header
     steps: list[Step]
     is_cut_short: bool  # within a record
+    failure: RunFailure | None = None
 
 
 class _LogHead(BaseModel, strict=True):
@@ -59,16 +60,19 @@ def logged_run(log: bytes) -> LoggedRun:
     header, limit = _header(log)
     records = log.partition(b"\n")[2]
     spare_bytes = len(records) % _RECORD.size
-    steps = [
-        _step(t, fields, limit)
-        for t, fields in enumerate(_RECORD.iter_unpack(records[: len(records) - spare_bytes]))
-    ]
+    whole_records = list(_RECORD.iter_unpack(records[: len(records) - spare_bytes]))
+    failure = None
+    if whole_records and (whole_records[-1][0] & _ACTION_MASK) == NO_ACTION:
+        t = len(whole_records) - 1
+        fatal = UnansweredStep(t=t, robot=0, percept=_readings(t, whole_records.pop(), limit))
+        failure = RunFailure(message=f"the agent raised an exception at step {t}", step=fatal)
+    steps = [_step(t, fields, limit) for t, fields in enumerate(whole_records)]
     header.rows, (start, *places) = _floor(_path(steps))
     header.starts = [start]
     header.dock = start if header.briefings[0].get("starts_on_dock") else None
     for step, place in zip(steps, places, strict=True):
         step.at = place
-    return LoggedRun(header, steps, spare_bytes > 0)
+    return LoggedRun(header, steps, spare_bytes > 0, failure)
 
 
 def _header(log: bytes) -> tuple[Header, int]:
@@ -95,13 +99,20 @@ def _header(log: bytes) -> tuple[Header, int]:
     return header, head.steps
 
 
-def _step(t: int, fields: tuple[int, ...], limit: int) -> Step:
+def _readings(t: int, fields: tuple[int, ...], limit: int) -> Readings:
     flags, battery, beacon = fields
-    percept, action = decoded(flags, battery, beacon, limit - t)
+    percept, _ = decoded(flags, battery, beacon, limit - t)
     try:
-        step = {"t": t, "percept": Readings.of(percept), "action": ACTION_NAMES[action]}
-    except (ValueError, IndexError):
+        return Readings.of(percept)
+    except ValueError:
         raise ValueError(f"step {t} is garbled") from None
+
+
+def _step(t: int, fields: tuple[int, ...], limit: int) -> Step:
+    action = fields[0] & _ACTION_MASK
+    if action == NO_ACTION:  # which only the last record may have
+        raise ValueError(f"step {t} is garbled")
+    step = {"t": t, "percept": _readings(t, fields, limit), "action": ACTION_NAMES[action]}
     return Step.model_validate(step | {"robot": 0, "at": (0, 0), "removed": 0, "regrew": []})
 
 

@@ -3,6 +3,7 @@
 import json
 import reprlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -11,11 +12,19 @@ from pydantic import BaseModel
 from gridvac.config.files import naming, require_file
 from gridvac.config.tables import checked
 from gridvac.errors import InputError
-from gridvac.traces.records import FORMAT, Header, Step
+from gridvac.traces.records import FORMAT, Header, RunFailure, Step
 from gridvac.traces.result import Result
 
 _MAX_LINE_CHARACTERS = 64 << 20  # the header of the largest map, with dirt on every cell
 _Record = TypeVar("_Record", bound=BaseModel)
+
+
+@dataclass
+class TraceEnd:
+    """A trace's last line. A trace that was cut short has neither a result nor a failure."""
+
+    result: dict[str, Any] | None = None
+    failure: RunFailure | None = None
 
 
 class TraceWriter:
@@ -36,6 +45,10 @@ class TraceWriter:
     def finish(self, result: Result) -> None:
         self._write(json.dumps({"result": result.to_dict()}))
 
+    def fail(self, failure: RunFailure) -> None:
+        if self._file:
+            self._write(json.dumps({"failure": failure.model_dump()}))
+
     def close(self) -> None:
         if self._file:
             with naming(self._path):
@@ -47,8 +60,9 @@ class TraceWriter:
             self._file.write(line + "\n")
 
 
-def read_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header, Iterator[Step]]:
-    """The header, and the steps, which are read lazily. After the last, `result` is filled in."""
+def read_trace(path: Path, end: TraceEnd | None = None) -> tuple[Header, Iterator[Step]]:
+    """The header, and the steps, which are read lazily. After the last, `end` is filled in."""
+    end = end or TraceEnd()
     lines = _json_lines(path)
     number, first = next(lines, (1, {}))
     with naming(path):
@@ -64,16 +78,25 @@ def read_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header
     def steps() -> Iterator[Step]:
         for number, fields in lines:
             if "result" in fields:
-                if result is not None and isinstance(fields["result"], dict):
-                    result.update(fields["result"])
+                if isinstance(fields["result"], dict):
+                    end.result = fields["result"]
                 return
             with naming(path):
+                if "failure" in fields:
+                    end.failure = _record(RunFailure, fields["failure"], number)
+                    if end.failure.step:
+                        _check_robot(header, end.failure.step.robot, number)
+                    return
                 step = _record(Step, fields, number)
-                if step.robot >= len(header.agents):
-                    raise InputError(f"line {number}: the header has no robot {step.robot}")
+                _check_robot(header, step.robot, number)
             yield step
 
     return header, steps()
+
+
+def _check_robot(header: Header, robot: int, number: int) -> None:
+    if robot >= len(header.agents):
+        raise InputError(f"line {number}: the header has no robot {robot}")
 
 
 def _json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -16,7 +16,7 @@ from gridvac.targets.host import HostTarget
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Step
 from gridvac.traces.replay import briefed_agents
-from gridvac.traces.trace_file import read_trace
+from gridvac.traces.trace_file import TraceEnd, read_trace
 from gridvac.viewer.beliefs import Beliefs, canvas_of
 from gridvac.viewer.feed import Send
 from gridvac_fw.agent import ACTION_NAMES
@@ -47,8 +47,8 @@ def show_run(
 
 
 def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
-    result: dict[str, Any] = {}
-    header, steps = open_trace(path, result)
+    end = TraceEnd()
+    header, steps = open_trace(path, end)
     with closing(_Replayer(agents, target, send)) as replayer:
         sender = _MessageSender(send, replayer.start)
         sender.start(header)
@@ -56,12 +56,13 @@ def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: 
             with naming(path):
                 _check_places(header, _places_of(step), f"step {step.t}")
             sender.step(step)
-    _send_result(send, result or {"message": "The trace ends here"})
+    message = f"The run failed: {end.failure.message}" if end.failure else "The trace ends here"
+    _send_result(send, end.result or {"message": message})
 
 
-def open_trace(path: Path, result: dict[str, Any] | None = None) -> tuple[Header, Any]:
+def open_trace(path: Path, end: TraceEnd | None = None) -> tuple[Header, Any]:
     """Refuses a header that cannot be drawn."""
-    header, steps = read_trace(path, result)
+    header, steps = read_trace(path, end)
     with naming(path):
         for rows in (header.rows, *([header.ground.pixels] if header.ground else [])):
             if len({len(row) for row in rows}) != 1 or not rows[0]:
