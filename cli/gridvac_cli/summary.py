@@ -58,6 +58,11 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
         )
     if r.agent_bytes is not None:
         facts["agent"] = f"{r.agent_bytes:,} bytes of heap, slowest decision {r.think_us_max:,} µs"
+    if r.tick_us_mean and r.tick_gap_us_max:
+        tick_ms, gap_ms = r.tick_us_mean / 1000, r.tick_gap_us_max / 1000
+        facts["tick"] = f"{tick_ms:.1f} ms on average while driving, at most {gap_ms:.0f} ms apart"
+    if r.heap_bytes:
+        facts["heap"] = f"{r.heap_bytes:,} bytes in use at most"
     if r.out_of_memory:
         facts["warning"] = "the heap ran out, so the agent cut its work short; see target.heap_kb"
     return facts | {"digest": r.digest}

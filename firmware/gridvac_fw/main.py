@@ -8,17 +8,35 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.app.program import Robot
 
+_WAIT_MS = 250  # for a host's next byte, on a board with no robot
+
 
 def main() -> None:
     sys.path.append(FOLDER + "/" + USER_PACKAGE)
     robot = _start_robot()  # first, as a Roomba's wheels run on through our reset
     try:
-        from gridvac_fw.link.serve import serve_console
-
-        serve_console(robot)
+        _run(robot)
+    except EOFError:  # the console has hung up
+        pass
     finally:
         if not isinstance(robot, str):
             robot.stop()
+
+
+def _run(robot: "Robot | str") -> None:
+    from gridvac_fw.link.serve import ConsoleServer
+
+    server = ConsoleServer(robot)
+    try:
+        while isinstance(robot, str):
+            server.serve(_WAIT_MS)
+        from gridvac_fw.app.scheduler import Scheduler
+
+        scheduler = Scheduler(robot, (server.serve,))
+        while True:
+            scheduler.run_once()
+    finally:
+        server.close()
 
 
 def _start_robot() -> "Robot | str":

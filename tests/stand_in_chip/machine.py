@@ -83,6 +83,13 @@ class UART:
         return data
 
 
+WDT_RESET = 3
+
+
+def reset_cause():
+    return 1
+
+
 class WDT:
     """It never bites."""
 

@@ -27,6 +27,7 @@ class Log:
         self._save, self._append = chip.saver(LOG_FILE), chip.appender(LOG_FILE)
         self._report = chip.reporter()
         self._records = bytearray()
+        self.last_report = b""
         self.is_cut_short = False  # the flash is full
 
     def begin(self, agent: str, briefing: Briefing, steps: int) -> None:
@@ -43,7 +44,8 @@ class Log:
         """Adds a step: the result of `record_of`, and the action that the agent then chose."""
         record = bytes((record[0] | action,)) + record[1:]
         self._records += record
-        self._report(record + struct.pack("<ii", int(x_mm), int(y_mm)))
+        self.last_report = record + struct.pack("<ii", int(x_mm), int(y_mm))
+        self._report(self.last_report)
 
     def needs_flush(self) -> bool:
         return len(self._records) >= _FLUSH_BYTES

@@ -10,6 +10,7 @@ from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.agents import agent_class
 from gridvac_fw.app import calibration, diagnostic_jobs
 from gridvac_fw.app.cleaning_job import CleaningJob
+from gridvac_fw.app.job_marker import JobMarker
 from gridvac_fw.app.log import LOG_FILE, Log
 from gridvac_fw.devices.base import Base
 from gridvac_fw.devices.mpu6050 import Gyro
@@ -37,6 +38,11 @@ def _new_agent(name: str, briefing: Briefing) -> Agent:
     return agent_class(name)(briefing)
 
 
+def _raise_at_the_next_tick() -> "Ticks[None]":
+    raise RuntimeError("a crash event")
+    yield
+
+
 class Robot:
     def __init__(
         self,
@@ -49,7 +55,8 @@ class Robot:
         self._new_agent = new_agent
         self._log = Log(chip)
         self._save_calibration = chip.saver(calibration.CALIBRATION_FILE)
-        self.message = ""  # why the last job ended early
+        self._marker = JobMarker(chip)
+        self.message = self._marker.message_at_boot  # why the last job ended early
         try:
             self._measures = calibration.load(chip, board)
         except ValueError:
@@ -61,6 +68,10 @@ class Robot:
         self._last_tick_ms = -1  # before the first
         self._button_lock_ms = 0
         self._was_pressed = True  # a button that is held at boot starts nothing
+        self._is_followed = False
+        # The scheduler measures these, from boot on.
+        self.tick_us_mean: int | None = None  # of the ticks that began with the wheels driven
+        self.heap_bytes: int | None = None  # the most in use after a collection
 
     @property
     def state(self) -> str:
@@ -88,9 +99,19 @@ class Robot:
         if was_busy or message:
             self.message = message
             self._log.flush()
+        if was_busy:
+            self._marker.end_job()
 
     def is_busy(self) -> bool:
         return self._job is not None
+
+    def is_driving(self) -> bool:
+        return self._job is not None and self.supervisor.is_driving()
+
+    def take_step_report(self) -> bytes:
+        """After the `follow` command, it gives each new step once. Otherwise it gives nothing."""
+        report, self._log.last_report = self._log.last_report, b""
+        return report if self._is_followed else b""
 
     def note_host(self) -> None:
         """A host may be asking someone to press the button, which must not start a run."""
@@ -99,12 +120,15 @@ class Robot:
     def command(self, request: "dict[str, Any]") -> "dict[str, Any]":
         """Carries out a host's request, which `request["do"]` names.
 
-        `board` and `log` answer with their data. All others answer with the status, to which
-        `refused` adds the reason if the request was not carried out.
+        `board` and `log` answer with their data, and `follow` with nothing. All others answer with
+        the status, to which `refused` adds the reason if the request was not carried out.
         """
+        verb = request["do"]
+        if verb == "follow":  # such a host only listens, so the button goes on working
+            self._is_followed = True
+            return {}
         self.note_host()
         self.supervisor.base.wake()
-        verb = request["do"]
         if verb == "board":
             return self._board
         if verb == "log":
@@ -140,6 +164,8 @@ class Robot:
             return
         if verb == "stop":
             self.stop()
+        elif verb == "crash":  # tests the way out of an exception, on a real chip
+            self._job = _raise_at_the_next_tick()
         elif verb == "dock" and self._cleaning:
             self._cleaning.recalled = True
         elif self._job:
@@ -164,6 +190,7 @@ class Robot:
         else:
             self._job = diagnostic_jobs.start(verb, motion, request)
         self.message = ""
+        self._marker.begin_job()
         self.supervisor.begin_job(request.get("gyro", True), trusts_encoders=verb != "pulse")
 
     def _clean(self, cleaning: CleaningJob, request: "dict[str, Any]") -> "Ticks[None]":
@@ -182,8 +209,8 @@ class Robot:
         if base.silent_ms:  # the reading is old
             return
         if base.button and not self._was_pressed:
-            if self._job:  # a host must not take a cut-short diagnostic job for a whole one
-                self.stop("" if self._cleaning else "the button was pressed")
+            if self._job:
+                self.stop("the button was pressed")
             elif not self._button_lock_ms:
                 self._start("clean", {})
         self._was_pressed = base.button
@@ -213,4 +240,6 @@ class Robot:
             "battery_mv": base.battery_mv,
             "flash_is_full": self._log.is_cut_short,
             "silent_ms": [base.silent_ms, supervisor.gyro.silent_ms],
+            "tick_us_mean": self.tick_us_mean,
+            "heap_bytes": self.heap_bytes,
         }

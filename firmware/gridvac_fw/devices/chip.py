@@ -120,6 +120,9 @@ class MachineChip:
         if self._watchdog:
             self._watchdog.feed()
 
+    def was_reset_by_watchdog(self) -> bool:
+        return bool(machine.reset_cause() == machine.WDT_RESET)
+
     def load(self, name: str, offset: int, count: int) -> bytes:
         try:
             with open(name, "rb") as file:

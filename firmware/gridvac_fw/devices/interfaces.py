@@ -22,8 +22,8 @@ class Chip(Protocol):
     | `gridvac_fw.link.stand_in.StandInChip` | A simulator's, at the far end of the link |
     | `gridvac.physical.chip.SimulatedChip` | A simulator's, in the same process |
 
-    Every method but `ticks_ms` and `load` opens a channel, and returns the function that reads
-    or writes it. A driver opens its channels when it is made, and reads them at the start of a
+    Every method that returns a function opens a channel, which that function reads or writes.
+    A driver opens its channels when it is made, and reads them at the start of a
     tick, so that one batch of inputs can cross the link for the whole tick.
     """
 
@@ -76,6 +76,9 @@ class Chip(Protocol):
 
         The chip resets unless the function is called again within that time.
         """
+
+    def was_reset_by_watchdog(self) -> bool:
+        """Whether that is why the chip last started."""
 
     def load(self, name: str, offset: int, count: int) -> bytes:
         """Up to `count` bytes of a file in flash, or none if there is no such file."""

@@ -77,6 +77,10 @@ class Supervisor:
         self._left_mm_s, self._right_mm_s = left_mm_s, right_mm_s
         self.base.drive(left_mm_s, right_mm_s)
 
+    def is_driving(self) -> bool:
+        """Whether the last command in this job was for a wheel to turn."""
+        return not self._paused and bool(self._left_mm_s or self._right_mm_s)
+
     def brushes(self, on: bool) -> None:
         if on != self._brushing:
             self._brushing = on

@@ -17,6 +17,7 @@ MORE = 0x07  # asks for the rest of a long answer
 DESCRIBE = 0x08  # the answer is `identity.description()`
 ROBOT = 0x09  # JSON, both ways: `Robot.command`
 SIMULATE = 0x0A  # JSON [board, files]: boots a robot on a stand-in chip; answered as TICK is
+WATCHDOG_RESET_KEY = "was_reset_by_watchdog"  # among that board's settings
 # TICK has the clock and a batch of inputs, or is empty and only fetches the outputs. The answer is
 # the milliseconds until the next tick, an index into ROBOT_STATES, and a batch of outputs. After an
 # exception the milliseconds are 0, and the next fetch is answered with FAULT.
@@ -24,6 +25,11 @@ TICK = 0x0B
 INPUTS = 0x0C  # reads the real robot's sensors, with its motors off; answered in INPUTS_FORMAT
 BELIEF = 0x0D  # the robot's number, then a request of belief.py
 ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
+
+# The lines of text that a robot prints: each new state with its message, and, after the `follow`
+# command, each step in `log.REPORT_FORMAT`, as hexadecimal.
+STATE_PREFIX = b"gridvac: "
+STEP_PREFIX = b"gridvac step: "
 
 # Answers.
 OK = 0x80

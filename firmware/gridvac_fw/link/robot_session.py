@@ -80,5 +80,5 @@ class RobotSession:
         from gridvac_fw.app.program import Robot
 
         self.end_simulation()
-        self._stand_in = StandInChip(files)
+        self._stand_in = StandInChip(files, board.get(messages.WATCHDOG_RESET_KEY, False))
         self._simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))

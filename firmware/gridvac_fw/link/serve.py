@@ -1,13 +1,13 @@
-"""The board's main loop, which takes turns between the host's requests and the robot's ticks."""
+"""The board's console: it answers a host's requests, and tells of the robot's progress."""
 
+import binascii
 import os
-import sys
-import time
 
 from gridvac_fw.identity import FOLDER, firmware_hash
 from gridvac_fw.link.codec import DAMAGED, TEXT, Decoder
 from gridvac_fw.link.console import Console
 from gridvac_fw.link.ctrl_c import CtrlCGuard
+from gridvac_fw.link.messages import STATE_PREFIX, STEP_PREFIX
 from gridvac_fw.link.responder import Responder
 from gridvac_fw.link.robot_session import RobotSession
 from gridvac_fw.link.session import Session
@@ -16,56 +16,41 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.app.program import Robot
 
-_POLL_MS = 250
-_ROBOT_POLL_MS = 1  # for each byte, so that no line holds a tick up for long
 
+class ConsoleServer:
+    def __init__(self, robot: "Robot | str") -> None:
+        """`robot` is the real robot, or the reason why there is none."""
+        boot_id = os.urandom(4)  # lets a host see that the board has restarted
+        session = Session(boot_id, firmware_hash(FOLDER), RobotSession(robot))
+        self._robot = None if isinstance(robot, str) else robot
+        self._responder = Responder(session.handle)
+        self._decoder = Decoder()
+        self._console = Console()
+        self._guard = CtrlCGuard(self._console)
+        self._printed_state = "idle"
 
-class _TickTimer:
-    """Ticks the real robot on time, and prints each change of its state."""
+    def serve(self, wait_ms: int) -> None:
+        """A task for the scheduler, which answers one frame at most. EOFError on a hang-up."""
+        console, guard, robot = self._console, self._guard, self._robot
+        data = console.read(wait_ms)
+        for sequence, kind, payload in self._decoder.feed(data) if data else ():
+            if kind != TEXT:
+                guard.begin_request()
+                answer = self._responder.respond(sequence, kind, payload)
+                guard.end_request(host_stays=kind == DAMAGED or self._responder.in_session)
+                console.queue(answer)
+        guard.check()
+        if robot:
+            self._tell_progress(robot)
+        console.flush(may_block=not (robot and robot.is_busy()))
 
-    def __init__(self, robot: "Robot") -> None:
-        self._robot = robot
-        self._due_ms = time.ticks_ms()
-        self._printed_state = robot.state
+    def close(self) -> None:
+        self._guard.close()
 
-    def poll(self) -> None:
-        robot, now_ms = self._robot, time.ticks_ms()
-        if time.ticks_diff(now_ms, self._due_ms) < 0:
-            return
-        try:
-            self._due_ms = time.ticks_add(now_ms, robot.tick())
-        except Exception as error:  # the motors are off, and the status has the reason
-            sys.print_exception(error)
-            self._due_ms = time.ticks_add(now_ms, _POLL_MS)
+    def _tell_progress(self, robot: "Robot") -> None:
+        report = robot.take_step_report()
+        if report:
+            self._console.queue(STEP_PREFIX + binascii.hexlify(report) + b"\r\n")
         if robot.state != self._printed_state:
             self._printed_state = robot.state
-            if robot.is_busy():  # a host that does not read stalls each write for half a second
-                robot.supervisor.pause()
-            print("gridvac:", robot.state, robot.message)
-
-
-def serve_console(robot: "Robot | str") -> None:
-    """Run the robot, if there is one, and answer a host until Ctrl-C or a hang-up."""
-    boot_id = os.urandom(4)  # lets a host see that the board has restarted
-    session = Session(boot_id, firmware_hash(FOLDER), RobotSession(robot))
-    timer = None if isinstance(robot, str) else _TickTimer(robot)
-    poll_ms = _ROBOT_POLL_MS if timer else _POLL_MS
-    responder = Responder(session.handle)
-    decoder = Decoder()
-    console = Console()
-    guard = CtrlCGuard(console)
-    try:
-        while True:
-            for sequence, kind, payload in decoder.feed(console.read(poll_ms)):
-                if kind != TEXT:
-                    guard.begin_request()
-                    answer = responder.respond(sequence, kind, payload)
-                    guard.end_request(host_stays=kind == DAMAGED or responder.in_session)
-                    console.write(answer)
-            guard.check()
-            if timer:
-                timer.poll()
-    except EOFError:
-        pass
-    finally:
-        guard.close()
+            self._console.queue(STATE_PREFIX + f"{robot.state} {robot.message}\r\n".encode())

@@ -20,7 +20,8 @@ class StandInChip:
     An input keeps its value until a batch brings a new one. Outputs queue until they are fetched.
     """
 
-    def __init__(self, files: dict[str, str]) -> None:
+    def __init__(self, files: dict[str, str], was_reset_by_watchdog: bool = False) -> None:
+        self._was_reset_by_watchdog = was_reset_by_watchdog
         self._files = files
         self._ticks_ms = 0
         self._last_channel = batch.OPEN
@@ -86,6 +87,9 @@ class StandInChip:
 
     def watchdog(self) -> "Callable[[int], object]":
         return self._open_output("watchdog")
+
+    def was_reset_by_watchdog(self) -> bool:
+        return self._was_reset_by_watchdog
 
     def load(self, name: str, offset: int, count: int) -> bytes:
         return self._files.get(name, "").encode()[offset : offset + count]

@@ -14,6 +14,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Status
 from gridvac_fw.app.calibration import CALIBRATION_FILE, MAX_CALIBRATION_BYTES
+from gridvac_fw.app.job_marker import JOB_FILE, MAX_JOB_BYTES
 from gridvac_fw.devices.interfaces import Chip
 from gridvac_fw.link import batch, messages
 from gridvac_fw.link.stand_in import INJECTED_FAULTS
@@ -21,6 +22,7 @@ from gridvac_hil.link.handshake import greet, say_goodbye
 from gridvac_hil.link.line_faults import FaultyLine, link_faults
 from gridvac_hil.link.remote_agents import Connection, ask, link_report
 
+_READ_AT_BOOT = {CALIBRATION_FILE: MAX_CALIBRATION_BYTES, JOB_FILE: MAX_JOB_BYTES}
 # The methods that a board may call to open a channel.
 _INPUTS: tuple[Callable[..., Callable[[], int | bytes | None]], ...] = (
     Chip.input, Chip.analog, Chip.edges, Chip.encoder, Chip.i2c_reader, Chip.uart_reader,
@@ -81,9 +83,12 @@ class RemoteProgram:
         self._inputs: list[tuple[int, Callable[[], int | bytes | None]]] = []
         self._outputs: dict[int, Callable[[Any], object]] = {}
         self._sent: dict[int, int | bytes] = {}
-        stored = self._chip.load(CALIBRATION_FILE, 0, MAX_CALIBRATION_BYTES)
-        files = {CALIBRATION_FILE: stored.decode("ascii", errors="replace")}
-        self._exchange(messages.SIMULATE, json.dumps([self._board, files]).encode())
+        files = {
+            name: self._chip.load(name, 0, most_bytes).decode("ascii", errors="replace")
+            for name, most_bytes in _READ_AT_BOOT.items()
+        }
+        board = self._board | {messages.WATCHDOG_RESET_KEY: self._chip.was_reset_by_watchdog()}
+        self._exchange(messages.SIMULATE, json.dumps([board, files]).encode())
 
     def tick(self) -> int:
         chip, sent = self._chip, self._sent

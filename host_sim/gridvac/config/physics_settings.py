@@ -86,6 +86,7 @@ class PhysicsSettings(BaseModel):
         None, description="the path of a folder, or none"
     )
     charge: float = _number(1, 0, 1)
+    start: Choice[Literal["command", "button"]] = Field("command", description="command or button")
     cliffs: list[_Rectangle] = _items("[left, top, right, bottom] in millimetres")
     events: OneOrMore[PhysicalFault] = _items("tables")
 

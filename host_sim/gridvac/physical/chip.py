@@ -14,6 +14,7 @@ class SimulatedChip(Chip):
         self.reports: list[bytes] = []  # one for each step, until the recorder takes them
         self.watchdog_expires_ms: int | None = None  # None while the watchdog is off
         self.injected_fault: BaseException | None = None  # the next tick raises it
+        self._was_reset_by_watchdog = False
 
     def ticks_ms(self) -> int:
         if self.injected_fault:
@@ -58,6 +59,9 @@ class SimulatedChip(Chip):
     def watchdog(self) -> Callable[[int], object]:
         return self._feed_watchdog
 
+    def was_reset_by_watchdog(self) -> bool:
+        return self._was_reset_by_watchdog
+
     def load(self, name: str, offset: int, count: int) -> bytes:
         return bytes(self.flash.files[name][offset : offset + count])
 
@@ -70,8 +74,9 @@ class SimulatedChip(Chip):
     def reporter(self) -> Callable[[bytes], object]:
         return self.reports.append
 
-    def reset(self) -> None:
+    def reset(self, by_watchdog: bool) -> None:
         """What a restart of the chip does: its pins float, and its watchdog is off."""
+        self._was_reset_by_watchdog = by_watchdog
         self._world.release_pins()
         self.watchdog_expires_ms = None
 

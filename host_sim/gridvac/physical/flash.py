@@ -4,9 +4,10 @@ from pathlib import Path
 
 from gridvac.config.files import naming
 from gridvac_fw.app.calibration import CALIBRATION_FILE
+from gridvac_fw.app.job_marker import JOB_FILE
 from gridvac_fw.app.log import LOG_FILE
 
-FILES = (CALIBRATION_FILE, LOG_FILE)
+FILES = (CALIBRATION_FILE, JOB_FILE, LOG_FILE)
 _MAX_BYTES = 1 << 20  # about what a Pico has free
 
 

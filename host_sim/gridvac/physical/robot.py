@@ -64,7 +64,7 @@ class SimulatedRobot:
             if faults and faults[0][0] <= world.now_ms:
                 self._inject(faults.popleft()[1])
             if chip.watchdog_expires_ms is not None and world.now_ms >= chip.watchdog_expires_ms:
-                self._reset()
+                self._reset(by_watchdog=True)
             wait_ms = STEP_MS if self.halted else tick()
             done = is_done()
             self._advance(wait_ms)
@@ -78,7 +78,7 @@ class SimulatedRobot:
 
     def _inject(self, kind: str) -> None:
         if kind == "reset":
-            self._reset()
+            self._reset(by_watchdog=False)
         elif not self.halted:
             if kind in INJECTED_FAULTS:
                 self.chip.injected_fault = INJECTED_FAULTS[kind]("a " + kind + " event")
@@ -86,8 +86,8 @@ class SimulatedRobot:
             # The firmware catches a crash and goes on ticking.
             self.halted = "" if kind == "crash" else kind
 
-    def _reset(self) -> None:
-        self.chip.reset()
+    def _reset(self, by_watchdog: bool) -> None:
+        self.chip.reset(by_watchdog)
         for _ in range(_BOOT_MS // STEP_MS):
             self._advance(STEP_MS)
         self.halted = ""

@@ -16,6 +16,7 @@ from gridvac.physical.header import header_of
 from gridvac.physical.recorder import PhysicalRecorder, score_of
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.program import Status
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Observer, UnansweredStep
 from gridvac.traces.result import Result
@@ -29,6 +30,9 @@ GRID_ONLY = (
     "target.real_inputs", "target.step_ms",
 )  # fmt: skip
 _AFTERWARDS_S = 3  # the run goes on this long, to show a motor that was left on
+_BEFORE_PRESS_S = 2  # in which a Roomba wakes, and begins to report its button
+_PRESS_S = 0.3
+_AT_REST = ("idle", "stopped")
 
 
 class RobotSimulation:
@@ -58,20 +62,19 @@ class RobotSimulation:
         afterwards_s: float = _AFTERWARDS_S,
     ) -> Result:
         robot, settings = self.robot, self._scenario.settings
-        steps = STEP_LIMIT if settings.run.steps is None else settings.run.steps
+        by_button = settings.physics.start == "button"
+        steps = STEP_LIMIT if by_button or settings.run.steps is None else settings.run.steps
         header = header_of(robot.world, self._board, self._scenario, self._agent.name, self._seed)
         recorder = PhysicalRecorder(robot, header, steps, observers)
 
         def has_finished() -> bool:
             recorder.follow()
-            return robot.state in ("idle", "stopped")
+            return robot.state in _AT_REST
 
         with robot.switched_on(target, self._agent):
             robot.chip.flash.files[LOG_FILE].clear()
-            seed = stream(self._seed, "agent 0").randrange(MAX_COUNT)
-            options = settings.agent.model_dump(exclude_none=True)
-            robot.command({"do": "clean", "seed": seed, "options": options, "steps": steps})
             try:
+                has_started = self._press_button() if by_button else self._command_clean(steps)
                 robot.run_until(has_finished, round(settings.physics.minutes * 60_000))
             except Exception as error:
                 if type(error) is not InputError:  # which comes from an observer
@@ -94,12 +97,30 @@ class RobotSimulation:
             seed=self._seed,
             ended="steps" if timed_out or recorder.steps >= steps else "stop",
             seconds=seconds,
-            message="the watchdog or a reset restarted the board"
-            if robot.resets
-            else status["message"],
+            message=self._message(status) if has_started else "the button did not start it",
             **self._measures(recorder, header),
             **report,
         )
+
+    def _command_clean(self, steps: int) -> bool:
+        seed = stream(self._seed, "agent 0").randrange(MAX_COUNT)
+        options = self._scenario.settings.agent.model_dump(exclude_none=True)
+        self.robot.command({"do": "clean", "seed": seed, "options": options, "steps": steps})
+        return True
+
+    def _press_button(self) -> bool:
+        """Says whether that started a job."""
+        robot = self.robot
+        robot.sleep(_BEFORE_PRESS_S)
+        robot.world.hands.press_button()
+        robot.sleep(_PRESS_S)
+        robot.world.hands.press_button(False)
+        return robot.state not in _AT_REST
+
+    def _message(self, status: Status) -> str:
+        if self.robot.resets and "heap_bytes" not in status:  # the first release does not say
+            return "the watchdog or a reset restarted the board"
+        return str(status["message"])
 
     def _at_step(self, error: AgentError | TargetError, step: int) -> Exception:
         if type(error) is AgentError and step:
@@ -165,6 +186,8 @@ def _check(scenario: Scenario, agents: Sequence[AgentSource]) -> None:
     for key in scenario.overridden:
         if key.startswith(GRID_ONLY):
             raise InputError(f"{key} has no effect with a board; see board.toml and physics.*")
+        if scenario.settings.physics.start == "button" and key.startswith(("agent.", "run.steps")):
+            raise InputError(f"a button cannot pass {key} to the robot; remove physics.start")
     for fault in scenario.settings.faults:
         if not fault.kind.startswith("link."):
             raise InputError(

@@ -63,6 +63,10 @@ class Result:
     fell: bool | None = None
     motors_running: bool | None = None  # three seconds after the end
     motors_off_ms: int | None = None  # from the last of physics.events until all had stopped
+    # From a run with a board on the emulated chip, by that chip's clock.
+    tick_us_mean: int | None = None  # of a control tick while the wheels are driven
+    tick_gap_us_max: int | None = None  # the longest that a wheel was driven with no new tick
+    heap_bytes: int | None = None  # the most that the whole firmware kept after a collection
     _scene: Scene = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def test_a_second_press_stops_it(robot, held_s):
     presses = [{"kind": "press", "at_s": at_s, "seconds": held_s} for at_s in (8, 25)]
     with unattended(robot, {"physics.events": presses}) as simulated:
         simulated.sleep(40)
-        assert simulated.state == "idle"
+        assert simulated.command({"do": "status"})["message"] == "the button was pressed"
         assert 25_000 <= simulated.motors_off_at_ms < 25_300 + 1000 * held_s
 
 

@@ -124,7 +124,7 @@ def test_each_expectation_of_a_robot_can_fail(cli):
     outcome = bench(cli, text, "--target", "host")
     assert outcome.status == 1
     for shown in (
-        "is below 0.9", "restarted the board', and should have said nothing", "ms, over 100",
+        "is below 0.9", "restarted the board during a job', and should have said nothing", "ms, over 100",
         "ended not charging", "said nothing, and should have said 'stalled'", "its jam at 60 s",
     ):  # fmt: skip
         assert shown in outcome.out
