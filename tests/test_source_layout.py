@@ -16,6 +16,8 @@ def nodes_by_module():
     found = {}
     for package in (ROOT / folder for folder in PACKAGES):
         for file in package.rglob("*.py"):
+            if file.parent.name == "stand_in_chip":  # its names are MicroPython's
+                continue
             name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
             found[name.removesuffix(".__init__")] = list(ast.walk(ast.parse(file.read_bytes())))
     return found

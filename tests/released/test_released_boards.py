@@ -20,13 +20,13 @@ from zipfile import ZipFile
 import pytest
 
 import gridvac
-from conftest import ROOT
 from folder_board import FolderRepl, contents, quietly
 from gridvac.config.boards import load_board
 from gridvac_hil.bench.file import read_bench
 from gridvac_hil.bench.plan import BenchOptions, plan_bench
 from gridvac_hil.flashing.build import build
 from gridvac_hil.flashing.flash import install
+from gridvac_hil.targets.unix_port import install_stand_in_chip
 
 SAMPLES = Path(__file__).parent
 STORED_FILES = ("gridvac_calibration.json", "gridvac_log.bin")
@@ -94,7 +94,7 @@ def released_board(board):
     shutil.rmtree(board.folder / "gridvac_fw")
     unpack_build(board.folder)
     store_files(board.folder)
-    shutil.copytree(ROOT / "tests" / "stand_in_chip", board.folder, dirs_exist_ok=True)
+    install_stand_in_chip(board.folder)
     board.boot()
     return board
 

@@ -28,6 +28,9 @@ def bench_command(
         str | None, Option(metavar="NAME|FILE.py[:NAME]", help="For the cases that name none.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="In place of each case's seeds.")] = None,
+    firmware: Annotated[
+        Path | None, Option(metavar="DIR", help="The gridvac_fw folder to test.")
+    ] = None,
     assignments: options.Set = None,
     out: Annotated[Path, Option(metavar="DIR", help="Where failures are kept.")] = _FAILURES,
     exitfirst: Annotated[
@@ -45,11 +48,12 @@ def bench_command(
 
     file, junit = (path and path.expanduser() for path in (file, junit))
     settings = options.overrides(assignments)
-    plan = plan_bench(BenchOptions(file, target or (), case or (), agent, seed, settings))
+    plan = plan_bench(BenchOptions(file, target or (), case or (), agent, seed, settings, firmware))
     if junit:
         check_outputs([junit], [*plan.input_files, *([file] if file else [])])
     # The start of the command that repeats a failed case.
     command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
+    command += ["--firmware", str(firmware)] if firmware else []
     command += [word for text in assignments or () for word in ("--set", text)]
     bench = BenchRunner(plan, out.expanduser(), command)
     table = BenchTable(sys.stderr if as_json else sys.stdout, plan, bench.identities)
@@ -79,4 +83,6 @@ def bench_command(
     lost = {each.target: each.messages for each in reversed(outcomes) if each.verdict == "error"}
     for name, messages in lost.items():
         print(f"error: {name}: {messages[0]}", file=sys.stderr)
+    if all(each.verdict == "skip" for each in outcomes):
+        print("error: every case was skipped, so nothing was proved", file=sys.stderr)
     raise Exit(status)

@@ -1,5 +1,6 @@
 """A host's requests about the robot: the real one, or one that runs against a simulator."""
 
+import gc
 import json
 import struct
 
@@ -47,6 +48,10 @@ class RobotSession:
         if kind == messages.ROBOT:
             robot = self._simulated or self._real
             request = json.loads(payload.decode())
+            if request["do"] == "heap":
+                self.keep_outputs_off()  # a collection holds up the control tick
+                gc.collect()
+                return json.dumps({"live_bytes": gc.mem_alloc()}).encode()
             reply = {"refused": robot} if isinstance(robot, str) else robot.command(request)
             return json.dumps(reply).encode()
         self.keep_outputs_off()

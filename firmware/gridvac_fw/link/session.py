@@ -72,6 +72,11 @@ class Session:
             from gridvac_fw.link import belief  # its code takes heap, so only when asked
 
             return belief.answer(self._agents[payload[0]], payload[1:])
+        if kind == messages.IMPORT:
+            from gridvac_fw.link import imports
+
+            self._robots.keep_outputs_off()  # an import holds up the control tick
+            return imports.answer(payload.decode())
         if kind == messages.INPUTS:
             return self._robots.real_inputs()
         if kind == messages.DESCRIBE:

@@ -16,6 +16,9 @@ BUILT_IN_SUITE = Path(__file__).with_name("suite.toml")
 _MAX_TARGETS = 64
 _MAX_CASES = _MAX_SEEDS = 10_000
 
+CheckName = Literal["imports", "frames", "boot", "inputs", "motors", "log", "leaks"]
+_CHECKS_WITH_NO_ROBOT = ("imports", "frames")
+
 _Text = Annotated[str, Field(min_length=1, max_length=1000)]
 _Whole = Annotated[int, Field(strict=True)]
 _Limit = Annotated[float, Field(strict=True, ge=0)]
@@ -50,6 +53,11 @@ class Expectations(Table):
     charging: bool | None = None
     min_presses: _Limit | None = None
     min_strikes: _Limit | None = None
+    min_picked_up: Annotated[_Limit, Field(le=1)] | None = None  # a share of the dirt
+    cleaning_at_fault: bool | None = None  # the wheels and the vacuum ran as the last event came
+    max_tick_ms: _Limit | None = None  # the mean
+    max_tick_gap_ms: _Limit | None = None
+    max_heap_bytes: _Limit | None = None
 
     @model_validator(mode="after")
     def _error_stands_alone(self) -> Self:
@@ -68,6 +76,18 @@ class BenchCase(Table):
     settings: dict[str, Any] = Field({})
     faults: OneOrMore[Fault] = Field([], max_length=MAX_FAULTS)
     expect: Expectations = Expectations()
+    check: Choice[CheckName] | None = None  # a procedure of bench/checks, in place of a run
+
+    @model_validator(mode="after")
+    def _check_stands_alone(self) -> Self:
+        if self.check is None:
+            return self
+        for key in ("expect", "faults", "roomba_port"):
+            if key in self.model_fields_set:
+                raise InputError(f"a check is a fixed procedure with its own verdict; remove {key}")
+        if self.board is None and self.check not in _CHECKS_WITH_NO_ROBOT:
+            raise InputError(f"the {self.check} check needs a board, such as pico-diy")
+        return self
 
 
 class BenchFile(Table):

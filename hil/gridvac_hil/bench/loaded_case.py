@@ -7,7 +7,7 @@ from pathlib import Path
 from gridvac.config.faults import Fault
 from gridvac.config.scenario import Scenario
 from gridvac.targets.agents import AgentSource
-from gridvac_hil.bench.file import Expectations
+from gridvac_hil.bench.file import CheckName, Expectations
 
 
 @dataclass(frozen=True)
@@ -21,3 +21,4 @@ class LoadedCase:
     faults: Sequence[Fault] = ()  # the case's own, which the run must last long enough to meet
     board: Path | None = None  # its board.toml
     roomba_port: str | None = None
+    check: CheckName | None = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from gridvac.errors import TargetError
+from gridvac.errors import InputError, TargetError
 
 # A failure is the firmware's. An error is the board's or the link's, and nothing was proved.
 Verdict = Literal["pass", "fail", "error", "skip"]
@@ -34,4 +34,8 @@ class CaseOutcome:
 
 def exit_status(outcomes: list[CaseOutcome]) -> int:
     verdicts = {outcome.verdict for outcome in outcomes}
-    return TargetError.exit_status if "error" in verdicts else int("fail" in verdicts)
+    if "error" in verdicts:
+        return TargetError.exit_status
+    if "fail" in verdicts:
+        return 1
+    return 0 if "pass" in verdicts else InputError.exit_status  # skipped cases prove nothing

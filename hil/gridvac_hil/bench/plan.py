@@ -15,7 +15,9 @@ from gridvac.physical.simulation import GRID_ONLY
 from gridvac.targets.find import find_target
 from gridvac.targets.target import Target
 from gridvac_hil.bench import wired_roomba
+from gridvac_hil.bench.expectations import CHIP_EXPECTATIONS
 from gridvac_hil.bench.file import BUILT_IN_SUITE, BenchCase, Expectations, read_bench
+from gridvac_hil.bench.firmware_folder import choose_firmware
 from gridvac_hil.bench.loaded_case import LoadedCase
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.emulators.create2 import NO_BRC_WIRE
@@ -36,6 +38,7 @@ class BenchOptions:
     agent: str | None = None
     seed: int | None = None
     settings: Mapping[str, object] | None = None
+    firmware: Path | None = None  # a gridvac_fw folder to test, or its parent
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ def plan_bench(options: BenchOptions) -> BenchPlan:
     bench = read_bench(path)
     names = options.targets or [entry.name for entry in bench.targets] or [_DEFAULT_TARGET]
     targets = [find_target(name) for name in dict.fromkeys(names)]
+    if options.firmware:
+        choose_firmware(options.firmware, targets)
     if not bench.cases:
         path = BUILT_IN_SUITE
         bench = read_bench(path)
@@ -127,7 +132,16 @@ def _load_case(case: BenchCase, folder: Path, options: BenchOptions, is_mixed: b
     if board and case.roomba_port:
         wired_roomba.check(load_board(board), scenario.settings)
     return LoadedCase(
-        case.name, scenario, agents, seeds, case.expect, files, own_faults, board, case.roomba_port
+        case.name,
+        scenario,
+        agents,
+        seeds,
+        case.expect,
+        files,
+        own_faults,
+        board,
+        case.roomba_port,
+        case.check,
     )
 
 
@@ -141,7 +155,8 @@ def _check_measured(expect: Expectations, settings: Settings, has_board: bool) -
     """An expectation of something that the case does not measure could never fail."""
     for keys, is_measured, need in (
         (("min_swept", "message", "max_motors_off_ms", "charging"), has_board, "a board"),
-        (("max_motors_off_ms",), settings.physics.events, "physics.events"),
+        (("min_picked_up", *CHIP_EXPECTATIONS), has_board, "a board"),
+        (("max_motors_off_ms", "cleaning_at_fault"), settings.physics.events, "physics.events"),
         (("max_agent_bytes", "max_think_ms"), not has_board, "a case with no board"),
         (("min_presses", "min_strikes"), settings.target.real_inputs, "target.real_inputs"),
     ):

@@ -17,7 +17,10 @@ from gridvac.targets.target import Target
 from gridvac.traces.result import Result
 from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.bench import evidence, wired_roomba
-from gridvac_hil.bench.expectations import unmet_expectations, unreached_faults
+from gridvac_hil.bench.checks import run_check
+from gridvac_hil.bench.checks.context import NotMeasuredError
+from gridvac_hil.bench.expectations import unmet_expectations, unreached_faults, why_unproved
+from gridvac_hil.bench.firmware_folder import digest_note, require_flashed
 from gridvac_hil.bench.flashed_agents import flashed_agent_cases
 from gridvac_hil.bench.loaded_case import LoadedCase
 from gridvac_hil.bench.outcome import CaseOutcome
@@ -47,6 +50,8 @@ class BenchRunner:
             # All at once, so that several silent boards cost one wait.
             with ThreadPoolExecutor(len(self._plan.targets)) as pool:
                 list(pool.map(self._identify, linked))
+            for each in linked:
+                require_flashed(each, self.identities.get(each.name), self._plan.cases)
             self._require_a_case_to_run()
             for target in self._plan.targets:
                 for case in self._cases(target):
@@ -104,7 +109,14 @@ class BenchRunner:
     def _judge(self, outcome: CaseOutcome, target: Target, case: LoadedCase, scratch: Path) -> bool:
         """Fills in the outcome's result and messages. True if the digest is not the host's."""
         try:
+            if case.check:
+                with _logged(target, scratch / evidence.SERIAL_LOG):
+                    outcome.messages = run_check(target, case, outcome.seed)
+                return False
             result = _recorded_run(target, case, outcome.seed, scratch)
+        except NotMeasuredError as reason:
+            outcome.verdict, outcome.messages = "skip", [str(reason)]
+            return False
         except (AgentError, FirmwareError) as error:
             outcome.messages = [str(error)]
             if isinstance(error, UnsuitableError) and case not in self._plan.cases:
@@ -120,8 +132,15 @@ class BenchRunner:
             *unmet_expectations(case.expect, result),
             *unreached_faults(case.faults, physical_faults, result),
         ]
-        if not (case.expect.same_digest and _repeats_on_the_host(target, case)):
-            return False
+        compares_digest = case.expect.same_digest and _repeats_on_the_host(target, case)
+        wrong_digest = compares_digest and self._differs_from_host(outcome, target, case, result)
+        if not outcome.messages and (reason := why_unproved(case.expect, result, compares_digest)):
+            outcome.verdict, outcome.messages = "skip", [reason]
+        return wrong_digest
+
+    def _differs_from_host(
+        self, outcome: CaseOutcome, target: Target, case: LoadedCase, result: Result
+    ) -> bool:
         try:
             simulation = simulation_of(case.scenario, case.agents, outcome.seed, case.board)
             digest = simulation.run(HostTarget()).digest
@@ -129,7 +148,7 @@ class BenchRunner:
             outcome.messages.append(f"there is no digest to compare, as on the host {error}")
             return False
         if digest != result.digest:
-            why = "; the board's heap ran out" if result.out_of_memory else ""
+            why = "; the board's heap ran out" if result.out_of_memory else digest_note(target)
             outcome.messages.append(f"digest {result.digest} is not the host's {digest}{why}")
         return digest != result.digest
 

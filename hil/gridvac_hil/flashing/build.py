@@ -23,6 +23,7 @@ from gridvac_hil.link.user_agents import class_file, module_name, name_on_a_boar
 Files = dict[str, bytes]  # by their paths on the board
 
 PACKAGE = gridvac_fw.__name__
+INSTALLED_FIRMWARE = Path(gridvac_fw.__file__).parent
 MAIN = "main.py"
 # A main.py is ours if it equals this, so it must not change between releases.
 MAIN_SOURCE = b"""# Written by gridvac. Ctrl-C gives the REPL.
@@ -36,22 +37,54 @@ _COMPILE_TIMEOUT_S = 30
 _ROBOT_PACKAGES = ("devices", "drive", "app")
 
 
-def build(board: Board, agents: Sequence[AgentSource] = (), drivers: bool = False) -> Files:
+def build(
+    board: Board,
+    agents: Sequence[AgentSource] = (),
+    drivers: bool = False,
+    firmware: Path | None = None,
+) -> Files:
     """The files for a board.
 
     One with no robot gets the drivers only if `drivers` is true, to run them against a simulator.
+    `firmware` is a gridvac_fw folder to take in place of the installed one.
     """
     own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
     files = {_SETTINGS: json.dumps(board.for_firmware(list(own)), sort_keys=True).encode()}
-    folder = Path(gridvac_fw.__file__).parent
-    for file in sorted(folder.rglob("*.py")):
-        path = file.relative_to(folder.parent).as_posix()
-        if drivers or board.settings.robot or file.parent.name not in _ROBOT_PACKAGES:
-            files[path.removesuffix(".py") + ".mpy"] = _compiled(file.read_bytes(), path)
+    for path, source in firmware_sources(firmware or INSTALLED_FIRMWARE).items():
+        if drivers or board.settings.robot or path.partition("/")[0] not in _ROBOT_PACKAGES:
+            name = f"{PACKAGE}/{path}"
+            files[name.removesuffix(".py") + ".mpy"] = _compiled(source, name)
     for path, file in _user_files(agents).items():
         with naming(file):
             files[f"{PACKAGE}/{USER_PACKAGE}/{path}.mpy"] = _compiled(file.read_bytes(), file.name)
     return files | {MAIN: MAIN_SOURCE}
+
+
+def find_firmware(given: Path) -> Path:
+    """The gridvac_fw folder that a user named, or the one in it. All of it must compile."""
+    given = given.expanduser()
+    with naming(given):
+        if not given.is_dir():
+            raise InputError(f"there is no such folder; name a {PACKAGE} folder")
+        folder = given / PACKAGE if (given / PACKAGE).is_dir() else given
+        if not all((folder / name).is_file() for name in ("__init__.py", "identity.py", MAIN)):
+            raise InputError(f"this is not the firmware's source; name a {PACKAGE} folder")
+        for path, source in firmware_sources(folder).items():
+            try:
+                _compiled(source, f"{PACKAGE}/{path}")
+            except AgentError as error:
+                raise InputError(str(error)) from None
+    return folder.absolute()
+
+
+def firmware_sources(folder: Path) -> dict[str, bytes]:
+    """The modules of a gridvac_fw folder, by their paths in it. Editors' hidden files are not."""
+    paths = (file.relative_to(folder) for file in sorted(folder.rglob("*.py")))
+    return {
+        path.as_posix(): (folder / path).read_bytes()
+        for path in paths
+        if not any(part.startswith(".") for part in path.parts)
+    }
 
 
 def hash_of(files: Files) -> str:

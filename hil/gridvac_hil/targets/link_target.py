@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from gridvac.config.boards import Board
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 class LinkTarget(ABC):
     name: str
     log: TextIO | None = None  # gets the raw bytes of each connection
+    firmware: Path | None = None  # a gridvac_fw folder to install, in place of gridvac's own
 
     @abstractmethod
     def connect(

@@ -52,7 +52,7 @@ class Rp2040Target(LinkTarget):
         self, agents: Sequence[AgentSource], settings: Settings, board: Board | None = None
     ) -> Iterator[Connection]:
         uf2 = self._running[0] if self._running and not settings.target.uf2 else find_uf2(settings)
-        wanted = (uf2, build(built_in_board("bare"), agents, drivers=board is not None))
+        wanted = (uf2, build(built_in_board("bare"), agents, board is not None, self.firmware))
         try:
             if wanted != self._running:
                 self._switch_off()

@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +24,8 @@ from gridvac_hil.targets.link_target import LinkTarget
 HEAP_KB_PER_ROBOT = 192  # about what MicroPython leaves free on a Pico
 # Code is larger with 64-bit words. After the drivers, this leaves less free than a Pico has.
 _HEAP_KB_WITH_DRIVERS = 256
+# MicroPython modules that stand in for a chip's. Their pins are files beside them.
+STAND_IN_CHIP = Path(__file__).with_name("stand_in_chip")
 
 
 class UnixPortTarget(LinkTarget):
@@ -35,11 +37,31 @@ class UnixPortTarget(LinkTarget):
     ) -> Iterator[Connection]:
         usual_kb = _HEAP_KB_WITH_DRIVERS if board else HEAP_KB_PER_ROBOT * max(len(agents), 1)
         heap_kb = settings.target.heap_kb or usual_kb
-        with ExitStack() as stack:
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="gridvac-")))
-            stage_firmware(folder, drivers=board is not None)
+        with TemporaryDirectory(prefix="gridvac-") as name:
+            folder = Path(name)
+            stage_firmware(folder, board is not None, self.firmware)
             names = [_stage_agent(agent, folder, robot) for robot, agent in enumerate(agents)]
             beside = [class_file(agent).parent for agent in agents if not agent.built_in]
+            with self._started(folder, settings, heap_kb, beside) as (link, reboot):
+                yield Connection(link, names, reboot)
+
+    @contextmanager
+    def connect_as_flashed(
+        self, board: Board, settings: Settings, folder: Path
+    ) -> Iterator[Connection]:
+        """Boots the board's own build in `folder`, where its drivers find the stand-in chip."""
+        write_files(build(board, firmware=self.firmware), folder)
+        install_stand_in_chip(folder)
+        heap_kb = settings.target.heap_kb or _HEAP_KB_WITH_DRIVERS
+        with self._started(folder, settings, heap_kb) as (link, reboot):
+            yield Connection(link, [], reboot)
+
+    @contextmanager
+    def _started(
+        self, folder: Path, settings: Settings, heap_kb: int, beside: Sequence[Path] = ()
+    ) -> Iterator[tuple[Link, Callable[[], None]]]:
+        """The link to a MicroPython that runs the folder, and the function that reboots it."""
+        with ExitStack() as stack:
             pty = stack.enter_context(closing(Pty()))
             # pyserial empties the port as it opens it, so it goes first.
             serial_port = stack.enter_context(closing(SerialPort(pty.port, self.log)))
@@ -51,7 +73,7 @@ class UnixPortTarget(LinkTarget):
                 processes.append(power.enter_context(running(folder, pty, heap_kb, beside)))
 
             link = Link(serial_port, settings.link.timeout_s, lambda: processes[-1].poll() is None)
-            yield Connection(link, names, reboot)
+            yield link, reboot
 
 
 class Pty:
@@ -71,9 +93,14 @@ class Pty:
         os.close(self._slave)
 
 
-def stage_firmware(folder: Path, drivers: bool = False) -> None:
+def stage_firmware(folder: Path, drivers: bool = False, firmware: Path | None = None) -> None:
     """Lay the files out as they are on a board."""
-    write_files(build(built_in_board("bare"), drivers=drivers), folder)
+    write_files(build(built_in_board("bare"), drivers=drivers, firmware=firmware), folder)
+
+
+def install_stand_in_chip(folder: Path) -> None:
+    for module in STAND_IN_CHIP.glob("*.py"):
+        shutil.copyfile(module, folder / module.name)
 
 
 @contextmanager

@@ -166,6 +166,8 @@ class RobotSimulation:
             "fell": world.fell,
             "motors_running": world.motors_running,
             "motors_off_ms": motors_off_ms,
+            "running_at_fault": world.running_at_fault,
+            "vacuum_s": world.vacuum_ms / 1000,
             "_scene": scene,
         }
 

@@ -59,6 +59,10 @@ class PhysicalWorld:
         if any(isinstance(pin, str) for pin in board.pins.values()):
             self._i2c_devices[Mcp23008.ADDRESS] = Mcp23008(self.level)
         self.hands = Hands(chassis, self.base, self.dock, wiring)
+        self.vacuum_ms = 0  # for how long the vacuum has run
+        # Which of the wheels and the vacuum ran as the last of `physics.events` came.
+        self.running_at_fault: list[str] | None = [] if physics.events else None
+        self._last_fault_ms = max((fault.at_s * 1000 for fault in physics.events), default=0)
         self._schedule = deque(
             fault_schedule(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
         )
@@ -86,7 +90,13 @@ class PhysicalWorld:
     def _step(self, ms: int) -> None:
         self.now_ms += ms
         base, chassis = self.base, self.chassis
+        pose_before = chassis.pose
         base.step(ms)
+        if self.now_ms <= self._last_fault_ms:
+            parts = {"wheels": chassis.pose != pose_before, "vacuum": base.vacuuming}
+            self.running_at_fault = [part for part, is_running in parts.items() if is_running]
+        if base.vacuuming:
+            self.vacuum_ms += ms
         self._gyro.step(ms, chassis.turn_rad_s)
         if base.vacuuming and chassis.on_floor and self.dirt.vacuum(chassis.pose, ms):
             base.strike()

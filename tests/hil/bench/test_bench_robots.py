@@ -1,7 +1,6 @@
 """The bench's robot cases, and the real main.py and chip.py on a stand-in `machine`."""
 
 import json
-import shutil
 import signal
 import subprocess
 import time
@@ -12,7 +11,6 @@ from threading import Thread
 
 import pytest
 
-from conftest import ROOT
 from gridvac import InputError, run
 from gridvac.config.boards import load_board
 from gridvac.config.settings import Settings
@@ -22,7 +20,7 @@ from gridvac.traces.replay import replay
 from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.targets.board import client_on_port
-from gridvac_hil.targets.unix_port import Pty
+from gridvac_hil.targets.unix_port import Pty, install_stand_in_chip
 
 PINS = load_board("pico-diy").settings.pins
 MOTORS = [str(PINS[name]) for name in ("left_pwm", "right_pwm", "vacuum")]
@@ -47,7 +45,7 @@ def wait_until(holds):
 
 def flash(board, name):
     board.flash(board=name)
-    shutil.copytree(ROOT / "tests" / "stand_in_chip", board.folder, dirs_exist_ok=True)
+    install_stand_in_chip(board.folder)
     board.boot()
 
 

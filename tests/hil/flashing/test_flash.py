@@ -1,7 +1,6 @@
 """Flashing's decisions, with a folder for a board. test_chip.py has the real protocol."""
 
 import errno
-import shutil
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -11,7 +10,6 @@ import pytest
 import serial
 from mpremote.transport import Transport, TransportExecError
 
-from conftest import ROOT
 from folder_board import FolderRepl, Unplugged, contents, quietly
 from gridvac import TargetError
 from gridvac.config.boards import Board, BoardFile, load_board
@@ -21,7 +19,7 @@ from gridvac_hil.flashing.repl import explain
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import only_port, resolve_port
 from gridvac_hil.link.serial_port import SerialPort
-from gridvac_hil.targets.unix_port import Pty
+from gridvac_hil.targets.unix_port import Pty, install_stand_in_chip
 
 FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
 
@@ -108,7 +106,7 @@ def test_a_robot_passes_only_if_its_drivers_start(board):
     with closing(SerialPort(board.pty.port)) as wire:
         with pytest.raises(TargetError, match="the drivers did not start"):
             verify(Link(wire, 10), files)  # the unix port has no pins
-        shutil.copytree(ROOT / "tests" / "stand_in_chip", board.folder, dirs_exist_ok=True)
+        install_stand_in_chip(board.folder)
         board.reset()
         assert verify(Link(wire, 10), files).robot == "diy"
 

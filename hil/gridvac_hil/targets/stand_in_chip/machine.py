@@ -1,6 +1,6 @@
 """As much of an RP2040's `machine` as the drivers use, for MicroPython's unix port.
 
-A test sets an input by making the file `inputN`, which the next read takes and removes. Each change
+The host sets an input by making the file `inputN`, which the next read takes and removes. Each change
 of an output is a line in `outputs`. The UART is the terminal `uart`, and the I2C bus is empty.
 """
 
@@ -97,7 +97,7 @@ class WDT:
         _drive("watchdog", timeout)
 
     def feed(self):
-        pass
+        _drive("watchdog_fed", 1)
 
 
 class _Registers:
