@@ -113,12 +113,13 @@ def unreached_faults(
     faults: Sequence[Fault], physical_faults: Sequence[PhysicalFault], result: Result
 ) -> list[str]:
     """A message for each fault that the run ended before, and so proved nothing about."""
+    from_s = result.events_from_s or 0
     return [
         f"the run ended after {result.steps} steps, before its {fault.kind} at step {fault.at}"
         for fault in faults
         if fault.at >= result.steps
     ] + [
-        f"the run ended after {result.seconds:g} s, before its {fault.kind} at {fault.at_s:g} s"
+        f"the run ended after {result.seconds:g} s, before its {fault.kind} at {at_s:g} s"
         for fault in physical_faults
-        if result.seconds is not None and fault.at_s > result.seconds
+        if result.seconds is not None and (at_s := from_s + fault.at_s) > result.seconds
     ]

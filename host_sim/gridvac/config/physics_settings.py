@@ -89,6 +89,7 @@ class PhysicsSettings(BaseModel):
     start: Choice[Literal["command", "button"]] = Field("command", description="command or button")
     cliffs: list[_Rectangle] = _items("[left, top, right, bottom] in millimetres")
     events: OneOrMore[PhysicalFault] = _items("tables")
+    events_from: Choice[Literal["boot", "cleaning"]] = Field("boot", description="boot or cleaning")
 
     # Tolerances: how the robot differs from its board file.
     random_signs: bool = _flag(True)

@@ -61,7 +61,7 @@ class SimulatedRobot:
         """Ticks the firmware until `end_ms`, or until `is_done`, which is asked after each tick."""
         world, chip, faults, tick = self.world, self.chip, self._faults, self._program.tick
         while world.now_ms < end_ms:
-            if faults and faults[0][0] <= world.now_ms:
+            if faults and faults[0][0] <= world.events_ms:
                 self._inject(faults.popleft()[1])
             if chip.watchdog_expires_ms is not None and world.now_ms >= chip.watchdog_expires_ms:
                 self._reset(by_watchdog=True)

@@ -142,8 +142,9 @@ class RobotSimulation:
         tally |= {"energy": sum(tally.values()), "cleaned": initial - left}
         dirt_sos = sum(units**2 for units in world.dirt.units.values())
         motors_off_ms = None
+        events_from_ms = world.now_ms if world.events_from_ms is None else world.events_from_ms
         if faults := self._scenario.settings.physics.events:
-            last_fault_ms = round(max(fault.at_s for fault in faults) * 1000)
+            last_fault_ms = events_from_ms + round(max(fault.at_s for fault in faults) * 1000)
             motors_off_ms = max(robot.motors_off_at_ms - last_fault_ms, 0)
         return tally | {
             "steps": recorder.steps,
@@ -166,6 +167,7 @@ class RobotSimulation:
             "fell": world.fell,
             "motors_running": world.motors_running,
             "motors_off_ms": motors_off_ms,
+            "events_from_s": events_from_ms / 1000 if events_from_ms else None,
             "running_at_fault": world.running_at_fault,
             "vacuum_s": world.vacuum_ms / 1000,
             "_scene": scene,

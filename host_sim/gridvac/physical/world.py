@@ -13,7 +13,7 @@ from gridvac.physical.devices.diy import EmulatedDiyBase
 from gridvac.physical.devices.i2c import Mcp23008, Mpu6050
 from gridvac.physical.devices.uart import Uart
 from gridvac.physical.devices.wiring import Pin, Wiring
-from gridvac.physical.fault_schedule import fault_schedule
+from gridvac.physical.fault_schedule import Callback, fault_schedule
 from gridvac.physical.hands import Hands
 from gridvac.physical.room.chassis import Chassis
 from gridvac.physical.room.dirt import Dirt
@@ -63,9 +63,13 @@ class PhysicalWorld:
         # Which of the wheels and the vacuum ran as the last of `physics.events` came.
         self.running_at_fault: list[str] | None = [] if physics.events else None
         self._last_fault_ms = max((fault.at_s * 1000 for fault in physics.events), default=0)
-        self._schedule = deque(
-            fault_schedule(physics.events, self.hands, chassis, wiring, stream(seed, "events"))
+        self._events = fault_schedule(
+            physics.events, self.hands, chassis, wiring, stream(seed, "events")
         )
+        self._schedule: deque[tuple[int, Callback]] = deque()
+        self.events_from_ms: int | None = None  # when the clock of `physics.events` started
+        if physics.events_from == "boot":
+            self._start_events()
 
     # Time.
 
@@ -87,14 +91,25 @@ class PhysicalWorld:
     def ticks_ms(self) -> int:
         return (_FIRST_TICK + self.now_ms) % _TICKS_PERIOD
 
+    @property
+    def events_ms(self) -> int:
+        """The time by which `physics.events` happen. It is negative until their clock starts."""
+        return -1 if self.events_from_ms is None else self.now_ms - self.events_from_ms
+
+    def _start_events(self) -> None:
+        self.events_from_ms = self.now_ms
+        self._schedule.extend((self.now_ms + at_ms, callback) for at_ms, callback in self._events)
+
     def _step(self, ms: int) -> None:
         self.now_ms += ms
         base, chassis = self.base, self.chassis
         pose_before = chassis.pose
         base.step(ms)
-        if self.now_ms <= self._last_fault_ms:
+        if self.events_ms <= self._last_fault_ms:
             parts = {"wheels": chassis.pose != pose_before, "vacuum": base.vacuuming}
             self.running_at_fault = [part for part, is_running in parts.items() if is_running]
+            if self.events_from_ms is None and all(parts.values()):
+                self._start_events()
         if base.vacuuming:
             self.vacuum_ms += ms
         self._gyro.step(ms, chassis.turn_rad_s)

@@ -67,6 +67,7 @@ class Result:
     tick_us_mean: int | None = None  # of a control tick while the wheels are driven
     tick_gap_us_max: int | None = None  # the longest that a wheel was driven with no new tick
     heap_bytes: int | None = None  # the most that the whole firmware kept after a collection
+    events_from_s: float | None = None  # when their clock started, if not at boot
     running_at_fault: list[str] | None = None  # "wheels" and "vacuum", as that event came
     vacuum_s: float | None = None  # for how long the vacuum ran
     _scene: Scene = field(repr=False, compare=False)

@@ -2,7 +2,6 @@
 
 import binascii
 from collections.abc import Iterator
-from time import monotonic
 
 from gridvac.errors import TargetError
 from gridvac_fw.link import messages
@@ -56,8 +55,8 @@ def _answers(link: Link, *frames: bytes) -> list[tuple[int, bytes]]:
     link.port.write(b"".join([encode(1, messages.HELLO), *frames, encode(_LAST, messages.HELLO)]))
     decoder = Decoder()
     answers: list[tuple[int, bytes]] = []
-    deadline_s = monotonic() + link.timeout_s
-    while monotonic() < deadline_s:
+    deadline_s = link.port.now_s() + link.timeout_s
+    while link.port.now_s() < deadline_s:
         for sequence, kind, payload in decoder.feed(link.port.read(1)):
             if sequence == _LAST:
                 return answers

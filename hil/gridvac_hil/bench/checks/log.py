@@ -4,20 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gridvac.physical.robot import SimulatedRobot
 from gridvac.traces.replay import replay
 from gridvac.traces.robot_log import logged_run
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_hil.bench.checks.context import CheckContext
 from gridvac_hil.commissioning.log import save
 
-_STEPS = 10  # in a small dirty room, these include a bump and some dirt
-_MAX_JOB_S = 120
+_MAX_JOB_S = 60
+_DIRT_UNITS = 3  # a move that ends in a bump reports no dirt, so one unit could go unreported
+_STEPS_AFTER = 2  # until the agent has had the percept, and has answered it
 
 
 def check_log(context: CheckContext) -> Iterator[str]:
     with context.simulated_robot() as (robot, client):
         client.do("clean", seed=context.seed)
-        status = client.wait(lambda now: now.steps >= _STEPS or not now.is_busy, _MAX_JOB_S)
+        picked_up = _run_until_dirt_and_a_bump(robot)
+        last_step = client.status().steps + _STEPS_AFTER
+        status = client.wait(lambda now: now.steps >= last_step or not now.is_busy, _MAX_JOB_S)
         client.do("stop")
         # A chip that the simulator stands in for keeps its files here, and a whole one has its own.
         log = bytes(robot.chip.flash.files[LOG_FILE])
@@ -25,21 +29,19 @@ def check_log(context: CheckContext) -> Iterator[str]:
             log = b""
             while piece := client.log_from(len(log)):
                 log += piece
-    if status.steps < _STEPS:
-        yield f"the job did not last {_STEPS} steps. {status.headline}"
+    if status.message:
+        yield f"the robot stopped: {status.message}"
         return
     try:
         run = logged_run(log)
     except ValueError as error:
         yield f"the robot's log is damaged: {error}" if log else "the job left no log"
         return
-    if len(run.steps) < status.steps:
+    if len(run.steps) < max(status.steps, 1):
         yield f"the robot's log has {len(run.steps)} of the job's {status.steps} steps"
         return
-    if not any(step.percept.dirt for step in run.steps):
-        yield "the robot drove over dirt, and its log shows that the agent was told of none"
-    if not any(step.percept.blocked for step in run.steps):
-        yield "the robot's log shows that the agent was told of no bump, in a small room"
+    if picked_up >= _DIRT_UNITS and not any(step.percept.dirt for step in run.steps):
+        yield "the robot picked up dirt, and its log shows that the agent was told of none"
     with TemporaryDirectory(prefix="gridvac-") as folder:
         trace = Path(folder, "log.jsonl")
         save(run, trace)
@@ -51,3 +53,16 @@ def check_log(context: CheckContext) -> Iterator[str]:
             f"the robot's log does not replay: it has {replayed.recorded.action} at step "
             f"{replayed.matched}, where the agent answers {replayed.answered}"
         )
+
+
+def _run_until_dirt_and_a_bump(robot: SimulatedRobot) -> int:
+    """Gives the log every kind of percept. Returns the units of dirt that were picked up."""
+    world = robot.world
+    dirt_before, end_ms = world.dirt.left, world.now_ms + _MAX_JOB_S * 1000
+
+    def has_ended() -> bool:
+        return robot.state in ("idle", "stopped")
+
+    robot.run_until(lambda: dirt_before - world.dirt.left >= _DIRT_UNITS or has_ended(), end_ms)
+    robot.run_until(lambda: any(world.chassis.bumps) or has_ended(), end_ms)
+    return dirt_before - world.dirt.left

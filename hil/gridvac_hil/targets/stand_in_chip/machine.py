@@ -1,7 +1,7 @@
 """As much of an RP2040's `machine` as the drivers use, for MicroPython's unix port.
 
-The host sets an input by making the file `inputN`, which the next read takes and removes. Each change
-of an output is a line in `outputs`. The UART is the terminal `uart`, and the I2C bus is empty.
+The host sets an input by making the file `inputN`, which the next read takes and removes. Each
+change of an output is a line in `outputs`. The UART is the terminal `uart`, and I2C is empty.
 """
 
 import os
