@@ -43,7 +43,7 @@ class PhysicalWorld:
     def __init__(self, board: BoardFile, settings: Settings, seed: int) -> None:
         physics = settings.physics
         self.now_ms = 0
-        self._wiring = wiring = Wiring(board.pins, physics)
+        self.wiring = wiring = Wiring(board.pins, physics)
         self.chassis = chassis = chassis_for(board, settings, seed)
         self.room = chassis.room
         self.dock = Dock(chassis, physics)
@@ -55,9 +55,9 @@ class PhysicalWorld:
         # The setting is a mistake in mounting: the other way up from what the board file says.
         upright = board.sensors.gyro_upside_down == physics.gyro_upside_down
         self._gyro = Mpu6050(physics, chassis.tolerances, upright, seed)
-        self._i2c_devices: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
+        self.i2c_devices: dict[int, Mpu6050 | Mcp23008] = {Mpu6050.ADDRESS: self._gyro}
         if any(isinstance(pin, str) for pin in board.pins.values()):
-            self._i2c_devices[Mcp23008.ADDRESS] = Mcp23008(self.level)
+            self.i2c_devices[Mcp23008.ADDRESS] = Mcp23008(self.level)
         self.hands = Hands(chassis, self.base, self.dock, wiring)
         self.vacuum_ms = 0  # for how long the vacuum has run
         # Which of the wheels and the vacuum ran as the last of `physics.events` came.
@@ -117,39 +117,39 @@ class PhysicalWorld:
             base.strike()
         if self.roomba:
             sent = self.roomba.transmitter.take()
-            if sent and "uart_rx" not in self._wiring.broken:
+            if sent and "uart_rx" not in self.wiring.broken:
                 self.uart.receive(sent, self.roomba.transmitter.baud)
 
     # The chip's pins.
 
     def set_level(self, gpio: Pin, level: int) -> None:
-        self._wiring.drive(gpio, 1 if level else 0)
+        self.wiring.drive(gpio, 1 if level else 0)
 
     def set_duty(self, gpio: Pin, duty_u16: int) -> None:
-        self._wiring.drive(gpio, min(max(duty_u16, 0), 65535) / 65535)
+        self.wiring.drive(gpio, min(max(duty_u16, 0), 65535) / 65535)
 
     def release_pins(self) -> None:
-        self._wiring.release()
+        self.wiring.release()
         self.uart.clear()
 
     def level(self, gpio: Pin, pull_up: bool) -> int:
-        if gpio in self._wiring.outputs:
-            return round(self._wiring.outputs[gpio])
-        wire = self._wiring.intact_wire_on.get(gpio)
+        if gpio in self.wiring.outputs:
+            return round(self.wiring.outputs[gpio])
+        wire = self.wiring.intact_wire_on.get(gpio)
         level = self.base.level(wire) if wire else None
         return int(pull_up) if level is None else level
 
     def analog(self, gpio: Pin) -> int:
-        wire = self._wiring.intact_wire_on.get(gpio)
+        wire = self.wiring.intact_wire_on.get(gpio)
         volts = self.base.volts(wire) if wire else 0
         reading = min(max(round(volts / _ADC_VOLTS * _ADC_TOP), 0), _ADC_TOP)
         return (reading << 4) | (reading >> 8)  # 12 bits stretched to 16, as by read_u16()
 
     def edges(self, gpio: Pin) -> int:
-        return self.base.edges(self._wiring.wire_on.get(gpio, "")) & 0xFFFF
+        return self.base.edges(self.wiring.wire_on.get(gpio, "")) & 0xFFFF
 
     def quadrature(self, gpio_a: Pin, gpio_b: Pin) -> int:
-        wire_on = self._wiring.wire_on
+        wire_on = self.wiring.wire_on
         counts = self.base.quadrature(wire_on.get(gpio_a, ""), wire_on.get(gpio_b, ""))
         return (_FIRST_COUNT + counts) & 0xFFFF
 
@@ -163,16 +163,16 @@ class PhysicalWorld:
         return device.read(register, count) if device else None
 
     def uart_write(self, tx: Pin, baud: int, data: bytes) -> None:
-        if self.roomba and self._wiring.intact_wire_on.get(tx) == "uart_tx":
+        if self.roomba and self.wiring.intact_wire_on.get(tx) == "uart_tx":
             self.roomba.hear(self.uart.carry(data, baud, self.roomba.transmitter.baud))
 
     def uart_read(self, rx: Pin, baud: int) -> bytes:
-        return self.uart.read(baud) if self._wiring.wire_on.get(rx) == "uart_rx" else b""
+        return self.uart.read(baud) if self.wiring.wire_on.get(rx) == "uart_rx" else b""
 
     def _i2c_device(self, sda: Pin, scl: Pin, address: int) -> Mpu6050 | Mcp23008 | None:
-        intact_wire_on = self._wiring.intact_wire_on
+        intact_wire_on = self.wiring.intact_wire_on
         on_the_bus = intact_wire_on.get(sda) == "sda" and intact_wire_on.get(scl) == "scl"
-        return self._i2c_devices.get(address) if on_the_bus else None
+        return self.i2c_devices.get(address) if on_the_bus else None
 
     # The true state, which the firmware never sees.
 

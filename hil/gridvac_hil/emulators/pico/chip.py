@@ -8,6 +8,7 @@ from typing import Any
 from rp2040py.device.bootrom import BOOTROM_B1
 from rp2040py.device.load_flash import load_uf2
 from rp2040py.execute_batch import execute_batch
+from rp2040py.peripherals._pio import NEVER_DUE
 from rp2040py.peripherals.vreg_and_chip_reset import HAD_RUN
 from rp2040py.rp2040 import RP2040
 
@@ -79,6 +80,14 @@ class EmulatedPico:
                     execute_batch(self._batch, 1)
             if self._watchdog_fired:
                 self._restart(by_watchdog=True)
+
+    def run_pio(self, cycles: int) -> None:
+        """Lets the state machines run ahead of the processor, until they all wait."""
+        for pio in self.mcu.pio:
+            for _ in range(cycles):
+                if pio.next_due_fp == NEVER_DUE:
+                    break
+                pio.advance(1)
 
     def send(self, data: bytes) -> None:
         """Queues bytes for the USB console. Only a reset drops those that still wait."""

@@ -51,9 +51,8 @@ class EmulatedDiyBase(EmulatedBase):
             DiyWheel(side, body, strength, physics.all_low_brakes)
             for side, strength in zip(("left", "right"), chassis.tolerances.motors, strict=True)
         )
-        self._encoders = {
-            wire: wheel for wheel in (self._left, self._right) for wire in wheel.encoder
-        }
+        self.wheels = (self._left, self._right)
+        self._encoders = {wire: wheel for wheel in self.wheels for wire in wheel.encoder}
         self._rng = stream(seed, "electronics")
         bounce = stream(seed, "bounce")
         self._switches = {

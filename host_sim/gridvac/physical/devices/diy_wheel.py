@@ -30,7 +30,10 @@ class DiyWheel:
         self._all_low_brakes = all_low_brakes
 
     def level(self, wire: str) -> int:
-        return _GRAY_CODE[floor(self.counts) % 4][self.encoder.index(wire)]
+        return self.level_at(wire, floor(self.counts))
+
+    def level_at(self, wire: str, count: int) -> int:
+        return _GRAY_CODE[count % 4][self.encoder.index(wire)]
 
     def count(self, rolled_mm: float) -> None:
         self.counts += rolled_mm * self._counts_per_mm

@@ -1,0 +1,176 @@
+"""The wires between an emulated Pico and a simulated robot."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor
+
+from gridvac.physical.devices.diy import EmulatedDiyBase
+from gridvac.physical.devices.i2c import Mpu6050
+from gridvac.physical.world import PhysicalWorld
+from gridvac_hil.emulators.pico.chip import EmulatedPico
+from gridvac_hil.emulators.pico.i2c_slave import I2cSlave
+
+# The functions that a pin can have, and where they are, from the RP2040 data sheet, 2.19.2.
+_UART, _PWM = 2, 4
+_UART_OF_TX = {0: 0, 4: 1, 8: 1, 12: 0, 16: 0, 20: 1, 24: 1, 28: 0}  # RX is one pin higher
+_FIRST_ADC_GPIO = 26
+_ADC_PINS = 4
+_PULSE_SHARE = 0.6  # of the time that it has, a pulse is low for this; a burst lasts 0.6 ms
+_PIO_CYCLES_PER_EDGE = 32  # enough for any program without a loop to come back to its wait
+
+
+class WiredPico:
+    """Its caller alternates `run_ms(1)` and `world.advance(1)`.
+
+    The world says which wire is on which pin, and which are cut. The chip's registers say what
+    each pin does.
+    """
+
+    def __init__(self, pico: EmulatedPico, world: PhysicalWorld) -> None:
+        self.pico = pico
+        self.world = world
+        self._mcu = mcu = pico.mcu
+        self._wiring = wiring = world.wiring
+        self._gpios = {wire: pin for wire, pin in wiring.pins.items() if isinstance(pin, int)}
+        self._levels: dict[int, bool] = {}  # what each pad has last been given
+        self._i2c = I2cSlave(world.i2c_devices)
+        self._wheels = world.base.wheels if isinstance(world.base, EmulatedDiyBase) else ()
+        self._counts = [floor(wheel.counts) for wheel in self._wheels]  # those the pins have shown
+        self._edges = {wire: world.base.edges(wire) for wire in self._gpios}
+        encoders = [wire for wheel in self._wheels for wire in wheel.encoder]
+        self._plain_wires = [wire for wire in self._gpios if wire not in ("sda", "scl", *encoders)]
+        for wire in ("sda", "scl"):
+            if wire in self._gpios:
+                mcu.gpio[self._gpios[wire]].add_listener(self._update_i2c)
+        for wire in self._plain_wires:
+            mcu.gpio[self._gpios[wire]].add_listener(partial(self._pin_changed, wire))
+        mcu.adc.on_adc_read = partial(self._convert, mcu.adc.on_adc_read)
+
+    @property
+    def last_gyro_read_us(self) -> int:
+        """The chip's time at which the last read of the gyro began, or 0 before the first."""
+        return self._i2c.read_began_us[Mpu6050.ADDRESS]
+
+    def run_ms(self, ms: int) -> None:
+        """Shows the chip what the world has done, runs it, and gives the world its outputs."""
+        for wire in self._plain_wires:
+            self._show_edges(wire, ms)
+        self._show_encoders()
+        self._update_i2c()
+        self._receive_uart()
+        self.pico.run_ms(ms)
+        self._drive_outputs()
+        self._send_uart()
+
+    # Inputs.
+
+    def _set_pad(self, gpio: int, outside: int | None) -> None:
+        """`outside` is the level that a device gives the wire, or None if it floats."""
+        pin = self._mcu.gpio[gpio]
+        if pin.output_enable:
+            level = pin.output_value
+        else:
+            level = pin.pullup_enabled if outside is None else bool(outside)
+        # rp2040py takes each call for an edge, even if the level is the same.
+        if level != self._levels.get(gpio):
+            self._levels[gpio] = level
+            pin.set_input_value(level)
+
+    def _level_of(self, wire: str) -> int | None:
+        if wire in self._wiring.broken:
+            return None
+        # A beacon's level is a sample of its bursts, which `_show_edges` plays in full.
+        return 1 if wire.endswith("_beacon") else self.world.base.level(wire)
+
+    def _pin_changed(self, wire: str, *_states: object) -> None:
+        self._set_pad(self._gpios[wire], self._level_of(wire))
+
+    def _show_edges(self, wire: str, ms: int) -> None:
+        """Spreads the wire's new falling edges over the time to come, and ends at its level."""
+        gpio, level = self._gpios[wire], self._level_of(wire)
+        edges = self.world.base.edges(wire)
+        new_edges = edges - self._edges[wire]
+        if not new_edges:
+            self._set_pad(gpio, level)
+            return
+        self._edges[wire] = edges
+        each_ns = ms * 1e6 / new_edges
+        for n in range(new_edges):
+            after = level if n == new_edges - 1 else level or None
+            self._set_pad_later(n * each_ns, gpio, 0)
+            self._set_pad_later((n + _PULSE_SHARE) * each_ns, gpio, after)
+
+    def _set_pad_later(self, delay_ns: float, gpio: int, outside: int | None) -> None:
+        self._mcu.clock.create_alarm(partial(self._set_pad, gpio, outside)).schedule(delay_ns)
+
+    def _show_encoders(self) -> None:
+        """Plays each count as an edge, and lets the PIO answer it before the next."""
+        for index, wheel in enumerate(self._wheels):
+            shown = self._counts[index]
+            latest = self._counts[index] = floor(wheel.counts)
+            step = 1 if latest >= shown else -1
+            for count in range(shown, latest + step, step):
+                for wire in wheel.encoder:
+                    if wire in self._gpios:
+                        is_cut = wire in self._wiring.broken
+                        level = None if is_cut else wheel.level_at(wire, count)
+                        self._set_pad(self._gpios[wire], level)
+                self.pico.run_pio(_PIO_CYCLES_PER_EDGE)
+
+    def _convert(self, start_conversion: Callable[[int], None], channel: int) -> None:
+        if channel < _ADC_PINS:
+            reading_u16 = self.world.analog(_FIRST_ADC_GPIO + channel)
+            self._mcu.adc.channel_values[channel] = reading_u16 >> 4
+        start_conversion(channel)
+
+    # The I2C bus. The gyro's board has its pull-up resistors.
+
+    def _update_i2c(self, *_states: object) -> None:
+        slave = self._i2c
+        sda = self._chip_lets_rise("sda") and slave.sda
+        slave.follow(sda, self._chip_lets_rise("scl"), self.pico.now_us)
+        for wire, level in (("sda", slave.sda), ("scl", True)):
+            if wire in self._gpios:
+                self._set_pad(self._gpios[wire], None if wire in self._wiring.broken else level)
+
+    def _chip_lets_rise(self, wire: str) -> bool:
+        if wire in self._wiring.broken or wire not in self._gpios:
+            return True
+        pin = self._mcu.gpio[self._gpios[wire]]
+        return not pin.output_enable or bool(pin.output_value)
+
+    # Outputs.
+
+    def _drive_outputs(self) -> None:
+        mcu, wiring = self._mcu, self._wiring
+        outputs: dict[int | str, float] = {}
+        for gpio in self._gpios.values():
+            pin = mcu.gpio[gpio]
+            if pin.output_enable:
+                is_pwm = pin.function_select == _PWM
+                outputs[gpio] = mcu.pwm.duty(gpio) if is_pwm else int(pin.output_value)
+        if outputs != wiring.outputs:
+            wiring.release()
+            for pin, share in outputs.items():
+                wiring.drive(pin, share)
+
+    # The serial line.
+
+    def _receive_uart(self) -> None:
+        gpio = self._gpios.get("uart_rx")
+        if gpio is None:
+            return
+        unit = _UART_OF_TX.get(gpio - 1)
+        if unit is not None and self._mcu.gpio[gpio].function_select == _UART:
+            uart = self._mcu.uart[unit]
+            if uart.rx_enabled and (baud := uart.baud):
+                uart.hear(self.world.uart_read(gpio, baud))
+        self.world.uart.clear()
+
+    def _send_uart(self) -> None:
+        for unit, uart in enumerate(self._mcu.uart):
+            if uart.sent and uart.baud:
+                for gpio, its_unit in _UART_OF_TX.items():
+                    if its_unit == unit and self._mcu.gpio[gpio].function_select == _UART:
+                        self.world.uart_write(gpio, uart.baud, bytes(uart.sent))
+            uart.sent.clear()
