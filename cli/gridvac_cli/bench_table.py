@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from time import monotonic
 from typing import TextIO
 
@@ -16,35 +17,59 @@ from gridvac_hil.link.lockstep import printable
 
 _STYLES = {"pass": "green", "fail": "bold red", "error": "bold red", "skip": "yellow"}
 _TOTALS = {"pass": "passed", "fail": "failed", "error": "had no board", "skip": "skipped"}
-_HEADINGS = ("seed", "steps", "score", "heap B", "think ms", "retries")
+_VERDICT_CELLS = 6
 _MIN_NAME_CELLS = 26
+_MAX_NAME_CELLS = 47  # with the widest set of columns, a row then has 100 cells
+
+
+@dataclass(frozen=True)
+class _Column:
+    heading: str
+    measure: str  # its key in CaseOutcome.measures
+    layout: str = ".0f"
+
+
+_GRID_COLUMNS = (
+    _Column("steps", "steps"),
+    _Column("score", "score", ".3f"),
+    _Column("heap B", "agent_bytes"),
+    _Column("think ms", "think_ms", ".1f"),
+    _Column("retries", "retries"),
+)
+_ROBOT_COLUMNS = (
+    _Column("swept", "swept", ".3f"),
+    _Column("stop ms", "stop_ms"),
+    _Column("tick ms", "tick_ms", ".1f"),
+    _Column("gap ms", "gap_ms", ".1f"),
+    _Column("heap B", "heap_bytes"),
+)
 
 
 class BenchTable:
+    """Rows are grouped under a heading that names their target, firmware and simulated board."""
+
     def __init__(self, file: TextIO, plan: BenchPlan, identities: Mapping[str, Identity]) -> None:
         self._console = Console(
             file=file, highlight=False, markup=False, emoji=False, soft_wrap=True
         )
         self._identities = identities
-        self._name_width = max(_MIN_NAME_CELLS, *(cell_len(case.name) for case in plan.cases))
+        longest = max(cell_len(case.name) for case in plan.cases)
+        self._name_width = min(max(longest, _MIN_NAME_CELLS), _MAX_NAME_CELLS)
         self._started_s = monotonic()
-        self._target = ""
+        self._first: CaseOutcome | None = None  # of the present group
 
     def add(self, outcome: CaseOutcome) -> None:
-        if outcome.target != self._target:
-            self._begin(outcome.target)
-        result = outcome.result or {}
-        think_us = result.get("think_us_max")
-        figures = (
-            outcome.seed,
-            result.get("steps", "-"),
-            f"{result['score']:.3f}" if result else "-",
-            result.get("agent_bytes", "-"),
-            "-" if think_us is None else f"{think_us / 1000:.1f}",
-            result.get("link", {}).get("retries", "-"),
-        )
-        verdict = (f"{outcome.verdict.upper():<6}", _STYLES[outcome.verdict])
-        self._console.print(Text.assemble(verdict, self._cells(outcome.case, figures)))
+        columns = _ROBOT_COLUMNS if outcome.board else _GRID_COLUMNS
+        if not self._is_in_the_group(outcome):
+            self._begin_group(outcome, columns)
+        measures = outcome.measures
+        figures = [
+            format(measures[column.measure], column.layout) if column.measure in measures else "-"
+            for column in columns
+        ]
+        verdict = (outcome.verdict.upper().ljust(_VERDICT_CELLS), _STYLES[outcome.verdict])
+        row = self._row(outcome.case, str(outcome.seed), figures, columns)
+        self._console.print(Text.assemble(verdict, row))
 
     def finish(self, outcomes: Sequence[CaseOutcome]) -> None:
         print = self._console.print
@@ -60,15 +85,39 @@ class BenchTable:
         totals = ", ".join(f"{counts[key]} {word}" for key, word in _TOTALS.items() if counts[key])
         print(f"\n{totals} in {monotonic() - self._started_s:.1f} s", style="bold")
 
-    def _begin(self, target: str) -> None:
-        if self._target:
-            self._console.print()
-        self._target = target
-        what = "this process, which measures no heap or time" if target == "host" else "no answer"
-        self._console.print(f"{target}: {self._identities.get(target, what)}", style="bold")
-        self._console.print(" " * 6 + self._cells("case", _HEADINGS), style="dim")
+    def _is_in_the_group(self, outcome: CaseOutcome) -> bool:
+        first = self._first
+        if first is None or (first.target, first.board) != (outcome.target, outcome.board):
+            return False
+        return outcome.firmware in (first.firmware, None)  # None if the case never ran
 
-    def _cells(self, name: str, figures: Sequence[object]) -> str:
-        cells = (f"{x:>{len(heading)}}" for x, heading in zip(figures, _HEADINGS, strict=True))
+    def _begin_group(self, outcome: CaseOutcome, columns: Sequence[_Column]) -> None:
+        if self._first:
+            self._console.print()
+        self._first = outcome
+        self._console.print(f"{outcome.target}: {self._what_ran(outcome)}", style="bold")
+        if outcome.board:
+            self._console.print(f"simulating {printable(outcome.board.encode())}", style="bold")
+        headings = self._row("case", "seed", [column.heading for column in columns], columns)
+        self._console.print(" " * _VERDICT_CELLS + headings, style="dim")
+
+    def _what_ran(self, outcome: CaseOutcome) -> str:
+        identity = self._identities.get(outcome.target)
+        if outcome.target == "host":
+            return "this process, which measures no heap or time"
+        if identity is None:
+            return "no answer"
+        if outcome.firmware == identity.firmware:
+            return str(identity)
+        # An emulated target installs another build for a case that needs drivers or an agent.
+        firmware = f"firmware {outcome.firmware}, " if outcome.firmware else ""
+        return f"{firmware}MicroPython {identity.micropython} on {identity.machine}"
+
+    def _row(self, name: str, seed: str, figures: Sequence[str], columns: Sequence[_Column]) -> str:
         name = printable(name.encode())
-        return "  ".join([name + " " * (self._name_width - cell_len(name)), *cells])
+        if cell_len(name) > self._name_width:  # the figures go below it, and so stay in line
+            name += "\n" + " " * (_VERDICT_CELLS + self._name_width)
+        else:
+            name += " " * (self._name_width - cell_len(name))
+        cells = (x.rjust(len(column.heading)) for x, column in zip(figures, columns, strict=True))
+        return "  ".join([name, seed.rjust(len("seed")), *cells])

@@ -5,11 +5,15 @@ import sys
 from contextlib import closing, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from gridvac.errors import InputError
 from gridvac_cli import options
+
+if TYPE_CHECKING:
+    from gridvac_hil.bench.plan import BenchPlan
 
 _FAILURES = Path("bench-failures")
 _TARGETS = f"{options.TARGETS} Repeatable. Default: micropython."
@@ -23,7 +27,18 @@ def bench_command(
         list[str] | None, Option("--target", "--port", metavar="T", help=_TARGETS)
     ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
-    case: Annotated[list[str] | None, Option(metavar="NAME", help="Only these cases.")] = None,
+    case: Annotated[
+        list[str] | None,
+        Option(metavar="NAME|PATTERN", help="Only these cases, such as '*cliff*'. Repeatable."),
+    ] = None,
+    board: Annotated[
+        str | None,
+        Option(metavar="NAME|DIR", help="Run the cases of its kind of robot on this board."),
+    ] = None,
+    flash: Annotated[
+        bool, Option("--flash", help="Flash each port first, as --board or as it was flashed.")
+    ] = False,
+    lists: Annotated[bool, Option("--list", help="Name the cases, and run nothing.")] = False,
     agent: Annotated[
         str | None, Option(metavar="NAME|FILE.py[:NAME]", help="For the cases that name none.")
     ] = None,
@@ -41,23 +56,41 @@ def bench_command(
     """Test the firmware on a board: the hardware-in-the-loop suite."""
     from gridvac.config.files import check_outputs
     from gridvac_cli.bench_table import BenchTable
-    from gridvac_hil.bench.junit import write_junit
+    from gridvac_hil.bench.junit import check_writable, write_junit
     from gridvac_hil.bench.outcome import CaseOutcome, exit_status
     from gridvac_hil.bench.plan import BenchOptions, plan_bench
     from gridvac_hil.bench.runner import BenchRunner
 
     file, junit = (path and path.expanduser() for path in (file, junit))
     settings = options.overrides(assignments)
-    plan = plan_bench(BenchOptions(file, target or (), case or (), agent, seed, settings, firmware))
+    plan = plan_bench(
+        BenchOptions(
+            file,
+            target or (),
+            case or (),
+            agent,
+            seed,
+            settings,
+            firmware,
+            board=board,
+            flash=flash,
+        )
+    )
+    if lists:
+        _list_cases(plan, as_json)
+        return
     if junit:
         check_outputs([junit], [*plan.input_files, *([file] if file else [])])
+        check_writable(junit)
     # The start of the command that repeats a failed case.
     command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
     command += ["--firmware", str(firmware)] if firmware else []
     command += [word for text in assignments or () for word in ("--set", text)]
+    command += [*(["--board", board] if board else []), *(["--flash"] if flash else [])]
     bench = BenchRunner(plan, out.expanduser(), command)
     table = BenchTable(sys.stderr if as_json else sys.stdout, plan, bench.identities)
     outcomes: list[CaseOutcome] = []
+    junit_error = None
     try:
         with redirect_stdout(sys.stderr), closing(bench.run()) as running:  # an agent may print
             for outcome in running:
@@ -71,8 +104,12 @@ def bench_command(
         )
         raise
     finally:
-        if junit:
-            write_junit(junit, outcomes, bench.identities)
+        try:
+            if junit:
+                write_junit(junit, outcomes, bench.identities)
+        except InputError as error:  # it must not hide the verdicts, or what cut the bench short
+            junit_error = error
+            print(f"error: the JUnit report was not written: {error}", file=sys.stderr)
     table.finish(outcomes)
     status = exit_status(outcomes)
     if as_json:
@@ -85,4 +122,22 @@ def bench_command(
         print(f"error: {name}: {messages[0]}", file=sys.stderr)
     if all(each.verdict == "skip" for each in outcomes):
         print("error: every case was skipped, so nothing was proved", file=sys.stderr)
-    raise Exit(status)
+    raise Exit(status or (junit_error.exit_status if junit_error else 0))
+
+
+def _list_cases(plan: "BenchPlan", as_json: bool) -> None:
+    from gridvac.config.boards import load_board
+    from gridvac_hil.link.lockstep import printable
+
+    if not as_json:
+        print(*(printable(case.name.encode()) for case in plan.cases), sep="\n")
+        return
+    cases = [
+        {
+            "case": case.name,
+            "seeds": case.seeds,
+            "board": case.board and load_board(case.board).name,
+        }
+        for case in plan.cases
+    ]
+    print(json.dumps({"cases": cases}))

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from gridvac_cli import options
 
@@ -18,6 +18,10 @@ def replay_command(
     trace: Annotated[Path, Argument(help="A file from gridvac run --trace.")],
     agent: options.Agents = None,
     target: options.Target = "host",
+    firmware: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A gridvac_fw folder for an emulated target to run."),
+    ] = None,
     assignments: options.Set = None,
     as_json: options.Json = False,
 ) -> None:
@@ -25,8 +29,13 @@ def replay_command(
     from gridvac.targets.find import find_target
     from gridvac.traces.replay import replay
 
+    found = find_target(target)
+    if firmware:
+        from gridvac_hil.bench.firmware_folder import choose_firmware
+
+        choose_firmware(firmware, [found])
     with redirect_stdout(sys.stderr):  # a user's agent may print
-        outcome = replay(trace, agent or [], find_target(target), options.overrides(assignments))
+        outcome = replay(trace, agent or [], found, options.overrides(assignments))
     if as_json:
         print(json.dumps(_facts(outcome)))
     else:

@@ -1,15 +1,15 @@
 """What a bench will run. All the user's input is checked here, before a board is touched."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gridvac.api import find_agents, simulation_of
-from gridvac.config.boards import built_in_boards, find_board, load_board
+from gridvac.config.boards import Board, load_board
 from gridvac.config.files import naming
 from gridvac.config.scenario import anchored, anchored_agent, dotted, load_scenario
 from gridvac.config.settings import Settings, validated
-from gridvac.errors import InputError, unknown
+from gridvac.errors import InputError
 from gridvac.grid.simulation import check_agent_options
 from gridvac.physical.simulation import GRID_ONLY
 from gridvac.targets.find import find_target
@@ -19,13 +19,14 @@ from gridvac_hil.bench.expectations import CHIP_EXPECTATIONS
 from gridvac_hil.bench.file import BUILT_IN_SUITE, BenchCase, Expectations, read_bench
 from gridvac_hil.bench.firmware_folder import choose_firmware
 from gridvac_hil.bench.loaded_case import LoadedCase
+from gridvac_hil.bench.selection import board_file_of, cases_for, matching
 from gridvac_hil.bench.skips import all_skipped, why_skipped
 from gridvac_hil.emulators.create2 import NO_BRC_WIRE
 from gridvac_hil.link.user_agents import class_file
+from gridvac_hil.targets.board import BoardTarget
 from gridvac_hil.targets.link_target import LinkTarget
 
 _DEFAULT_TARGET = "micropython"
-_ROOMBA_BOARD = "pico-create2"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class BenchOptions:
     """From the command line. Each overrides the file."""
 
     file: Path | None = None
+    board: str | None = field(default=None, kw_only=True)
+    flash: bool = field(default=False, kw_only=True)
     targets: Sequence[str] = ()
     cases: Sequence[str] = ()
     agent: str | None = None
@@ -47,6 +50,8 @@ class BenchPlan:
     cases: list[LoadedCase]
     tries_flashed_agents: bool
     handshake_settings: Settings  # for finding out whether a board is there
+    board: Board | None = None  # from --board
+    flashes_first: bool = False
 
     @property
     def input_files(self) -> list[Path]:
@@ -63,16 +68,19 @@ def plan_bench(options: BenchOptions) -> BenchPlan:
     if not bench.cases:
         path = BUILT_IN_SUITE
         bench = read_bench(path)
-    cases = {case.name.lower(): case for case in bench.cases}
-    wanted = dict.fromkeys(name.strip().lower() for name in options.cases) or cases
-    for name in wanted:
-        if name not in cases:
-            raise unknown("case", name, cases)
+    if options.flash and not any(isinstance(target, BoardTarget) for target in targets):
+        raise InputError("--flash needs a board's port as --target; the others install themselves")
+    board = None if options.board is None else load_board(options.board)
+    cases = matching(options.cases, bench.cases) if options.cases else bench.cases
+    if board:
+        cases = cases_for(board, cases, path.parent)
     is_mixed = len({bool(case.board or case.roomba_port) for case in bench.cases}) > 1
     loaded_cases = []
-    for name in wanted:
-        with naming(f"case {cases[name].name!r}"):
-            loaded_cases.append(_load_case(cases[name], path.parent, options, is_mixed))
+    for case in cases:
+        with naming(f"case {case.name!r}"):
+            own_board = board_file_of(case, path.parent)
+            board_file = board.file if board and own_board else own_board
+            loaded_cases.append(_load_case(case, board_file, path.parent, options, is_mixed))
     if any(isinstance(target, LinkTarget) for target in targets):
         for agent in (
             agent for loaded in loaded_cases for agent in loaded.agents if not agent.built_in
@@ -80,10 +88,9 @@ def plan_bench(options: BenchOptions) -> BenchPlan:
             class_file(agent)
     elif all(reasons := [why_skipped(loaded, targets[0], None) for loaded in loaded_cases]):
         raise all_skipped(reasons[0])
-    whole_suite = path == BUILT_IN_SUITE and not (options.cases or options.agent)
-    return BenchPlan(
-        targets, loaded_cases, whole_suite, _handshake_settings(loaded_cases[0], options)
-    )
+    whole_suite = path == BUILT_IN_SUITE and not (options.cases or options.agent or board)
+    handshake_settings = _handshake_settings(loaded_cases[0], options)
+    return BenchPlan(targets, loaded_cases, whole_suite, handshake_settings, board, options.flash)
 
 
 def _handshake_settings(first: LoadedCase, options: BenchOptions) -> Settings:
@@ -94,12 +101,13 @@ def _handshake_settings(first: LoadedCase, options: BenchOptions) -> Settings:
     return settings.model_copy(update={"link": Settings().link})
 
 
-def _load_case(case: BenchCase, folder: Path, options: BenchOptions, is_mixed: bool) -> LoadedCase:
+def _load_case(
+    case: BenchCase, board: Path | None, folder: Path, options: BenchOptions, is_mixed: bool
+) -> LoadedCase:
     """Applies the command line to a case, and loads and checks all that it names.
 
     In a bench that mixes grid and robot cases, each takes only those of --set that apply to it.
     """
-    board = _board(case, folder)
     own = anchored(dotted(case.settings), folder)
     if case.roomba_port:
         own = NO_BRC_WIRE | own
@@ -143,12 +151,6 @@ def _load_case(case: BenchCase, folder: Path, options: BenchOptions, is_mixed: b
         case.roomba_port,
         case.check,
     )
-
-
-def _board(case: BenchCase, folder: Path) -> Path | None:
-    if case.board is None:
-        return built_in_boards()[_ROOMBA_BOARD] if case.roomba_port else None
-    return find_board(case.board, folder)
 
 
 def _check_measured(expect: Expectations, settings: Settings, has_board: bool) -> None:

@@ -1,14 +1,14 @@
 """Bytes to and from a serial port, with a deadline on every call."""
 
 import errno
-from time import monotonic, sleep
-from typing import TextIO
+from time import sleep
 
 import serial
 
 from gridvac.errors import TargetError
 from gridvac_hil.link.board_clock import board_clock
 from gridvac_hil.link.line_faults import FaultyLine
+from gridvac_hil.link.serial_log import SerialLog
 
 BAUD = 115_200
 POLL_S = 0.004  # the longest that one read waits
@@ -26,11 +26,10 @@ _REMEDIES = {
 class SerialPort:
     """An open port, or pyserial URL. If `faulty_line` is set, all bytes pass through it."""
 
-    def __init__(self, port: str, log: TextIO | None = None) -> None:
+    def __init__(self, port: str, log: SerialLog | None = None) -> None:
         self.bytes = 0  # both directions
         self.faulty_line: FaultyLine | None = None
         self._log = log
-        self._opened_s = monotonic()
         try:
             self._serial = serial.serial_for_url(
                 port,
@@ -56,7 +55,7 @@ class SerialPort:
         if self.faulty_line:
             data = self.faulty_line.to_board(data)
         if self._log:
-            self._write_log(self._log, "sent", data)
+            self._log.add("sent", data)
         try:
             self._serial.write(data)
         except OSError as error:
@@ -71,15 +70,14 @@ class SerialPort:
         except OSError as error:
             raise _lost(error) from None
         self.bytes += len(data)
-        if self._log and data:
-            self._write_log(self._log, "read", data)
-        return self.faulty_line.from_board(data) if self.faulty_line else data
+        if self.faulty_line:
+            data = self.faulty_line.from_board(data)
+        if self._log:
+            self._log.add("read", data)
+        return data
 
     def close(self) -> None:
         self._serial.close()
-
-    def _write_log(self, log: TextIO, verb: str, data: bytes) -> None:
-        log.write(f"{monotonic() - self._opened_s:9.4f} {verb} {data!r}\n")
 
 
 def _lost(error: OSError) -> TargetError:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
@@ -12,6 +12,7 @@ from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import BriefedAgents, TargetSession
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.remote_agents import Connection, remote_session
+from gridvac_hil.link.serial_log import SerialLog
 
 if TYPE_CHECKING:
     from gridvac.targets.chip import TargetChip
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 class LinkTarget(ABC):
     name: str
-    log: TextIO | None = None  # gets the raw bytes of each connection
+    log: SerialLog | None = None  # gets the bytes of each connection
     firmware: Path | None = None  # a gridvac_fw folder to install, in place of gridvac's own
 
     @abstractmethod

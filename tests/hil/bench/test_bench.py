@@ -69,7 +69,7 @@ def test_a_failure_keeps_its_evidence_and_the_commands_that_reproduce_it(cli):
     text += "settings.run.steps = 9"
     (case,) = bench(cli, text, "--json", "--junit", "junit.xml").json["cases"]
     assert "is not the host's" in case["messages"][0]
-    assert "sent b'~" in Path(case["serial_log"]).read_text()
+    assert "STEP robot 0" in Path(case["serial_log"]).read_text()
     assert json.loads(Path(case["trace"]).read_text().splitlines()[0])["seed"] == 3
     again, replay = (cli(*shlex.split(command)[1:]) for command in case["commands"])
     assert (again.status, replay.status) == (1, 1)
@@ -115,7 +115,8 @@ def test_a_mute_or_missing_board_is_an_error_in_every_case(cli, board, monkeypat
     assert "no answer" in outcome.err
     assert "no board has the serial number" in outcome.err
     report = ElementTree.parse("junit.xml").getroot()
-    assert [report.get(key) for key in ("tests", "errors", "skipped")] == ["6", "4", "0"]
+    assert [report.get(key) for key in ("tests", "errors")] == ["6", "4"]
+    assert {suite.get("skipped") for suite in report} == {"0"}
 
 
 def test_a_board_left_at_its_repl_is_named_as_such(cli, board):
