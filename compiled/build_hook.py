@@ -14,7 +14,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from setuptools import Distribution, Extension
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-_FOLDERS = ("firmware", "host_sim")
+_FOLDERS = ("firmware", "host_sim", "hil")
 _DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,

@@ -1,18 +1,18 @@
 """An emulated Pico that runs only when it is told to, so that every run is the same."""
 
 from collections.abc import Mapping
+from math import inf
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from rp2040py.device.bootrom import BOOTROM_B1
 from rp2040py.device.load_flash import load_uf2
-from rp2040py.execute_batch import execute_batch
-from rp2040py.peripherals._pio import NEVER_DUE
 from rp2040py.peripherals.vreg_and_chip_reset import HAD_RUN
 from rp2040py.rp2040 import RP2040
 
 from gridvac_hil.emulators.pico.filesystem import FILESYSTEM_OFFSET, filesystem_image
+from gridvac_hil.emulators.pico.flash_chip import TimedFlash
+from gridvac_hil.emulators.pico.processor import Processor
 from gridvac_hil.emulators.pico.pwm import AveragedPwm
 from gridvac_hil.emulators.pico.uart import PacedUart
 from gridvac_hil.emulators.pico.usb_console import UsbConsole
@@ -20,6 +20,7 @@ from gridvac_hil.emulators.pico.usb_console import UsbConsole
 # rp2040py finds a peripheral by its address without the last three hexadecimal digits.
 _UART_KEYS = (0x40034, 0x40038)
 _PWM_KEY = 0x40050
+_SSI_KEY = 0x18000
 _WATCHDOG_CTRL = 0
 
 
@@ -41,6 +42,7 @@ class EmulatedPico:
         self.mcu = mcu
         mcu.logger = _SilentLogger()
         mcu.pwm = mcu.peripherals[_PWM_KEY] = AveragedPwm(mcu, "PWM")
+        mcu.ssi = mcu.peripherals[_SSI_KEY] = TimedFlash(mcu, self._stall_ms)
         mcu.uart = [PacedUart(mcu, uart) for uart in mcu.uart]
         mcu.peripherals.update(zip(_UART_KEYS, mcu.uart, strict=True))
         mcu.load_bootrom(BOOTROM_B1)  # this erases the flash, so it comes first
@@ -49,12 +51,10 @@ class EmulatedPico:
         mcu.flash[FILESYSTEM_OFFSET : FILESYSTEM_OFFSET + len(image)] = image
         mcu.watchdog.on_watchdog_trigger = self._on_watchdog
         self._console = UsbConsole(mcu.usb_ctrl)
-        # With no simulator, rp2040py would run the PIO in an asyncio task.
-        self._batch: Any = SimpleNamespace(rp2040=mcu, clock=mcu.clock, stopped=False)
-        mcu.simulator = self._batch
-        self._end_of_run = mcu.clock.create_alarm(self._stop)
+        self.processor = Processor(mcu)
+        self._end_of_run = mcu.clock.create_alarm(self.processor.stop)
         self._end_ns = 0
-        self._hung = False
+        self._stalled_until_ns = 0.0
         self._watchdog_fired = False
         mcu.leave_reset()
 
@@ -71,23 +71,16 @@ class EmulatedPico:
         clock = self.mcu.clock
         self._end_ns += round(ms * 1e6)
         while clock.nanos < self._end_ns:
-            self._end_of_run.schedule(self._end_ns - clock.nanos)
-            self._batch.stopped = False
-            while not self._batch.stopped:
-                if self._hung:
-                    clock.tick(clock.nanos_to_next_alarm)
-                else:
-                    execute_batch(self._batch, 1)
+            if clock.nanos < self._stalled_until_ns:
+                # It goes from alarm to alarm, as any of them may be the watchdog's.
+                until_ns = min(self._end_ns, self._stalled_until_ns)
+                self._end_of_run.schedule(until_ns - clock.nanos)
+                clock.tick(clock.nanos_to_next_alarm)
+            else:
+                self._end_of_run.schedule(self._end_ns - clock.nanos)
+                self.processor.run()
             if self._watchdog_fired:
                 self._restart(by_watchdog=True)
-
-    def run_pio(self, cycles: int) -> None:
-        """Lets the state machines run ahead of the processor, until they all wait."""
-        for pio in self.mcu.pio:
-            for _ in range(cycles):
-                if pio.next_due_fp == NEVER_DUE:
-                    break
-                pio.advance(1)
 
     def send(self, data: bytes) -> None:
         """Queues bytes for the USB console. Only a reset drops those that still wait."""
@@ -107,19 +100,21 @@ class EmulatedPico:
 
     def hang(self) -> None:
         """The processor does nothing more until a reset. Timers, PWM and the watchdog go on."""
-        self._hung = True
+        self._stall_ms(inf)
 
-    def _stop(self) -> None:
-        self._batch.stopped = True
+    def _stall_ms(self, ms: float) -> None:
+        self._stalled_until_ns = self.mcu.clock.nanos + ms * 1e6
+        self.processor.stop()
 
     def _on_watchdog(self) -> None:
         # This can come in the middle of an instruction, so the reset waits for its end.
         self._watchdog_fired = True
-        self._stop()
+        self.processor.stop()
 
     def _restart(self, by_watchdog: bool) -> None:
         self.resets += 1
-        self._hung = False
+        self._stalled_until_ns = 0
+        self.processor.reset()
         self._watchdog_fired = False
         self._console.disconnect()
         self.mcu.watchdog.write_uint32(_WATCHDOG_CTRL, 0)  # a reset disables it

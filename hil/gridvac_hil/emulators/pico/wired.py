@@ -115,7 +115,7 @@ class WiredPico:
                         is_cut = wire in self._wiring.broken
                         level = None if is_cut else wheel.level_at(wire, count)
                         self._set_pad(self._gpios[wire], level)
-                self.pico.run_pio(_PIO_CYCLES_PER_EDGE)
+                self.pico.processor.run_pios(_PIO_CYCLES_PER_EDGE)
 
     def _convert(self, start_conversion: Callable[[int], None], channel: int) -> None:
         if channel < _ADC_PINS:
