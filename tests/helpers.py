@@ -34,10 +34,12 @@ dirt_and_noise = st.fixed_dictionaries(
 
 
 class Recording:
-    def __init__(self, scenario="home", agent=None, seed=0, settings=None):
+    def __init__(
+        self, scenario="home", agent=None, seed=0, settings=None, board=None, target="host"
+    ):
         self.steps = []
         loaded = load_scenario(scenario, settings)
-        self.result = run_observed(loaded, agent, seed, "host", None, None, [self])
+        self.result = run_observed(loaded, agent, seed, target, None, None, [self], board)
 
     def start(self, header):
         self.header = header

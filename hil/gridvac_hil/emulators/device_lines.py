@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from serial import SerialTimeoutException
+from serial import Serial, SerialTimeoutException
 
 from gridvac.errors import InputError, TargetError
 from gridvac_hil.link.ports import resolve_port
@@ -100,6 +100,8 @@ class PtyLine:
 
 
 class SerialLine(SerialPort):
+    _serial: Serial
+
     def __init__(self, name: str) -> None:
         self.port = resolve_port(name)
         super().__init__(self.port)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, TargetError
@@ -110,11 +110,21 @@ def _ask_belief(link: Link, briefed: BriefedAgents, robot: int, request: bytes) 
 def ask(link: Link, source: AgentSource, kind: int, payload: bytes) -> bytes:
     """Makes a request and returns its answer, or raises what went wrong on the board."""
     outcome, answer = link.request(kind, payload)
-    if outcome == messages.OK:
-        return answer
-    text = "\n  ".join(printable(line) for line in answer.splitlines())
     if outcome == messages.UNSUITABLE:
+        text = _indented(answer)
         raise TargetError(text) if kind == messages.SIMULATE else unsuitable(source, text)
+    if outcome != messages.OK:
+        raise_failure(source, answer)
+    return answer
+
+
+def _indented(lines: bytes) -> str:
+    return "\n  ".join(printable(line) for line in lines.splitlines())
+
+
+def raise_failure(source: AgentSource, traceback: bytes) -> NoReturn:
+    """Raises the error for a traceback from a board that runs this agent."""
+    text = _indented(traceback)
     if "MemoryError" in text:
         text += " (on the micropython target, raise target.heap_kb)"
     if source.built_in:

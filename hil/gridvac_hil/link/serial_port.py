@@ -2,6 +2,7 @@
 
 import errno
 from time import sleep
+from typing import Protocol
 
 import serial
 
@@ -23,26 +24,35 @@ _REMEDIES = {
 }
 
 
+class InProcessLine(Protocol):
+    """As much of a pyserial port as we use, and the clock of the emulated board at its far end."""
+
+    @property
+    def in_waiting(self) -> int: ...
+
+    def now_s(self) -> float: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, size: int) -> bytes: ...
+
+    def close(self) -> None: ...
+
+
 class SerialPort:
     """An open port, or pyserial URL. If `faulty_line` is set, all bytes pass through it."""
 
-    def __init__(self, port: str, log: SerialLog | None = None) -> None:
+    def __init__(self, port: str | InProcessLine, log: SerialLog | None = None) -> None:
         self.bytes = 0  # both directions
         self.faulty_line: FaultyLine | None = None
         self._log = log
-        try:
-            self._serial = serial.serial_for_url(
-                port,
-                BAUD,
-                timeout=POLL_S,
-                exclusive=True,
-                # pyserial's RFC 2217 client refuses this option; its socket has its own deadline.
-                write_timeout=None if port.startswith("rfc2217:") else _WRITE_TIMEOUT_S,
-            )
-        except (OSError, ValueError) as error:
-            reason = _REMEDIES.get(getattr(error, "errno", 0), str(error))
-            raise TargetError(f"cannot open {port}: {reason}") from None
-        self.now_s = board_clock(self._serial)  # times every wait for the board
+        self._serial: serial.Serial | InProcessLine
+        if isinstance(port, str):
+            self._serial = opened = _open(port)
+            self.now_s = board_clock(opened)  # times every wait for the board
+        else:
+            self._serial = port
+            self.now_s = port.now_s
 
     def sleep(self, seconds: float) -> None:
         """Lets this long go by on the board's clock."""
@@ -78,6 +88,21 @@ class SerialPort:
 
     def close(self) -> None:
         self._serial.close()
+
+
+def _open(port: str) -> serial.Serial:
+    try:
+        return serial.serial_for_url(
+            port,
+            BAUD,
+            timeout=POLL_S,
+            exclusive=True,
+            # pyserial's RFC 2217 client refuses this option; its socket has its own deadline.
+            write_timeout=None if port.startswith("rfc2217:") else _WRITE_TIMEOUT_S,
+        )
+    except (OSError, ValueError) as error:
+        reason = _REMEDIES.get(getattr(error, "errno", 0), str(error))
+        raise TargetError(f"cannot open {port}: {reason}") from None
 
 
 def _lost(error: OSError) -> TargetError:

@@ -15,11 +15,16 @@ from gridvac.config.boards import Board, built_in_board
 from gridvac.config.files import naming, require_file
 from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
+from gridvac.physical.chip import SimulatedChip
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.chip import TargetChip
+from gridvac.targets.program import Program
 from gridvac_hil.flashing.build import Files, build
+from gridvac_hil.link.line_faults import link_faults
 from gridvac_hil.link.remote_agents import Connection
 from gridvac_hil.targets.board import BoardTarget
 from gridvac_hil.targets.link_target import LinkTarget
+from gridvac_hil.targets.robot_on_pico import RobotOnPico
 from gridvac_hil.targets.unix_port import Pty
 
 _BOOT_S = 30
@@ -68,6 +73,23 @@ class Rp2040Target(LinkTarget):
         finally:
             if not self._kept_on:
                 self._switch_off()
+
+    @contextmanager
+    def open_robot(
+        self, chip: TargetChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+    ) -> Iterator[Program]:
+        """A Pico's build runs on the chip's own pins.
+
+        Another chip's pins do not fit, and the link's faults would meet no traffic. So in those two
+        cases the drivers run on a stand-in chip behind the link, as they do on a real board.
+        """
+        if board.settings.chip != "rp2" or link_faults(settings):
+            with super().open_robot(chip, board, agent, settings, seed) as program:
+                yield program
+        else:
+            assert isinstance(chip, SimulatedChip)
+            files = build(board, [agent], firmware=self.firmware)
+            yield RobotOnPico(find_uf2(settings), files, chip, agent, settings, self.log)
 
     def _switch_off(self) -> None:
         self._running = None

@@ -10,7 +10,7 @@ from gridvac_fw.devices.interfaces import Chip
 
 class SimulatedChip(Chip):
     def __init__(self, world: PhysicalWorld, flash: Flash) -> None:
-        self._world, self.flash = world, flash
+        self.world, self.flash = world, flash
         self.reports: list[bytes] = []  # one for each step, until the recorder takes them
         self.watchdog_expires_ms: int | None = None  # None while the watchdog is off
         self.injected_fault: BaseException | None = None  # the next tick raises it
@@ -20,41 +20,41 @@ class SimulatedChip(Chip):
         if self.injected_fault:
             error, self.injected_fault = self.injected_fault, None
             raise error
-        return self._world.ticks_ms()
+        return self.world.ticks_ms()
 
     def input(self, gpio: int, pull_up: bool) -> Callable[[], int]:
-        return partial(self._world.level, gpio, pull_up)
+        return partial(self.world.level, gpio, pull_up)
 
     def analog(self, gpio: int) -> Callable[[], int]:
-        return partial(self._world.analog, gpio)
+        return partial(self.world.analog, gpio)
 
     def edges(self, gpio: int) -> Callable[[], int]:
-        return partial(self._world.edges, gpio)
+        return partial(self.world.edges, gpio)
 
     def encoder(self, gpio_a: int, gpio_b: int) -> Callable[[], int]:
-        return partial(self._world.quadrature, gpio_a, gpio_b)
+        return partial(self.world.quadrature, gpio_a, gpio_b)
 
     def output(self, gpio: int, level: int) -> Callable[[int], object]:
-        self._world.set_level(gpio, level)
-        return partial(self._world.set_level, gpio)
+        self.world.set_level(gpio, level)
+        return partial(self.world.set_level, gpio)
 
     def pwm(self, gpio: int) -> Callable[[int], object]:
-        self._world.set_duty(gpio, 0)
-        return partial(self._world.set_duty, gpio)
+        self.world.set_duty(gpio, 0)
+        return partial(self.world.set_duty, gpio)
 
     def i2c_reader(
         self, sda: int, scl: int, address: int, register: int, count: int
     ) -> Callable[[], bytes | None]:
-        return partial(self._world.i2c_read, sda, scl, address, register, count)
+        return partial(self.world.i2c_read, sda, scl, address, register, count)
 
     def i2c_writer(self, sda: int, scl: int, address: int) -> Callable[[bytes], object]:
-        return lambda data: self._world.i2c_write(sda, scl, address, data[0], data[1:])
+        return lambda data: self.world.i2c_write(sda, scl, address, data[0], data[1:])
 
     def uart_writer(self, tx: int, rx: int, baud: int) -> Callable[[bytes], object]:
-        return partial(self._world.uart_write, tx, baud)
+        return partial(self.world.uart_write, tx, baud)
 
     def uart_reader(self, rx: int, baud: int) -> Callable[[], bytes | None]:
-        return partial(self._world.uart_read, rx, baud)
+        return partial(self.world.uart_read, rx, baud)
 
     def watchdog(self) -> Callable[[int], object]:
         return self._feed_watchdog
@@ -77,8 +77,8 @@ class SimulatedChip(Chip):
     def reset(self, by_watchdog: bool) -> None:
         """What a restart of the chip does: its pins float, and its watchdog is off."""
         self._was_reset_by_watchdog = by_watchdog
-        self._world.release_pins()
+        self.world.release_pins()
         self.watchdog_expires_ms = None
 
     def _feed_watchdog(self, timeout_ms: int) -> None:
-        self.watchdog_expires_ms = self._world.now_ms + timeout_ms if timeout_ms else None
+        self.watchdog_expires_ms = self.world.now_ms + timeout_ms if timeout_ms else None

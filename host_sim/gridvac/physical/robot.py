@@ -12,7 +12,7 @@ from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.flash import Flash
 from gridvac.physical.world import STEP_MS, PhysicalWorld
 from gridvac.targets.agents import AgentSource
-from gridvac.targets.program import Program, Status
+from gridvac.targets.program import FreeRunningProgram, Program, Status
 from gridvac.targets.target import Target
 from gridvac_fw.link.stand_in import INJECTED_FAULTS
 
@@ -32,7 +32,6 @@ class SimulatedRobot:
         self.chip = SimulatedChip(self.world, Flash(settings.physics.flash))
         self.halted = ""  # why the firmware does not tick: "hang" or "ctrl_c"
         self.resets = 0
-        self.motors_off_at_ms = 0  # when a motor last ran
         faults = (fault for fault in settings.physics.events if fault.kind in FIRMWARE_FAULTS)
         self._faults = deque(sorted((round(fault.at_s * 1000), fault.kind) for fault in faults))
 
@@ -67,17 +66,14 @@ class SimulatedRobot:
                 self._reset(by_watchdog=True)
             wait_ms = STEP_MS if self.halted else tick()
             done = is_done()
-            self._advance(wait_ms)
+            world.advance(wait_ms)
             if done:
                 return
 
-    def _advance(self, ms: int) -> None:
-        self.world.advance(ms)
-        if self.world.motors_running:
-            self.motors_off_at_ms = self.world.now_ms
-
     def _inject(self, kind: str) -> None:
-        if kind == "reset":
+        if isinstance(self._program, FreeRunningProgram):
+            self._program.inject(kind)
+        elif kind == "reset":
             self._reset(by_watchdog=False)
         elif not self.halted:
             if kind in INJECTED_FAULTS:
@@ -89,7 +85,7 @@ class SimulatedRobot:
     def _reset(self, by_watchdog: bool) -> None:
         self.chip.reset(by_watchdog)
         for _ in range(_BOOT_MS // STEP_MS):
-            self._advance(STEP_MS)
+            self.world.advance(STEP_MS)
         self.halted = ""
         self.resets += 1
         self._program.boot()

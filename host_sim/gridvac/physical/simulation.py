@@ -128,7 +128,7 @@ class RobotSimulation:
         return type(error)(f"at step {step}: {error}") if step else error
 
     def _measures(self, recorder: PhysicalRecorder, header: Header) -> dict[str, Any]:
-        world, robot = self.robot.world, self.robot
+        world = self.robot.world
         assert header.ground is not None
         scene = Scene.of_plan(FloorPlan(world.room.plan.floor, world.dirt.units), header.dock)
         scene.true_path = TruePath(header.ground, [], world.heading)
@@ -145,7 +145,7 @@ class RobotSimulation:
         events_from_ms = world.now_ms if world.events_from_ms is None else world.events_from_ms
         if faults := self._scenario.settings.physics.events:
             last_fault_ms = events_from_ms + round(max(fault.at_s for fault in faults) * 1000)
-            motors_off_ms = max(robot.motors_off_at_ms - last_fault_ms, 0)
+            motors_off_ms = max(world.motors_off_at_ms - last_fault_ms, 0)
         return tally | {
             "steps": recorder.steps,
             "digest": recorder.digest,

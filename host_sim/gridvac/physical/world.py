@@ -44,6 +44,7 @@ class PhysicalWorld:
         physics = settings.physics
         self.now_ms = 0
         self.wiring = wiring = Wiring(board.pins, physics)
+        self.motors_off_at_ms = 0  # when a motor last ran
         self.chassis = chassis = chassis_for(board, settings, seed)
         self.room = chassis.room
         self.dock = Dock(chassis, physics)
@@ -87,6 +88,8 @@ class PhysicalWorld:
             if self.now_ms < end_ms:
                 at_rest = self.base.at_rest and not self.chassis.hand_rad
                 longest_ms = _RESTING_STEP_MS if at_rest else STEP_MS
+        if self.motors_running:
+            self.motors_off_at_ms = self.now_ms
 
     def ticks_ms(self) -> int:
         return (_FIRST_TICK + self.now_ms) % _TICKS_PERIOD

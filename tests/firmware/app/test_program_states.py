@@ -89,7 +89,7 @@ class RobotProgram(RuleBasedStateMachine):
     def check_motors(self):
         if self.has_job():
             self.allow_motors(STOPPING_MS)
-        assert self.robot.motors_off_at_ms <= self.may_run_until_ms
+        assert self.robot.world.motors_off_at_ms <= self.may_run_until_ms
 
     @rule(duration_ms=pauses_ms)
     def wait(self, duration_ms):

@@ -38,7 +38,7 @@ def unattended(robot, settings):
 def test_the_button_starts_a_run_that_covers_the_room_and_docks(robot):
     with unattended(robot, fault("press", 8)) as simulated:
         simulated.sleep(7)
-        assert (simulated.state, simulated.motors_off_at_ms) == ("idle", 0)
+        assert (simulated.state, simulated.world.motors_off_at_ms) == ("idle", 0)
         simulated.sleep(20)
         assert simulated.state == "cleaning"
         simulated.run_until(lambda: simulated.state in ("idle", "stopped"), 900_000)
@@ -55,7 +55,7 @@ def test_a_second_press_stops_it(robot, held_s):
     with unattended(robot, {"physics.events": presses}) as simulated:
         simulated.sleep(40)
         assert simulated.command({"do": "status"})["message"] == "the button was pressed"
-        assert 25_000 <= simulated.motors_off_at_ms < 25_300 + 1000 * held_s
+        assert 25_000 <= simulated.world.motors_off_at_ms < 25_300 + 1000 * held_s
 
 
 def test_a_press_under_a_host_leaves_the_roomba_standing():
@@ -64,7 +64,7 @@ def test_a_press_under_a_host_leaves_the_roomba_standing():
         simulated.command({"do": "status"})
         simulated.sleep(10)
         assert simulated.state == "idle"
-        assert simulated.motors_off_at_ms < 8500
+        assert simulated.world.motors_off_at_ms < 8500
 
 
 @both
@@ -111,7 +111,7 @@ def test_it_charges_a_low_battery_first(robot):
         simulated.command({"do": "clean"})
         simulated.sleep(60)
         assert (simulated.state, simulated.world.charging) == ("charging", True)
-        assert simulated.motors_off_at_ms == 0
+        assert simulated.world.motors_off_at_ms == 0
 
 
 @both

@@ -9,7 +9,8 @@ from gridvac_fw.devices.interfaces import Chip
 from gridvac_fw.link import batch
 from gridvac_fw.link.stand_in import StandInChip
 
-OPENERS = [name for name in vars(Chip) if name[0] != "_" and name not in ("ticks_ms", "load")]
+NO_CHANNEL = ("ticks_ms", "was_reset_by_watchdog", "load")
+OPENERS = [name for name in vars(Chip) if name[0] != "_" and name not in NO_CHANNEL]
 
 
 @pytest.mark.parametrize("method", OPENERS)

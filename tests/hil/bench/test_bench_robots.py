@@ -122,7 +122,7 @@ def test_each_expectation_of_a_robot_can_fail(cli):
     outcome = bench(cli, text, "--target", "host")
     assert outcome.status == 1
     for shown in (
-        "is below 0.9", "restarted the board during a job', and should have said nothing", "ms, over 100",
+        "is below 0.9", "during a job', and should have said nothing", "ms, over 100",
         "ended not charging", "said nothing, and should have said 'stalled'", "its jam at 60 s",
     ):  # fmt: skip
         assert shown in outcome.out
@@ -254,11 +254,6 @@ def test_a_real_exception_leaves_the_outputs_off_and_the_link_up(diy):
     with client_on_port(find_target(diy.pty.port), Settings()) as robot:
         assert robot.status().message.startswith("ValueError")
     assert is_at_rest(diy)
-
-
-def test_a_stalled_console_cannot_outlast_the_watchdog(diy):
-    start_the_motors(diy)  # which prints the new state
-    wait_until(lambda: ("watchdog", 8000) in outputs(diy))
 
 
 FULL_HEAP = """

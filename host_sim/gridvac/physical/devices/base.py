@@ -20,6 +20,11 @@ class EmulatedBase(ABC):
     def at_rest(self) -> bool:
         """Whether nothing moves or is about to, so that time may pass in long steps."""
 
+    @property
+    @abstractmethod
+    def wheels_driven(self) -> bool:
+        """Whether a wheel's motor is being told to turn."""
+
     @abstractmethod
     def step(self, ms: int) -> None: ...
 

@@ -71,6 +71,10 @@ class EmulatedDiyBase(EmulatedBase):
         self._battery_v = self.battery.mv / 1000 / self._divider
 
     @property
+    def wheels_driven(self) -> bool:
+        return any(wheel.power for wheel in self.wheels)
+
+    @property
     def at_rest(self) -> bool:
         return not (self.motors_running or self._left.speed_mm_s or self._right.speed_mm_s)
 

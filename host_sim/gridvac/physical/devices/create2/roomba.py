@@ -71,6 +71,10 @@ class EmulatedRoomba(EmulatedBase):
         self._charged_ms = 0
 
     @property
+    def wheels_driven(self) -> bool:
+        return bool(self.core.left.asked_mm_s or self.core.right.asked_mm_s)
+
+    @property
     def at_rest(self) -> bool:
         core = self.core
         rolling = core.left.speed_mm_s or core.right.speed_mm_s

@@ -1,0 +1,63 @@
+"""Each Pico robot's whole firmware on the emulated RP2040: its budgets, and one whole clean.
+
+It needs MicroPython's UF2 file for the Pico in $GRIDVAC_UF2. The room is 1.5 m square, and the
+agent's map is grown to 100 m² before it starts. The baseline is the same run on the host.
+
+Usage: python benchmarks/robot_on_chip.py [--quick]   (which cleans only the first few cells)
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from joblib import Parallel, delayed
+
+import gridvac
+from report import Report
+
+BOARDS = ("pico-create2", "pico-diy")
+AGENT = Path(__file__).with_name("preloaded_cleaner.py")
+ROOM = {"map.kind": "clear", "map.size": 5, "robot.start": [1, 3], "physics.minutes": 5}
+MOST_TICK_MS, MOST_GAP_MS, MOST_HEAP_BYTES = 5, 30, 110_000
+SWEPT_TOLERANCE = 0.05
+
+
+def on_the_chip(board: str, settings: dict[str, object]) -> tuple[gridvac.Result, float]:
+    started_s = time.process_time()
+    result = gridvac.run(agent=AGENT, board=board, target="rp2040", settings=settings)
+    return result, time.process_time() - started_s
+
+
+def outcome(result: gridvac.Result) -> str:
+    dock = "charging" if result.charging else "on the dock" if result.at_dock else "NOT docked"
+    return f"swept {result.swept:.2f} in {result.seconds:.0f} s, {dock} {result.message}".strip()
+
+
+def main() -> int:
+    if sys.argv[1:] not in ([], ["--quick"]):
+        sys.exit(__doc__)
+    settings = ROOM | ({"run.steps": 3} if sys.argv[1:] else {})
+    report = Report()
+    runs = Parallel(-1)(delayed(on_the_chip)(board, settings) for board in BOARDS)
+    for board, (chip, cpu_s) in zip(BOARDS, runs, strict=True):
+        host = gridvac.run(board=board, settings=settings)
+        report.add(
+            f"{board}: a clean",
+            f"docks; swept within {SWEPT_TOLERANCE} of the host's",
+            outcome(host),
+            outcome(chip),
+            chip.at_dock and not chip.message and chip.swept >= host.swept - SWEPT_TOLERANCE,
+        )
+        for name, measured, most, unit in (
+            ("a tick while driving, mean", chip.tick_us_mean / 1000, MOST_TICK_MS, "ms"),
+            ("the longest gap between ticks", chip.tick_gap_us_max / 1000, MOST_GAP_MS, "ms"),
+            ("live heap", chip.heap_bytes / 1000, MOST_HEAP_BYTES / 1000, "KB"),
+        ):
+            target = f"≤ {most:g} {unit}"
+            report.add(f"{board}: {name}", target, "", f"{measured:.1f} {unit}", measured <= most)
+        print(f"{board}: {cpu_s / chip.seconds:.1f} s of CPU for each second of the chip's")
+    return report.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,44 @@
+"""Each Pico robot's whole build on the emulated RP2040, through the chip's own peripherals."""
+
+from math import dist
+
+import pytest
+
+import gridvac
+from gridvac_hil.emulators.pico.tick_gap import TickGap
+from helpers import Recording
+
+ROOM = {"map.kind": "clear", "map.size": 5, "robot.start": [1, 3], "physics.minutes": 0.5}
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize(("board", "within_ms"), [("pico-create2", 1500), ("pico-diy", 600)])
+def test_it_starts_by_its_button_undocks_takes_a_bump_and_stops_at_a_hang(uf2, board, within_ms):
+    hang = {"physics.start": "button", "physics.events": [{"kind": "hang", "at_s": 14}]}
+    run = Recording(settings=ROOM | hang, board=board, target="rp2040")
+    result = run.result
+    assert dist(run.header.ground.origin[:2], run.steps[0].motion.path[-1]) > 200
+    assert result.bumps >= 1
+    assert result.message == "the watchdog restarted the board during a job"
+    assert 400 < result.motors_off_ms <= within_ms  # so they ran until the watchdog fired
+    assert not result.motors_running
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1800)
+def test_a_users_agent_runs_there_and_its_error_names_its_line(uf2, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "class Mine:\n  def __init__(self, b): pass\n  def act(self, p): return 1 // 0\n"
+    )
+    with pytest.raises(gridvac.AgentError, match=r"(?s)line 3.*ZeroDivision|ZeroDivision.*line 3"):
+        gridvac.run(agent=file, board="pico-diy", target="rp2040", settings=ROOM)
+
+
+def test_a_gap_counts_only_the_time_in_which_a_wheel_is_driven():
+    gap, ticks_ms = TickGap(), [0, 15, 300, 315, 340, 355, 900]
+    for now_ms in range(1000):
+        last_tick_ms = max(ms for ms in ticks_ms if ms <= now_ms)
+        gap.update(1000 * now_ms, 1000 * last_tick_ms, 290 <= now_ms < 360)
+    assert gap.longest_us == 25_000
