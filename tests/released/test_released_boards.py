@@ -25,7 +25,7 @@ from gridvac.config.boards import load_board
 from gridvac_hil.bench.file import read_bench
 from gridvac_hil.bench.plan import BenchOptions, plan_bench
 from gridvac_hil.flashing.build import build
-from gridvac_hil.flashing.flash import install
+from gridvac_hil.flashing.install import install
 from gridvac_hil.targets.unix_port import install_stand_in_chip
 
 SAMPLES = Path(__file__).parent

@@ -51,19 +51,13 @@ def flash_command(
     as_json: options.Json = False,
 ) -> None:
     """Put the firmware on a board that has MicroPython, and verify it."""
-    from tqdm import tqdm
-
+    from gridvac_cli.flash_progress import shown_progress
     from gridvac_hil.flashing.flash import flash
     from gridvac_hil.link.ports import only_port, resolve_port
 
     loaded, files = _built(board, agent)
     port = resolve_port(port) if port else only_port()
-    with tqdm(desc=f"Flashing {port}", unit="B", unit_scale=True, leave=False, disable=None) as bar:
-
-        def progress(done_bytes: int, total_bytes: int) -> None:
-            bar.total = total_bytes
-            bar.update(done_bytes - bar.n)
-
+    with shown_progress() as progress:
         flashed = flash(port, loaded, files, progress)
     if as_json:
         facts = {"port": port, "copied": flashed.copied, "backup": flashed.backup}

@@ -1,16 +1,14 @@
 """Puts a build on a board. Cut off at any point, it leaves the REPL and can be run again."""
 
-import hashlib
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import count
-from pathlib import PurePosixPath
 
 from gridvac.config.boards import Board
 from gridvac.errors import TargetError
-from gridvac_hil.flashing.build import MAIN, PACKAGE, Files, hash_of
-from gridvac_hil.flashing.repl import Repl, raw_repl
+from gridvac_hil.flashing.build import PACKAGE, Files, hash_of
+from gridvac_hil.flashing.install import install
+from gridvac_hil.flashing.phases import CONNECT, START, FlashPhase, PhaseDeadline, Progress
+from gridvac_hil.flashing.repl import raw_repl
 from gridvac_hil.link.handshake import Identity, identify
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
@@ -19,34 +17,13 @@ from gridvac_hil.link.robot_channel import client_on_link
 from gridvac_hil.link.serial_port import SerialPort
 
 OLDEST_MICROPYTHON = (1, 21)
-_UNFINISHED_MAIN = f"{PACKAGE}/main.tmp"
-_CHUNK_BYTES = 1024
-_BOOT_S = 60  # enough for an emulated chip
+_BOOT_S = 30  # the firmware needs a few seconds, and a user's boot.py may join a network first
 
 # The last four arguments of check_interpreter, as the board evaluates them.
 _FACTS = (
     "sys.implementation.name, sys.implementation.version[:3], sys.platform, "
     "getattr(sys.implementation, '_mpy', 0) & 255"
 )
-
-# Runs on the board, and lists each file with its hash; 0x4000 is the mode bit of a folder.
-# It prints as it goes, which shows the host that it is alive.
-_SURVEY = """
-def survey(path):
-    if os.stat(path)[0] & 0x4000:
-        for name in os.listdir(path):
-            survey(path + "/" + name)
-        print("folder", path)
-        return
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        while chunk := file.read(512):
-            digest.update(chunk)
-    print(binascii.hexlify(digest.digest()[:8]).decode(), path)
-"""
-_FOLDER = "folder"
-
-Progress = Callable[[int, int], None]  # bytes copied, of how many
 
 
 @dataclass(frozen=True)
@@ -59,13 +36,31 @@ class FlashResult:
 def flash(
     port: str, board: Board, files: Files, progress: Progress = lambda *_: None
 ) -> FlashResult:
+    progress(CONNECT, 0, 0)
     with raw_repl(port) as repl:
+
+        def timed_progress(phase: FlashPhase, done: int, total: int) -> None:
+            if phase != repl.deadline.phase:
+                repl.deadline = PhaseDeadline(phase, repl.now_s)
+            progress(phase, done, total)
+
         repl.exec("import binascii, hashlib, os, sys")
         check_interpreter(board, files, *repl.eval(f"({_FACTS})"))
-        copied, backup = install(repl, files, progress)
+        copied, backup = install(repl, files, timed_progress)
+    progress(START, 0, 0)
+    return FlashResult(_start(port, files), copied, backup)
+
+
+def _start(port: str, files: Files) -> Identity:
     with closing(SerialPort(port)) as serial_port:
+        deadline = PhaseDeadline(START, serial_port.now_s)
+
+        def is_in_time() -> bool:
+            deadline.check()
+            return True
+
         soft_reset(serial_port, _BOOT_S)
-        return FlashResult(verify(Link(serial_port, _BOOT_S), files), copied, backup)
+        return verify(Link(serial_port, _BOOT_S, is_in_time), files)
 
 
 def verify(link: Link, files: Files) -> Identity:
@@ -106,54 +101,3 @@ def check_interpreter(
             f"{board.name} is for {board.settings.chip}, and this board is {chip}; "
             "choose another from gridvac list"
         )
-
-
-def install(repl: Repl, files: Files, progress: Progress) -> tuple[int, str | None]:
-    """Makes the board's firmware equal to `files`, and leaves its other files alone.
-
-    main.py is removed first and put back last, so that half a firmware never runs. Returns the
-    number of files copied, and the new name of a main.py that was the user's own.
-    """
-    top_level = repl.eval("os.listdir()")
-    present = _survey(repl, [name for name in (MAIN, PACKAGE) if name in top_level])
-    folders = {str(folder) for path in files for folder in PurePosixPath(path).parents[:-1]}
-    wanted = dict.fromkeys(sorted(folders), _FOLDER)
-    wanted |= {path: hashlib.sha256(content).hexdigest()[:16] for path, content in files.items()}
-    if present == wanted:
-        return 0, None
-    backup = None
-    if present.get(MAIN) == wanted[MAIN]:
-        repl.fs_rmfile(MAIN)
-    elif MAIN in present:
-        names = (f"main_backup_{number}.py" for number in count(1))
-        backup = next(name for name in names if name not in top_level)
-        repl.exec(f"os.rename({MAIN!r}, {backup!r})")
-    present.pop(MAIN, None)
-
-    for path, what in present.items():  # what a folder holds comes before it
-        is_folder, should_be_folder = what == _FOLDER, path in folders
-        if path in wanted and is_folder == should_be_folder:
-            continue
-        if is_folder:
-            repl.fs_rmdir(path)
-        else:
-            repl.fs_rmfile(path)
-    missing = [path for path, what in wanted.items() if present.get(path) != what]
-    total_bytes = sum(len(files.get(path, b"")) for path in missing)
-    done_bytes = 0
-    for path in missing:
-        if path in folders:
-            repl.fs_mkdir(path)
-            continue
-        repl.fs_writefile(_UNFINISHED_MAIN if path == MAIN else path, files[path], _CHUNK_BYTES)
-        done_bytes += len(files[path])
-        progress(done_bytes, total_bytes)
-    repl.exec(f"os.rename({_UNFINISHED_MAIN!r}, {MAIN!r})")
-    return len(set(missing) - folders), backup
-
-
-def _survey(repl: Repl, paths: list[str]) -> dict[str, str]:
-    """The hash of each file at or below `paths`, or _FOLDER."""
-    printed = repl.exec(_SURVEY + "".join(f"survey({path!r})\n" for path in paths))
-    lines = (line.partition(" ") for line in printed.decode(errors="replace").splitlines())
-    return {path: what for what, _, path in lines}

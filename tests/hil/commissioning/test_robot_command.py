@@ -28,7 +28,7 @@ from gridvac_hil.commissioning.operator import Question, Task
 from gridvac_hil.commissioning.simulated_operator import calibrate_simulated, simulated
 from gridvac_hil.commissioning.typed_values import LENGTHS, amount, degrees_left
 from gridvac_hil.flashing.build import build, write_files
-from gridvac_hil.flashing.flash import install
+from gridvac_hil.flashing.install import install
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.robot_client import RobotStoppedError
 from gridvac_hil.targets.unix_port import Pty

@@ -8,20 +8,22 @@ from types import SimpleNamespace
 
 import pytest
 import serial
-from mpremote.transport import Transport, TransportExecError
+from mpremote.transport import TransportExecError
 
 from folder_board import FolderRepl, Unplugged, contents, quietly
 from gridvac import TargetError
 from gridvac.config.boards import Board, BoardFile, load_board
+from gridvac_cli.flash_progress import shown_progress
 from gridvac_hil.flashing.build import MAIN_SOURCE, build, write_files
-from gridvac_hil.flashing.flash import check_interpreter, install, verify
-from gridvac_hil.flashing.repl import explain
+from gridvac_hil.flashing.flash import check_interpreter, verify
+from gridvac_hil.flashing.install import install
+from gridvac_hil.flashing.repl import explain, raw_repl
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import only_port, resolve_port
 from gridvac_hil.link.serial_port import SerialPort
 from gridvac_hil.targets.unix_port import Pty, install_stand_in_chip
 
-FILES = {"gridvac_fw/a.mpy": b"a" * 3000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
+FILES = {"gridvac_fw/a.mpy": b"a" * 5000, "gridvac_fw/link/b.mpy": b"b", "main.py": MAIN_SOURCE}
 
 
 @pytest.mark.parametrize("old_main", [b"print('mine')", MAIN_SOURCE])
@@ -57,9 +59,9 @@ def test_a_file_where_a_folder_belongs_is_replaced_and_the_reverse(tmp_path):
 def test_only_what_differs_is_copied(tmp_path):
     progress = []
     assert install(FolderRepl(tmp_path), FILES, lambda *p: progress.append(p)) == (3, None)
-    assert progress[-1] == (sum(map(len, FILES.values())),) * 2
+    assert progress[-1][1:] == (sum(map(len, FILES.values())),) * 2
     assert install(FolderRepl(tmp_path), FILES, quietly) == (0, None)
-    changed = FILES | {"gridvac_fw/a.mpy": b"new"}
+    changed = FILES | {"gridvac_fw/a.mpy": b"n" * 5000}  # of the same size
     assert install(FolderRepl(tmp_path), changed, quietly) == (2, None)
     assert contents(tmp_path) == changed
 
@@ -84,19 +86,36 @@ def test_the_wrong_interpreter_is_refused(facts, shown):
     ("raised", "shown"),
     [
         (TransportExecError(b"", "OSError: 28"), "flash is full"),
-        (TransportExecError(b"", "OSError: 30"), "refused a command on a.mpy: OSError: 30"),
+        (TransportExecError(b"", "OSError: (28, 'a.mpy')"), "flash is full"),
+        (TransportExecError(b"", "OSError: (30, 'a.mpy')"), "a command: OSError: (30, 'a.mpy')"),
         (TransportExecError(b"", "MemoryError: "), "refused a command: MemoryError"),
         (OSError(errno.EIO, "Input/output error"), "check its cable"),
     ],
 )
 def test_a_file_error_on_the_board_is_not_blamed_on_the_cable(raised, shown):
-    class Failing(Transport):
-        def exec(self, _):
-            raise raised
+    assert shown in explain(raised)
 
-    with pytest.raises((OSError, TransportExecError)) as caught:
-        Failing().fs_writefile("a.mpy", b"a")
-    assert shown in explain(caught.value)
+
+@pytest.mark.parametrize(
+    ("printed", "shown"),
+    [(b"", "10 s of silence while connecting"), (b"x", "connecting took over 60 s")],
+)
+def test_a_silent_board_and_one_that_keeps_printing_both_meet_a_deadline(
+    monkeypatch, printed, shown
+):
+    monkeypatch.setattr("gridvac_hil.flashing.repl._interrupt", lambda _: None)
+    monkeypatch.setattr("gridvac_hil.flashing.repl.board_clock", lambda _: count().__next__)
+    monkeypatch.setattr("serial.Serial.read", lambda *_: printed)
+    with closing(Pty()) as pty, pytest.raises(TargetError, match=shown), raw_repl(pty.port):
+        pass
+
+
+def test_progress_is_a_few_plain_lines_on_standard_error_when_piped(tmp_path, capsys):
+    with shown_progress() as progress:
+        install(FolderRepl(tmp_path), build(load_board("bare")), progress)
+    shares = [f"Copying files: {percent}%" for percent in (20, 40, 60, 80, 100)]
+    out, err = capsys.readouterr()
+    assert (out, err.splitlines()) == ("", ["Comparing files", "Copying files", *shares])
 
 
 def test_a_robot_passes_only_if_its_drivers_start(board):
