@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from math import cos, degrees, dist, pi, radians, sin
+from math import degrees, dist, sin
 from typing import Any
-
-import numpy as np
 
 from gridvac.config.boards import load_board
 from gridvac.config.files import StrPath
 from gridvac.config.scenario import load_scenario
-from gridvac.errors import InputError
-from gridvac.physical.hands import Side
 from gridvac.physical.robot import SimulatedRobot
-from gridvac.physical.room.geometry import Pose, wrapped
+from gridvac.physical.room.geometry import wrapped
 from gridvac.physical.simulation import RobotSimulation
 from gridvac.targets.agents import find_agent
 from gridvac.targets.find import find_target
 from gridvac_hil.commissioning.calibrate import calibrate
 from gridvac_hil.commissioning.operator import Operator, Question, Task
+from gridvac_hil.commissioning.placing import place_for_task
 from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.robot_status import CalibrationValues
 
@@ -26,12 +23,6 @@ _TAPE_MM = 5  # what the operator's measurements are rounded to
 _PROTRACTOR_DEG = 2
 _MOMENT_S = 0.3
 _SEEN_MM = 10  # the least travel of a wheel that the operator notices
-_LANE_MM = 1300
-_SPARE_MM = 60
-_BEFORE_THE_DOCK_MM = 500
-_ASIDE = radians(35)
-_TRIED_SPOTS = 200
-_TRIED_HEADINGS = 8
 
 
 @contextmanager
@@ -79,15 +70,8 @@ class SimulatedOperator:
 
     def do(self, task: Task, is_noticed: Callable[[], bool] | None = None) -> None:
         hands = self._hands
-        sides: tuple[Side, ...] = ("left", "right")
-        for side in sides:
-            hands.press_bumper(side, task.name == f"{side.upper()}_BUMP")
-            hands.cliff_under(side, task.name == f"{side.upper()}_CLIFF")
-        if pose := self._place_for(task):
-            hands.put_at(*pose)
-        elif task is Task.WHEEL_DROP:
-            hands.lift()
-        elif task is Task.PIEZO:
+        place_for_task(self._world, task)
+        if task is Task.PIEZO:
             for _ in range(3):
                 hands.tap_piezo()
                 self.sleep(_MOMENT_S)
@@ -134,34 +118,6 @@ class SimulatedOperator:
         if len(seen) == 1:
             return seen[0]
         return "both" if seen else "none"
-
-    def _place_for(self, task: Task) -> Pose | None:
-        docked = self._world.room.docked
-        if task in (Task.LEFT_BEACON, Task.RIGHT_BEACON):
-            aside = -_ASIDE if task is Task.LEFT_BEACON else _ASIDE
-            return Pose(*docked.point(-_BEFORE_THE_DOCK_MM), docked.heading + aside)
-        if task in (Task.OPEN_FLOOR, Task.ALIGN, Task.LANE):
-            return self._open_floor(_LANE_MM if task is Task.LANE else 0)
-        return docked if task is Task.DOCK else None
-
-    def _open_floor(self, lane_mm: float) -> Pose:
-        """The start of the lane that has the most room along it."""
-        room = self._world.room
-        spots = np.argwhere(room.centres)[:, ::-1]
-        spots = (spots[:: len(spots) // _TRIED_SPOTS + 1] + 0.5) * room.pixel_mm
-        along_mm = np.arange(0, lane_mm + 1, room.pixel_mm)
-        lanes = []
-        last_pixel = np.array(room.clearance_mm.shape[::-1]) - 1
-        for heading in (2 * pi * turn / _TRIED_HEADINGS for turn in range(_TRIED_HEADINGS)):
-            points = spots[:, None] + np.outer(along_mm, (cos(heading), -sin(heading)))
-            x, y = (points // room.pixel_mm).astype(int).clip(0, last_pixel).T
-            least_mm = room.clearance_mm[y, x].min(axis=0)
-            x_mm, y_mm = spots[least_mm.argmax()].tolist()
-            lanes.append((least_mm.max(), Pose(x_mm, y_mm, heading)))
-        clearance_mm, start = max(lanes)
-        if clearance_mm < room.radius_mm + _SPARE_MM:
-            raise InputError("the map has too little open floor for this; use a larger room")
-        return start
 
 
 def _rounded(value: float, step: int) -> int:

@@ -2,38 +2,32 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from threading import Event, RLock, Thread
 from time import monotonic
 
 from gridvac.config.boards import built_in_board
 from gridvac.config.physics_settings import FIRMWARE_FAULTS
 from gridvac.config.scenario import Scenario, load_scenario
-from gridvac.errors import InputError, TargetError
-from gridvac.physical.simulation import GRID_ONLY
+from gridvac.errors import InputError
 from gridvac.physical.world import PhysicalWorld
 from gridvac_hil.emulators.device_lines import PtyLine, SerialLine
+from gridvac_hil.emulators.serving import ServingThread, check_robot_settings
 
 # A serial adapter has no wire for the Roomba's wake-up pin, so a byte must wake it.
 NO_BRC_WIRE: dict[str, object] = {"physics.starts_asleep": False, "physics.wakes_on_byte": True}
 _DEFAULTS = NO_BRC_WIRE | {"robot.start": "random"}  # on its dock, it would print its charge
-_APPLICABLE = ("physics.", "map.", "dirt.", "dock.", "robot.start")
 _TICK_S = 0.004
 _MAX_CATCH_UP_MS = 250  # after a longer pause, such as Ctrl-Z, the robot has paused too
-_STOP_TIMEOUT_S = 5
 
 
-class Create2Emulator:
+class Create2Emulator(ServingThread):
     def __init__(
         self, world: PhysicalWorld, line: PtyLine | SerialLine, pins: Mapping[str, int | str]
     ) -> None:
-        self.port = line.port
+        super().__init__(line.port)
         self._world = world
         self._line = line
         self._tx = pins["uart_tx"]
         self._rx = pins["uart_rx"]
-        self._lock = RLock()
-        self._stopped = Event()
-        self._failure: Exception | None = None
 
     @contextmanager
     def paused(self) -> Iterator[PhysicalWorld]:
@@ -42,34 +36,12 @@ class Create2Emulator:
         with self._lock:
             yield self._world
 
-    def wait(self, seconds: float) -> None:
-        """Lets the robot run for this long. It raises at once if the port is lost."""
-        if self._stopped.wait(seconds) and self._failure:
-            raise self._failure
-
-    @contextmanager
-    def serving(self) -> Iterator[None]:
-        thread = Thread(target=self._serve, name="create2", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            self._stopped.set()
-            thread.join(_STOP_TIMEOUT_S)
-        if thread.is_alive():
-            raise TargetError(f"{self.port} does not respond; unplug its adapter")
-        self.wait(0)
-
     def _serve(self) -> None:
         then_ms = int(monotonic() * 1000)
-        try:
-            while not self._stopped.wait(_TICK_S):
-                now_ms = int(monotonic() * 1000)
-                self._tick(min(now_ms - then_ms, _MAX_CATCH_UP_MS))
-                then_ms = now_ms
-        except Exception as error:  # for the owner's thread to raise
-            self._failure = error
-            self._stopped.set()
+        while not self._stopped.wait(_TICK_S):
+            now_ms = int(monotonic() * 1000)
+            self._tick(min(now_ms - then_ms, _MAX_CATCH_UP_MS))
+            then_ms = now_ms
 
     def _tick(self, ms: int) -> None:
         world = self._world
@@ -99,9 +71,7 @@ def emulated_create2(
 
 
 def _check(scenario: Scenario) -> None:
-    for key in scenario.overridden:
-        if key.startswith(GRID_ONLY) or not key.startswith(_APPLICABLE):
-            raise InputError(f"{key} has no effect on an emulated robot; see physics.*")
+    check_robot_settings(scenario)
     for event in scenario.settings.physics.events:
         if event.kind in FIRMWARE_FAULTS:
             raise InputError(f"{event.kind} happens to the firmware, and none runs here")

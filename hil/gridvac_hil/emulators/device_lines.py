@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from serial import Serial, SerialTimeoutException
 
 from gridvac.errors import InputError, TargetError
+from gridvac_hil.link.board_clock import show_chip_time
 from gridvac_hil.link.ports import resolve_port
 from gridvac_hil.link.serial_port import SerialPort
 
@@ -28,7 +29,7 @@ class PtyLine:
 
     def __init__(self) -> None:
         if sys.platform == "win32":
-            raise InputError("Windows has no pty; give a serial port with --port, or use WSL")
+            raise InputError("Windows has no pty; use WSL, or give a create2 a port with --port")
         self._master, slave = os.openpty()
         tty.setraw(slave)
         self.port = os.ttyname(slave)
@@ -62,6 +63,21 @@ class PtyLine:
         if not self._write(data):  # the kernel's count lags on a busy computer
             self._make_room(_MAX_UNREAD_BYTES + 1)
             self._write(data)
+
+    def offer(self, data: bytes | bytearray) -> int:
+        """Sends what fits, for a line with flow control, and returns how many bytes are gone.
+
+        With no client they are all gone, as a board drops what it prints to a closed USB port.
+        """
+        if not (data and self._attached):
+            return len(data)
+        try:
+            return os.write(self._master, data)
+        except OSError:  # it is full, or the client has just left
+            return 0
+
+    def show_time(self, chip_ms: int) -> None:
+        show_chip_time(self._master, chip_ms)
 
     def close(self) -> None:
         os.close(self._master)

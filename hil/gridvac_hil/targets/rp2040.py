@@ -1,15 +1,9 @@
 """The `rp2040` target: MicroPython's own image on an emulated chip."""
 
 import os
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
-from time import monotonic, sleep
-
-from littlefs import LittleFS
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from gridvac.config.boards import Board, built_in_board
 from gridvac.config.files import naming, require_file
@@ -19,16 +13,14 @@ from gridvac.physical.chip import SimulatedChip
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Program
+from gridvac_hil.emulators.served_pico import served_pico
 from gridvac_hil.flashing.build import Files, build
 from gridvac_hil.link.line_faults import link_faults
 from gridvac_hil.link.remote_agents import Connection
 from gridvac_hil.targets.board import BoardTarget
 from gridvac_hil.targets.link_target import LinkTarget
 from gridvac_hil.targets.robot_on_pico import RobotOnPico
-from gridvac_hil.targets.unix_port import Pty
 
-_BOOT_S = 30
-_BLOCK_BYTES, _BLOCKS = 4096, 352  # MicroPython's filesystem on a Pico
 _UF2_MAGIC = b"UF2\n"
 _UF2_FAMILY = slice(28, 32)  # where a UF2 block says which chip it is for
 _RP2040_FAMILY = (0xE48BFF56).to_bytes(4, "little")
@@ -61,7 +53,7 @@ class Rp2040Target(LinkTarget):
         try:
             if wanted != self._running:
                 self._switch_off()
-                self._port = self._power.enter_context(emulated_pico(*wanted))
+                self._port = self._power.enter_context(served_pico(*wanted)).port
                 self._running = wanted
             pico = BoardTarget(self._port)
             pico.log = self.log
@@ -99,7 +91,7 @@ class Rp2040Target(LinkTarget):
 def find_uf2(settings: Settings) -> Path:
     if not (named := settings.target.uf2 or os.environ.get("GRIDVAC_UF2")):
         raise InputError(
-            "the rp2040 target needs MicroPython's UF2 file for the Pico, from "
+            "the emulated chip needs MicroPython's UF2 file for the Pico, from "
             "micropython.org/download/RPI_PICO; name it with --set target.uf2=FILE or $GRIDVAC_UF2"
         )
     path = Path(named).expanduser()
@@ -110,61 +102,3 @@ def find_uf2(settings: Settings) -> Path:
         if not head.startswith(_UF2_MAGIC) or head[_UF2_FAMILY] != _RP2040_FAMILY:
             raise InputError("this is not a UF2 file for the RP2040; take the one for RPI_PICO")
     return path.absolute()
-
-
-@contextmanager
-def emulated_pico(uf2: Path, files: Files) -> Iterator[str]:
-    """The serial port of a Pico that has just been plugged in, with these files in its flash."""
-    with closing(Pty()) as pty, TemporaryDirectory(prefix="gridvac-") as folder:
-        image = Path(folder, "littlefs.img")
-        log = Path(folder, "log")
-        image.write_bytes(_filesystem(files))
-        with log.open("wb") as output:
-            process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-m",
-                    "gridvac_hil.emulators.rp2040_process",
-                    str(uf2),
-                    str(image),
-                ],
-                stdin=pty.master,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
-        try:
-            deadline_s = monotonic() + _BOOT_S
-            while "booted\n" not in (said := log.read_text(errors="replace")):
-                if process.poll() is not None or monotonic() > deadline_s:
-                    reason = said.strip().rpartition("\n")[2] or "no USB console"
-                    raise TargetError(
-                        f"{uf2} did not boot on the emulated chip ({reason}); "
-                        "take MicroPython's file for RPI_PICO"
-                    )
-                sleep(0.05)
-            yield pty.port
-        finally:
-            process.kill()
-            process.wait()
-
-
-def _filesystem(files: Files) -> bytes:
-    """An image of the flash with these files.
-
-    Copying them to so slow a chip would take over a minute.
-    """
-    # A small write size keeps folders quick to search, and every MicroPython reads version 2.0.
-    flash = LittleFS(
-        block_size=_BLOCK_BYTES,
-        block_count=_BLOCKS,
-        prog_size=16,
-        read_size=16,
-        disk_version=0x20000,
-    )
-    for path, content in files.items():
-        flash.makedirs(str(PurePosixPath("/", path).parent), exist_ok=True)
-        with flash.open(path, "wb") as file:
-            file.write(content)
-    flash.unmount()
-    return bytes(flash.context.buffer)
