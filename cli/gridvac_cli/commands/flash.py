@@ -51,8 +51,8 @@ def flash_command(
     as_json: options.Json = False,
 ) -> None:
     """Put the firmware on a board that has MicroPython, and verify it."""
-    from gridvac_cli.flash_progress import shown_progress
     from gridvac_hil.flashing.flash import flash
+    from gridvac_hil.flashing.progress import shown_progress
     from gridvac_hil.link.ports import only_port, resolve_port
 
     loaded, files = _built(board, agent)

@@ -9,6 +9,7 @@ from gridvac.errors import TargetError
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.flashing.build import build
 from gridvac_hil.flashing.flash import flash
+from gridvac_hil.flashing.progress import shown_progress
 from gridvac_hil.link.ports import resolve_port
 from gridvac_hil.link.user_agents import name_on_a_board
 from gridvac_hil.targets.board import BoardTarget, client_on_port
@@ -24,7 +25,8 @@ def flash_target(target: BoardTarget, plan: BenchPlan) -> None:
             _say(f"No case names {name}, so the flash removes it from {target.name}.")
     files = build(board, agents, firmware=target.firmware)
     _say(f"Flashing {target.name} as {board.name}.")
-    flashed = flash(resolve_port(target.name), board, files)
+    with shown_progress() as progress:
+        flashed = flash(resolve_port(target.name), board, files, progress)
     if flashed.backup:
         _say(f"The board's own main.py is kept there as {flashed.backup}.")
 

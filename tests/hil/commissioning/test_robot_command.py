@@ -279,7 +279,7 @@ class Cabled:
         # A session forgets the modules that were loaded after it, which must not be ours.
         monkeypatch.setattr("gridvac_fw.link.session.sys", SimpleNamespace(modules={}))
         monkeypatch.setattr(
-            "gridvac_hil.link.robot_channel.time", SimpleNamespace(sleep=self.robot.sleep)
+            "gridvac_hil.link.serial_port.SerialPort.sleep", staticmethod(self.robot.sleep)
         )
         monkeypatch.setattr(
             "gridvac_hil.commissioning.terminal_operator.print", self.read, raising=False

@@ -13,10 +13,10 @@ from mpremote.transport import TransportExecError
 from folder_board import FolderRepl, Unplugged, contents, quietly
 from gridvac import TargetError
 from gridvac.config.boards import Board, BoardFile, load_board
-from gridvac_cli.flash_progress import shown_progress
 from gridvac_hil.flashing.build import MAIN_SOURCE, build, write_files
 from gridvac_hil.flashing.flash import check_interpreter, verify
 from gridvac_hil.flashing.install import install
+from gridvac_hil.flashing.progress import shown_progress
 from gridvac_hil.flashing.repl import explain, raw_repl
 from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.ports import only_port, resolve_port

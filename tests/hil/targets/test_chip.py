@@ -7,13 +7,12 @@ import pytest
 
 import gridvac
 from gridvac.config.boards import load_board
+from gridvac_hil.emulators.served_pico import served_pico
 from gridvac_hil.flashing.build import build, hash_of
 from gridvac_hil.flashing.repl import raw_repl
-from gridvac_hil.targets.rp2040 import emulated_pico
 
 SHORT = ("--set", "map.size=8", "--set", "run.steps=25", "--json")
-PATIENT = ("--set", "link.timeout_s=120")
-LONG_ENOUGH = ("--set", "link.timeout_s=30")  # to load an agent; a hang then costs this wait
+LONG_ENOUGH = ("--set", "link.timeout_s=3")  # to load an agent; a hang then costs this wait
 
 HANGS = """import time
 class Hangs:
@@ -25,6 +24,7 @@ class Hangs:
 """
 
 
+@pytest.mark.slow
 def test_the_emulated_chip_gives_the_hosts_digest(cli, uf2):
     chip = cli("run", "--target", "rp2040", *SHORT).json
     assert chip["digest"] == cli("run", *SHORT).json["digest"]
@@ -48,14 +48,17 @@ def test_the_image_must_be_named_and_be_one(cli, monkeypatch, tmp_path):
 @pytest.mark.timeout(900)
 def test_a_chip_is_flashed_over_its_own_program_even_after_an_interruption(cli, spawn, uf2):
     own_program = b"import time\nwhile True:\n    print('blink')\n    time.sleep(5)\n"
-    with emulated_pico(uf2, {"main.py": own_program}) as port:
-        with pytest.raises(subprocess.TimeoutExpired):
-            (interrupted := spawn("flash", "bare", "--port", port)).wait(20)
+    with served_pico(uf2, {"main.py": own_program}) as pico:
+        port = pico.port
+        interrupted = spawn("flash", "bare", "--port", port)
+        assert "Copying files: 20%\n" in interrupted.stderr  # this reads up to that line
         interrupted.kill()
         interrupted.wait()
         flashed = cli("flash", "bare", "--port", port, "--json").json
-        assert flashed["firmware"] == hash_of(build(load_board("bare")))
-        chip = cli("run", "--target", port, *SHORT, *PATIENT).json
+        files = build(load_board("bare"))
+        assert flashed["firmware"] == hash_of(files)
+        assert 0 < flashed["copied"] < len(files)
+        chip = cli("run", "--target", port, *SHORT).json
         assert chip["digest"] == cli("run", *SHORT).json["digest"]
         command = [sys.executable, "-m", "mpremote", "connect", port, "cat", "main_backup_1.py"]
         printed = subprocess.run(command, capture_output=True, timeout=60).stdout
@@ -67,8 +70,9 @@ def test_a_chip_is_flashed_over_its_own_program_even_after_an_interruption(cli, 
 def test_a_hung_agent_leaves_the_repl_and_a_reset_leaves_the_firmware_ready(cli, tmp_path, uf2):
     (tmp_path / "hangs.py").write_text(HANGS)
     files = build(load_board("bare"), [gridvac.targets.agents.find_agent("hangs.py")])
-    with emulated_pico(uf2, files) as port:
-        assert cli("bench", "--target", port, "--case", "board resets", *PATIENT).status == 0
+    with served_pico(uf2, files) as pico:
+        port = pico.port
+        assert cli("bench", "--target", port, "--case", "board resets").status == 0
         lossy = ("--set", "link.drop=1e-9")  # so that the host's retries flood the board's buffer
         hung = cli("run", "--target", port, "--agent", "hangs.py", *lossy, *LONG_ENOUGH)
         assert "at step 0: no answer" in hung.err
@@ -103,6 +107,6 @@ print("alive")
 def test_the_pio_counts_both_ways_and_the_watchdog_lets_go(uf2):
     files = build(load_board("pico-diy"))
     del files["main.py"]
-    with emulated_pico(uf2, files) as port, raw_repl(port) as repl:
+    with served_pico(uf2, files) as pico, raw_repl(pico.port) as repl:
         printed, error = repl.exec_raw(DRIVERS, timeout=60)
     assert (printed.split(), error) == ([b"4"] * 2 + [b"65532"] * 3 + [b"alive"], b"")

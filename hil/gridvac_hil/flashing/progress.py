@@ -1,4 +1,4 @@
-"""Shows how far `gridvac flash` has come, on standard error."""
+"""Shows how far flashing has come, on standard error."""
 
 import sys
 from collections.abc import Iterator
