@@ -12,7 +12,8 @@ _BRAKE_LAG_MS = 25
 _COAST_LAG_MS = 150
 _STOPPED_MM_S = 2
 _RUNNING_MA, _STALLED_MA = 230, 1200  # at full power
-_GRAY_CODE = ((0, 0), (0, 1), (1, 1), (1, 0))  # the levels of channels A and B, count by count
+# The levels of channels A and B, count by count. A leads B when the wheel rolls forward.
+_GRAY_CODE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 
 class DiyWheel:

@@ -56,7 +56,7 @@ def test_the_encoder_s_pins_step_in_gray_code():
         state = f"{diy.level('left_encoder_a')}{diy.level('left_encoder_b')}"
         states += [state] * (states[-1:] != [state])
         diy.advance(1)
-    assert states[:5] == ["00", "01", "11", "10", "00"]
+    assert states[:5] == ["00", "10", "11", "01", "00"]  # A leads B
 
 
 def test_a_flat_robot_on_its_dock_does_not_jump_through_the_wall():
