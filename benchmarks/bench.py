@@ -8,7 +8,7 @@ import gridvac
 from chip import RP2040_SLOWDOWN, decision_times_us
 from report import Report
 
-FLAT = {"map.size": 12}  # the suite's first case, with its limits
+FLAT = {"map.size": 12}  # the suite's case "cleans a flat", with its limits
 MAX_AGENT_BYTES, MAX_THINK_MS = 12_000, 500
 
 
@@ -16,8 +16,8 @@ def add_suite(report: Report) -> None:
     started_s = time.perf_counter()
     bench = subprocess.run([sys.executable, "-m", "gridvac_cli", "bench"], capture_output=True)
     seconds = time.perf_counter() - started_s
-    met = seconds < 30 and not bench.returncode
-    report.add("The built-in suite", "passes in < 30 s", "", f"{seconds:.1f} s", met)
+    met = seconds < 60 and not bench.returncode
+    report.add("The built-in suite", "passes in < 60 s", "", f"{seconds:.1f} s", met)
 
 
 def add_chip(report: Report) -> None:

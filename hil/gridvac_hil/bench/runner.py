@@ -148,8 +148,8 @@ class BenchRunner:
                 outcome.messages = run_check(target, case, outcome.seed)
                 return False
             result = _recorded_run(target, case, outcome.seed, scratch)
-        except NotMeasuredError as reason:
-            outcome.verdict, outcome.messages = "skip", [str(reason)]
+        except NotMeasuredError as error:
+            outcome.verdict, outcome.messages = "skip", [str(error)]
             return False
         except (AgentError, FirmwareError) as error:
             outcome.messages = [str(error)]

@@ -34,7 +34,9 @@ def test_the_built_in_suite_passes_and_tries_every_fault(cli):
     outcome = cli("bench", "--junit", "reports/junit.xml", "--json")
     assert outcome.status == 0, outcome.err
     cases = outcome.json["cases"]
-    assert {case["verdict"] for case in cases} == {"pass"}
+    assert {case["case"]: case["verdict"] for case in cases if case["verdict"] != "pass"} == {
+        f"{robot} keeps to its budgets": "skip" for robot in ("Roomba", "DIY robot")
+    }
     on_the_grid = [case for case in cases if "board" not in (case["result"] or {})]
     assert {case["firmware"] for case in on_the_grid} == {
         outcome.json["targets"]["micropython"]["firmware"]

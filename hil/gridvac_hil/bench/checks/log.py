@@ -49,10 +49,7 @@ def check_log(context: CheckContext) -> Iterator[str]:
         name = f"{agent.file}:{agent.attribute}" if agent.file else agent.name
         replayed = replay(trace, [name], context.target, {})
     if replayed.recorded:
-        yield (
-            f"the robot's log does not replay: it has {replayed.recorded.action} at step "
-            f"{replayed.matched}, where the agent answers {replayed.answered}"
-        )
+        yield f"the robot's log does not replay: the agent differs at step {replayed.matched}"
 
 
 def _run_until_dirt_and_a_bump(robot: SimulatedRobot) -> int:
