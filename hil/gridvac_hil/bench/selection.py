@@ -29,7 +29,10 @@ def cases_for(board: Board, cases: Sequence[BenchCase], folder: Path) -> list[Be
             f"none of these cases is for {needed}, so none suits {board.name}; "
             "leave --board out, or see its cases with --list"
         )
-    return chosen
+    # Every build must import, whatever its robot.
+    return [
+        case for case in cases if case in chosen or (case.check == "imports" and not case.board)
+    ]
 
 
 def _robot_of(case: BenchCase, folder: Path) -> str | None:

@@ -34,6 +34,8 @@ def check_boot(context: CheckContext) -> Iterator[str]:
                 yield from _uart_problems(stand_in)
             pins = board.settings.pins
             motors = {name: str(pins[name]) for name in _MOTOR_PINS if name in pins}
+            if any(isinstance(pin, str) for pin in pins.values()):
+                motors = {}  # they wait for a port expander, which the stand-in chip lacks
             yield from _job_problems(stand_in, robot, motors)
             robot.do("calibrate", measures=nominal(board.for_firmware([])))
         stand_in.connection.reboot()
