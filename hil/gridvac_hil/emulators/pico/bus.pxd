@@ -12,6 +12,8 @@ cdef class FastBus:
     cdef public word timer_ns
     cdef word _spinlocks, _dividend, _divisor, _quotient, _remainder, _divider_status
     cdef bint is_ram(self, word address, word count) noexcept
+    @cython.locals(in_flash=bint)
+    cdef bint is_memory(self, word address, word count) noexcept
     @cython.locals(content=word)
     cdef word load(self, word address, word size) noexcept
     @cython.locals(index=word, shift=word, changed=word)

@@ -44,6 +44,11 @@ class FastBus:
         """Whether this many words from this address are all in RAM."""
         return address >= _RAM and address + 4 * count <= _RAM + _RAM_BYTES and not address & 3
 
+    def is_memory(self, address: int, count: int) -> bool:
+        """Whether this many words from this address are all in RAM, or all in flash."""
+        in_flash = address >= _FLASH and address + 4 * count <= _FLASH + _FLASH_BYTES
+        return (in_flash and not address & 3) or self.is_ram(address, count)
+
     def load(self, address: int, size: int) -> int:
         """The value of 1, 2 or 4 bytes, or REFUSED."""
         if address & (size - 1):

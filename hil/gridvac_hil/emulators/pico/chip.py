@@ -12,6 +12,7 @@ from rp2040py.rp2040 import RP2040
 
 from gridvac_hil.emulators.pico.filesystem import FILESYSTEM_OFFSET, filesystem_image
 from gridvac_hil.emulators.pico.flash_chip import TimedFlash
+from gridvac_hil.emulators.pico.pads import Pads, QuickIoBank
 from gridvac_hil.emulators.pico.processor import Processor
 from gridvac_hil.emulators.pico.pwm import AveragedPwm
 from gridvac_hil.emulators.pico.uart import PacedUart
@@ -19,6 +20,7 @@ from gridvac_hil.emulators.pico.usb_console import UsbConsole
 
 # rp2040py finds a peripheral by its address without the last three hexadecimal digits.
 _UART_KEYS = (0x40034, 0x40038)
+_IO_BANK_KEY = 0x40014
 _PWM_KEY = 0x40050
 _SSI_KEY = 0x18000
 _WATCHDOG_CTRL = 0
@@ -43,6 +45,7 @@ class EmulatedPico:
         mcu.logger = _SilentLogger()
         mcu.pwm = mcu.peripherals[_PWM_KEY] = AveragedPwm(mcu, "PWM")
         mcu.ssi = mcu.peripherals[_SSI_KEY] = TimedFlash(mcu, self._stall_ms)
+        mcu.peripherals[_IO_BANK_KEY] = QuickIoBank(mcu, "IO_BANK0")
         mcu.uart = [PacedUart(mcu, uart) for uart in mcu.uart]
         mcu.peripherals.update(zip(_UART_KEYS, mcu.uart, strict=True))
         mcu.load_bootrom(BOOTROM_B1)  # this erases the flash, so it comes first
@@ -51,6 +54,7 @@ class EmulatedPico:
         mcu.flash[FILESYSTEM_OFFSET : FILESYSTEM_OFFSET + len(image)] = image
         mcu.watchdog.on_watchdog_trigger = self._on_watchdog
         self._console = UsbConsole(mcu.usb_ctrl)
+        self.pads = Pads(mcu)
         self.processor = Processor(mcu)
         self._end_of_run = mcu.clock.create_alarm(self.processor.stop)
         self._end_ns = 0
@@ -119,4 +123,5 @@ class EmulatedPico:
         self._console.disconnect()
         self.mcu.watchdog.write_uint32(_WATCHDOG_CTRL, 0)  # a reset disables it
         self.mcu.enter_reset(from_watchdog=by_watchdog)
+        self.pads.refresh_all()
         self.mcu.leave_reset()

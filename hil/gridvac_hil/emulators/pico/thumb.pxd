@@ -52,6 +52,8 @@ cdef class ThumbInterpreter:
     cdef inline word _branch_if(self, word condition, word offset) noexcept
     @cython.locals(after=word, sign=word, bit_22=word, bit_21=word, offset=word)
     cdef inline word _wide(self, word first, word second) noexcept
+    cdef bint _system(self, word first, word second) noexcept
+    cdef bint _mask_interrupts(self, bint is_masked) noexcept
 
 
 cdef word _aligned(word address, word size) noexcept

@@ -1,8 +1,8 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, nonecheck=False
 """An interpreter of the Cortex-M0+'s common instructions, for Cython to compile.
 
-It works on rp2040py's registers and counts the same cycles, but calls no Python. The encodings are
-those of the ARMv6-M Architecture Reference Manual, section A5.2. Each method that executes an
+It works on rp2040py's registers and counts the same cycles, but seldom calls Python. The encodings
+are those of the ARMv6-M Architecture Reference Manual, section A5.2. Each method that executes an
 instruction returns its cycles, or 0 if it has changed nothing and leaves it to rp2040py.
 """
 
@@ -249,6 +249,11 @@ class ThumbInterpreter:
             self._r[target] = value & 0xFFFF
         elif kind == 0b001011:  # UXTB
             self._r[target] = value & 0xFF
+        elif kind == 0b101000:  # REV
+            value = ((value << 16) | (value >> 16)) & _MASK
+            self._r[target] = ((value & 0x00FF00FF) << 8) | ((value >> 8) & 0x00FF00FF)
+        elif opcode in (0xB662, 0xB672):  # CPSIE and CPSID
+            return 1 if self._mask_interrupts(opcode == 0xB672) else 0
         elif opcode != 0xBF00:  # NOP
             return 0
         return 1
@@ -280,7 +285,7 @@ class ThumbInterpreter:
         return self._load(register, address, 4 >> (kind - 4), False)  # LDR, LDRH and LDRB
 
     def _transfer(self, address: int, chosen: int, is_load: bool) -> None:
-        """Moves the registers whose bits are set in `chosen`, from or to words that are in RAM."""
+        """Moves the registers whose bits are set in `chosen`, from or to words in memory."""
         register = 0
         while chosen >> register:
             if (chosen >> register) & 1:
@@ -294,7 +299,7 @@ class ThumbInterpreter:
     def _multiple(self, base: int, chosen: int, is_load: bool) -> int:
         """LDM and STM."""
         address, count = self._r[base], _bits_set(chosen)
-        if not self.bus.is_ram(address, count):
+        if not (self.bus.is_memory(address, count) if is_load else self.bus.is_ram(address, count)):
             return 0
         self._transfer(address, chosen, is_load)
         if not (chosen >> base) & 1:
@@ -353,11 +358,11 @@ class ThumbInterpreter:
     def _wide(self, first: int, second: int) -> int:
         """The instructions of 32 bits."""
         after = self._operand(_PC)
-        if first == 0xF3BF and second >> 4 == 0x8F5:  # DMB
+        if second & 0xD000 != 0xD000:
+            if not self._system(first, second):
+                return 0
             self._r[_PC] = after
             return 3
-        if second & 0xD000 != 0xD000:
-            return 0
         # BL. Its offset has the sign, two bits that are coded against the sign, and 21 plain ones.
         sign = (first >> 10) & 1
         bit_22, bit_21 = ((second >> 13) & 1) ^ sign ^ 1, ((second >> 11) & 1) ^ sign ^ 1
@@ -366,6 +371,30 @@ class ThumbInterpreter:
         self._r[_LR] = after | 1
         self._r[_PC] = (after + 2 * _extended(offset, 24)) & _MASK
         return 3
+
+    # Critical sections, which MicroPython enters thousands of times a second.
+
+    def _system(self, first: int, second: int) -> bool:
+        """Returns False if it leaves the instruction to rp2040py."""
+        if first == 0xF3EF and second & 0xF8FF == 0x8010:  # MRS from PRIMASK, to R0 to R7
+            self._r[(second >> 8) & 7] = self._core.pm
+            return True
+        if first & 0xFFF8 == 0xF380 and second == 0x8810:  # MSR to PRIMASK, from R0 to R7
+            return self._mask_interrupts(self._r[first & 7] & 1 == 1)
+        return first == 0xF3BF and second >> 4 == 0x8F5  # DMB
+
+    def _mask_interrupts(self, is_masked: bool) -> bool:
+        """Returns False if that would let an interrupt in, which is left to rp2040py."""
+        core = self._core
+        if not is_masked and (
+            core.pending_interrupts & core.enabled_interrupts
+            or core.pending_pend_sv
+            or core.pending_systick
+            or core.pending_svcall
+        ):
+            return False
+        core.pm = is_masked
+        return True
 
 
 def _aligned(address: int, size: int) -> int:

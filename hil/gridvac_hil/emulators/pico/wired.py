@@ -15,6 +15,7 @@ _UART, _PWM = 2, 4
 _UART_OF_TX = {0: 0, 4: 1, 8: 1, 12: 0, 16: 0, 20: 1, 24: 1, 28: 0}  # RX is one pin higher
 _FIRST_ADC_GPIO = 26
 _ADC_PINS = 4
+_BEACONS = ("left_beacon", "right_beacon")
 _PULSE_SHARE = 0.6  # of the time that it has, a pulse is low for this; a burst lasts 0.6 ms
 _PIO_CYCLES_PER_EDGE = 32  # enough for any program without a loop to come back to its wait
 
@@ -32,18 +33,16 @@ class WiredPico:
         self._mcu = mcu = pico.mcu
         self._wiring = wiring = world.wiring
         self._gpios = {wire: pin for wire, pin in wiring.pins.items() if isinstance(pin, int)}
-        self._levels: dict[int, bool] = {}  # what each pad has last been given
+        self._pads = pico.pads
         self._i2c = I2cSlave(world.i2c_devices)
         self._wheels = world.base.wheels if isinstance(world.base, EmulatedDiyBase) else ()
         self._counts = [floor(wheel.counts) for wheel in self._wheels]  # those the pins have shown
-        self._edges = {wire: world.base.edges(wire) for wire in self._gpios}
-        encoders = [wire for wheel in self._wheels for wire in wheel.encoder]
-        self._plain_wires = [wire for wire in self._gpios if wire not in ("sda", "scl", *encoders)]
+        others = {"sda", "scl", *(wire for wheel in self._wheels for wire in wheel.encoder)}
+        self._plain_wires = [item for item in self._gpios.items() if item[0] not in others]
+        self._edges = {wire: world.base.edges(wire) for wire, _ in self._plain_wires}
         for wire in ("sda", "scl"):
             if wire in self._gpios:
                 mcu.gpio[self._gpios[wire]].add_listener(self._update_i2c)
-        for wire in self._plain_wires:
-            mcu.gpio[self._gpios[wire]].add_listener(partial(self._pin_changed, wire))
         mcu.adc.on_adc_read = partial(self._convert, mcu.adc.on_adc_read)
 
     @property
@@ -53,8 +52,7 @@ class WiredPico:
 
     def run_ms(self, ms: int) -> None:
         """Shows the chip what the world has done, runs it, and gives the world its outputs."""
-        for wire in self._plain_wires:
-            self._show_edges(wire, ms)
+        self._show_levels(ms)
         self._show_encoders()
         self._update_i2c()
         self._receive_uart()
@@ -64,44 +62,31 @@ class WiredPico:
 
     # Inputs.
 
-    def _set_pad(self, gpio: int, outside: int | None) -> None:
-        """`outside` is the level that a device gives the wire, or None if it floats."""
-        pin = self._mcu.gpio[gpio]
-        if pin.output_enable:
-            level = pin.output_value
-        else:
-            level = pin.pullup_enabled if outside is None else bool(outside)
-        # rp2040py takes each call for an edge, even if the level is the same.
-        if level != self._levels.get(gpio):
-            self._levels[gpio] = level
-            pin.set_input_value(level)
+    def _show_levels(self, ms: int) -> None:
+        base, broken = self.world.base, self._wiring.broken
+        for wire, gpio in self._plain_wires:
+            # A beacon's level is only a sample of its bursts, which are played in full.
+            level = 1 if wire in _BEACONS else base.level(wire)
+            if wire in broken:
+                level = None
+            edges = base.edges(wire)
+            if edges == self._edges[wire]:
+                self._pads.drive(gpio, level)
+            else:
+                self._play_pulses(gpio, edges - self._edges[wire], level, ms)
+                self._edges[wire] = edges
 
-    def _level_of(self, wire: str) -> int | None:
-        if wire in self._wiring.broken:
-            return None
-        # A beacon's level is a sample of its bursts, which `_show_edges` plays in full.
-        return 1 if wire.endswith("_beacon") else self.world.base.level(wire)
+    def _play_pulses(self, gpio: int, count: int, last_level: int | None, ms: int) -> None:
+        """Spreads this many falling edges over the time to come."""
+        each_ns = ms * 1_000_000 // count
+        released = last_level or None  # an open switch floats
+        for n in range(count):
+            after = last_level if n == count - 1 else released
+            self._drive_later(n * each_ns, gpio, 0)
+            self._drive_later(round((n + _PULSE_SHARE) * each_ns), gpio, after)
 
-    def _pin_changed(self, wire: str, *_states: object) -> None:
-        self._set_pad(self._gpios[wire], self._level_of(wire))
-
-    def _show_edges(self, wire: str, ms: int) -> None:
-        """Spreads the wire's new falling edges over the time to come, and ends at its level."""
-        gpio, level = self._gpios[wire], self._level_of(wire)
-        edges = self.world.base.edges(wire)
-        new_edges = edges - self._edges[wire]
-        if not new_edges:
-            self._set_pad(gpio, level)
-            return
-        self._edges[wire] = edges
-        each_ns = ms * 1e6 / new_edges
-        for n in range(new_edges):
-            after = level if n == new_edges - 1 else level or None
-            self._set_pad_later(n * each_ns, gpio, 0)
-            self._set_pad_later((n + _PULSE_SHARE) * each_ns, gpio, after)
-
-    def _set_pad_later(self, delay_ns: float, gpio: int, outside: int | None) -> None:
-        self._mcu.clock.create_alarm(partial(self._set_pad, gpio, outside)).schedule(delay_ns)
+    def _drive_later(self, delay_ns: int, gpio: int, level: int | None) -> None:
+        self._mcu.clock.create_alarm(partial(self._pads.drive, gpio, level)).schedule(delay_ns)
 
     def _show_encoders(self) -> None:
         """Plays each count as an edge, and lets the PIO answer it before the next."""
@@ -114,7 +99,7 @@ class WiredPico:
                     if wire in self._gpios:
                         is_cut = wire in self._wiring.broken
                         level = None if is_cut else wheel.level_at(wire, count)
-                        self._set_pad(self._gpios[wire], level)
+                        self._pads.drive(self._gpios[wire], level)
                 self.pico.processor.run_pios(_PIO_CYCLES_PER_EDGE)
 
     def _convert(self, start_conversion: Callable[[int], None], channel: int) -> None:
@@ -131,7 +116,7 @@ class WiredPico:
         slave.follow(sda, self._chip_lets_rise("scl"), self.pico.now_us)
         for wire, level in (("sda", slave.sda), ("scl", True)):
             if wire in self._gpios:
-                self._set_pad(self._gpios[wire], None if wire in self._wiring.broken else level)
+                self._pads.drive(self._gpios[wire], None if wire in self._wiring.broken else level)
 
     def _chip_lets_rise(self, wire: str) -> bool:
         if wire in self._wiring.broken or wire not in self._gpios:
