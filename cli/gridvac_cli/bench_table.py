@@ -57,6 +57,7 @@ class BenchTable:
         self._name_width = min(max(longest, _MIN_NAME_CELLS), _MAX_NAME_CELLS)
         self._started_s = monotonic()
         self._first: CaseOutcome | None = None  # of the present group
+        self._title = ""
 
     def add(self, outcome: CaseOutcome) -> None:
         columns = _ROBOT_COLUMNS if outcome.board else _GRID_COLUMNS
@@ -95,7 +96,10 @@ class BenchTable:
         if self._first:
             self._console.print()
         self._first = outcome
-        self._console.print(f"{outcome.target}: {self._what_ran(outcome)}", style="bold")
+        title = f"{outcome.target}: {self._what_ran(outcome)}"
+        if title != self._title:
+            self._title = title
+            self._console.print(title, style="bold")
         if outcome.board:
             self._console.print(f"simulating {printable(outcome.board.encode())}", style="bold")
         headings = self._row("case", "seed", [column.heading for column in columns], columns)

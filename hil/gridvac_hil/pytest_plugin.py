@@ -11,8 +11,10 @@ import gridvac
 
 if TYPE_CHECKING:
     from gridvac.targets.target import Target
+    from gridvac_hil.bench.run_recorder import RunRecorder
 
-_RECORDER = pytest.StashKey["RunRecorder"]()  # of the target that the tests are now using
+# The recorder of the target that the tests are now using.
+_RECORDER: "pytest.StashKey[RunRecorder]" = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

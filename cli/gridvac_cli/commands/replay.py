@@ -50,7 +50,7 @@ def _facts(outcome: "Replay") -> dict[str, object]:
         "t": step.t,
         "robot": step.robot,
         "percept": step.percept.model_dump(),
-        "recorded": getattr(step, "action", None),
+        "recorded": outcome.recorded_action,
         "answered": outcome.answered,
     }
     return {
@@ -70,7 +70,7 @@ def _summary(outcome: "Replay", target: str) -> str:
     if step := outcome.recorded:
         lines = [
             f"Step {step.t} differs: robot {step.robot} sensed {step.percept}.",
-            f"The trace has {getattr(step, 'action', 'no action')}, "
+            f"The trace has {outcome.recorded_action or 'no action'}, "
             f"and the agent on {target} answered {outcome.answered}.",
         ]
     else:

@@ -56,8 +56,10 @@ class RunRecorder:
         name = evidence.TRACE if self._run_count == 1 else f"trace-{self._run_count}.jsonl"
         trace = self._scratch / name
         own_trace = given["trace"]
+        if own_trace is None:
+            given["trace"] = trace
         try:
-            return api.run(**given | {"trace": trace if own_trace is None else own_trace})
+            return api.run(**given)
         finally:
             with suppress(GridvacError, OSError):  # the run has raised the same, or never began
                 scenario = load_scenario(given["scenario"], given["settings"])

@@ -130,7 +130,7 @@ def raise_failure(source: AgentSource, traceback: bytes) -> NoReturn:
     if source.built_in:
         raise FirmwareError(f"the firmware failed:\n  {text}")
     explained = explain_agent_error(text, class_file(source), source.attribute)
-    raise RemoteAgentError(explained) from RemoteTraceback(text)
+    raise RemoteAgentError(explained) from RemoteTraceback(text.replace("\n  ", "\n"))
 
 
 def link_report(link: Link, firmware_hash: str) -> dict[str, Any]:

@@ -27,6 +27,11 @@ class Replay:
     is_complete: bool = False  # the replay reached the run's result
     failure: RunFailure | None = None  # the recorded run's, if the replay got that far
 
+    @property
+    def recorded_action(self) -> str | None:
+        """None at a step where the recorded run failed."""
+        return self.recorded.action if isinstance(self.recorded, Step) else None
+
 
 def replay(
     path: Path, agents: Sequence[AgentLike], target: Target, overrides: Mapping[str, object]

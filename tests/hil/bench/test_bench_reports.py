@@ -227,6 +227,11 @@ def test_a_board_gets_the_built_in_cases_of_its_kind_of_robot(cli):
     assert cases("--board", "bare") == {name: None for name in every if not every[name]}
 
 
+def test_a_board_with_a_port_expander_passes_the_cases_that_cut_a_wire(cli):
+    outcome = cli("bench", "--board=esp32-diy", "--target=host", "--case=*with no*")
+    assert outcome.status == 0, outcome.out
+
+
 def test_a_users_board_runs_the_case_and_is_in_the_command_that_repeats_it(cli):
     own_board("mine")
     text = GRID + SAFETY.replace("1000", "0")
