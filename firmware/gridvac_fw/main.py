@@ -35,6 +35,10 @@ def _run(robot: "Robot | str") -> None:
         scheduler = Scheduler(robot, (server.serve,))
         while True:
             scheduler.run_once()
+            # MicroPython keeps a large call's frame on the heap, and after freeing it searches for
+            # room from there upwards. This small object takes a low frame's place, or else each
+            # tick would search the whole heap, which doubles its time on the emulated chip.
+            object()
     finally:
         server.close()
 
