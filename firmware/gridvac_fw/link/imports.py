@@ -5,12 +5,13 @@ import sys
 from gridvac_fw.identity import FOLDER, SETTINGS_FILE, USER_PACKAGE, installed_files
 
 
-def answer(module: str) -> bytes:
-    if not module:
+def answer(modules: list[str]) -> bytes:
+    if not modules:
         return "\n".join(_modules()).encode()
     loaded_before = list(sys.modules)
     try:
-        __import__("gridvac_fw." + module)
+        for module in modules:
+            __import__("gridvac_fw." + module)
     finally:
         _forget_all_but(loaded_before)
     return b""

@@ -24,8 +24,8 @@ WATCHDOG_RESET_KEY = "was_reset_by_watchdog"  # among that board's settings
 TICK = 0x0B
 INPUTS = 0x0C  # reads the real robot's sensors, with its motors off; answered in INPUTS_FORMAT
 BELIEF = 0x0D  # the robot's number, then a request of belief.py
-# IMPORT is empty, and the answer names the build's modules, one a line. Or it is one of those
-# names, and the board imports that module and forgets it again.
+# IMPORT is empty, and the answer names the build's modules, one a line. Or it has some of those
+# names, and the board imports those modules and forgets them again.
 IMPORT = 0x0E
 ROBOT_STATES = ("idle", "stopped", "testing", "starting", "cleaning", "charging", "docking", "lost")
 

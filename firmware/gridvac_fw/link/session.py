@@ -76,7 +76,7 @@ class Session:
             from gridvac_fw.link import imports
 
             self._robots.keep_outputs_off()  # an import holds up the control tick
-            return imports.answer(payload.decode())
+            return imports.answer(payload.decode().split())
         if kind == messages.INPUTS:
             return self._robots.real_inputs()
         if kind == messages.DESCRIBE:

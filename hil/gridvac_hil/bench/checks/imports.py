@@ -1,6 +1,7 @@
 """Every module of the build imports, on the target's own MicroPython."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from gridvac_fw.link import messages
 from gridvac_hil.bench.checks.context import CheckContext, NotMeasuredError
@@ -30,21 +31,36 @@ def _import_each(link: Link) -> Iterator[str]:
         if kind != messages.OK or not listing:
             yield f"the firmware cannot list its modules:\n{_indented(listing)}"
             return
-        causes = set()
-        for module in listing.split():
-            if module == _RP2_ONLY and "ESP32" in identity.machine:
-                continue
-            kind, traceback = link.request(messages.IMPORT, module)
-            cause = tuple(traceback.splitlines()[-2:])  # modules that import a bad one share it
-            if kind != messages.OK and cause not in causes:
-                causes.add(cause)
-                yield f"gridvac_fw.{printable(module)} does not import:\n{_indented(traceback)}"
+        is_esp32 = "ESP32" in identity.machine
+        modules = [name for name in listing.split() if not (is_esp32 and name == _RP2_ONLY)]
+        # A folder at a time: all at once could fill the heap, and one by one would load what they
+        # share again and again.
+        for _, folder in groupby(sorted(modules, key=_parent), _parent):
+            yield from _import_together(link, list(folder))
         if identity.robot:
             kind, status = link.request(messages.ROBOT, b'{"do": "status"}')
             if kind != messages.OK or b'"refused"' in status:
                 yield f"the robot's program did not start:\n{_indented(status)}"
     finally:
         say_goodbye(link)
+
+
+def _import_together(link: Link, modules: list[bytes]) -> Iterator[str]:
+    """If they fail, it names the first that fails alone. A traceback can lack that name."""
+    kind, traceback = link.request(messages.IMPORT, b" ".join(modules))
+    if kind == messages.OK:
+        return
+    for module in modules:
+        kind, own_traceback = link.request(messages.IMPORT, module)
+        if kind != messages.OK:
+            yield f"gridvac_fw.{printable(module)} does not import:\n{_indented(own_traceback)}"
+            return
+    names = printable(b", ".join(modules))
+    yield f"{names} do not import together:\n{_indented(traceback)}"
+
+
+def _parent(module: bytes) -> bytes:
+    return module.rpartition(b".")[0]
 
 
 def _indented(text: bytes) -> str:
