@@ -105,9 +105,11 @@ class RobotOnPico:
             return {"message": "KeyboardInterrupt", "pose": self._believed_mm}
         if request["do"] == "clean" and self._agent.built_in:
             request = request | {"agent": self._agent.name}
-        self._status = self._ask(request)
-        self.state = self._status["state"]
-        return self._status
+        answer = self._ask(request)
+        if "state" in answer:  # `board`, `log` and `heap` answer with no status
+            self._status = answer
+            self.state = answer["state"]
+        return answer
 
     def report(self) -> dict[str, Any]:
         self._copy_files_out()
