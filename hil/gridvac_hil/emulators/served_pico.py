@@ -15,7 +15,7 @@ from gridvac_hil.emulators.pico.chip import EmulatedPico
 from gridvac_hil.emulators.pico.wired import WiredPico
 from gridvac_hil.emulators.serving import ServingThread, check_robot_settings
 
-_BOOT_MS = 1000  # MicroPython's console is up within a few tens of milliseconds
+_BOOT_MS = 300  # MicroPython needs 13, and a broken image runs slowly
 _STEP_S = 0.001
 _MAX_CATCH_UP_S = 0.004  # makes up for a late wake-up, but not for a spell of slow work
 _MAX_UNREAD_BYTES = 1 << 16  # a client that has stopped reading loses the older ones

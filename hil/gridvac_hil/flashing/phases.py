@@ -12,7 +12,7 @@ class FlashPhase:
     limit_s: int  # on the board's clock
 
 
-# The limits add up to five minutes, which is the limit of the whole. They only end a board that
+# The limits add up to five minutes, and so they bound the whole too. They only end a board that
 # keeps talking, as silence is noticed sooner, so they are generous: a robot's build crosses a
 # line of 115,200 baud in about 15 s.
 CONNECT = FlashPhase("connecting", 60)

@@ -22,6 +22,8 @@ from gridvac_hil.targets.link_target import LinkTarget
 from gridvac_hil.targets.robot_on_pico import RobotOnPico
 
 _UF2_MAGIC = b"UF2\n"
+_UF2_BLOCK_BYTES = 512
+_UF2_BLOCKS = slice(24, 28)  # where a UF2 block says how many the file has
 _UF2_FAMILY = slice(28, 32)  # where a UF2 block says which chip it is for
 _RP2040_FAMILY = (0xE48BFF56).to_bytes(4, "little")
 
@@ -101,4 +103,6 @@ def find_uf2(settings: Settings) -> Path:
             head = file.read(_UF2_FAMILY.stop)
         if not head.startswith(_UF2_MAGIC) or head[_UF2_FAMILY] != _RP2040_FAMILY:
             raise InputError("this is not a UF2 file for the RP2040; take the one for RPI_PICO")
+        if path.stat().st_size < _UF2_BLOCK_BYTES * int.from_bytes(head[_UF2_BLOCKS], "little"):
+            raise InputError("this UF2 file is cut short; download it again")
     return path.absolute()

@@ -44,6 +44,12 @@ def test_the_image_must_be_named_and_be_one(cli, monkeypatch, tmp_path):
     )
 
 
+def test_an_image_that_was_cut_short_is_refused(cli, tmp_path, uf2):
+    (tmp_path / "cut.uf2").write_bytes(uf2.read_bytes()[:5000])
+    outcome = cli("emulate", "pico", "--set", "target.uf2=cut.uf2")
+    assert (outcome.status, "cut short" in outcome.err) == (2, True)
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_a_chip_is_flashed_over_its_own_program_even_after_an_interruption(cli, spawn, uf2):
