@@ -47,12 +47,14 @@ class Rig:
         assert not error
         return literal_eval(printed) if printed else None
 
+    def time_us(self, code):
+        return self.do(f"from time import *; began = ticks_us(); {code}; print(ticks_us() - began)")
+
 
 def test_the_console_drops_nothing_and_flash_survives_a_reset(uf2):
     rig = Rig(uf2, files={"folder/given": b"given"})
-    started_us = rig.pico.now_us
-    rig.do(f"with open('made', 'w') as file: file.write('{'x' * 2000}')")
-    assert rig.pico.now_us - started_us > 45_000  # a sector was erased
+    rig.do(f"file = open('made', 'w'); text = '{'x' * 2000}'")
+    assert 45_000 < rig.time_us("file.write(text); file.close()") < 90_000  # one sector's erase
     rig.pico.reset()
     assert not rig.pico.console_is_up
     both = rig.do("print([open(name).read() for name in ('folder/given', 'made')])")
@@ -131,8 +133,8 @@ def test_the_gyro_answers_on_its_two_wires_only(uf2):
 def test_the_roomba_answers_at_its_baud_rate_on_its_pins(uf2, uart, answers):
     rig = Rig(uf2, "pico-create2", starts_asleep=False)
     # Start, and then the packet with the mode, forty times, which overfills both FIFOs.
-    rig.do(f"uart = UART({uart}); uart.write(bytes([128] + [142, 35] * 40))")
-    assert rig.do("print(uart.any())") < 40  # 81 bytes take 7 ms
+    rig.do(f"uart = UART({uart}); asked = bytes([128] + [142, 35] * 40)")
+    assert rig.time_us("uart.write(asked); uart.flush()") > 6900  # 81 bytes at 115,200 baud
     rig.run(20)
     assert (rig.do("print(uart.read())") == b"\x01" * 40) == answers
 
