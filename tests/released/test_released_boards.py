@@ -130,3 +130,11 @@ def test_a_new_flash_leaves_no_released_module_and_keeps_the_stored_files(tmp_pa
     install(FolderRepl(tmp_path), files, quietly)
     assert contents(tmp_path) == files | stored
     assert not (tmp_path / "gridvac_fw" / "robot").exists()  # an empty folder would import
+
+
+def test_the_bench_skips_the_checks_that_a_released_board_cannot_answer(cli, released_board):
+    names = ("every module imports", "DIY robot leaks nothing", "link checks frames")
+    chosen = [f"--case={name}" for name in names]
+    cases = cli("bench", "--target", released_board.pty.port, *chosen, "--json").json["cases"]
+    assert [case["verdict"] for case in cases] == ["skip", "skip", "pass"]
+    assert all("too old" in case["messages"][0] for case in cases[:2])
