@@ -201,7 +201,8 @@ def main() -> int:
     print("The mutants that survived the suite, the tests or both:")
     for mutant, (case, test) in zip(mutants, catches, strict=True):
         if not (case and test):
-            print(f"  {'The tests' if case else 'The suite' if test else 'Both'}: {mutant}")
+            survived = "the tests" if case else "the suite" if test else "both"
+            print(f"  Survived {survived}: {mutant}")
     report = Report()
     for what, caught in (
         ("the built-in suite", sum(bool(case) for case, _ in catches)),
