@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.metadata import version
@@ -18,6 +19,7 @@ from gridvac.config.files import naming
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.targets.agents import AgentSource
 from gridvac_fw.identity import SETTINGS_FILE, USER_PACKAGE, firmware_hash
+from gridvac_hil.flashing.shrink import names_to_keep, shrunk
 from gridvac_hil.link.user_agents import class_file, module_name, name_on_a_board
 
 Files = dict[str, bytes]  # by their paths on the board
@@ -34,6 +36,7 @@ main()
 _SETTINGS = f"{PACKAGE}/{SETTINGS_FILE}"
 _MANIFEST = "package.json"
 _COMPILE_TIMEOUT_S = 30
+_PUBLIC_MODULES = ("agent.py", "dice.py")
 _ROBOT_PACKAGES = ("devices", "drive", "app")
 
 
@@ -50,7 +53,8 @@ def build(
     """
     own = {name_on_a_board(agent): agent for agent in agents if not agent.built_in}
     files = {_SETTINGS: json.dumps(board.for_firmware(list(own)), sort_keys=True).encode()}
-    for path, source in firmware_sources(firmware or INSTALLED_FIRMWARE).items():
+    sources = firmware_sources(firmware or INSTALLED_FIRMWARE)
+    for path, source in _shrunk_firmware(tuple(sources.items())).items():
         if drivers or board.settings.robot or path.partition("/")[0] not in _ROBOT_PACKAGES:
             name = f"{PACKAGE}/{path}"
             files[name.removesuffix(".py") + ".mpy"] = _compiled(source, name)
@@ -132,11 +136,18 @@ def _user_files(agents: Sequence[AgentSource]) -> dict[str, Path]:
     return found
 
 
+@lru_cache(maxsize=2)
+def _shrunk_firmware(sources: tuple[tuple[str, bytes], ...]) -> Files:
+    public = (source for path, source in sources if path in _PUBLIC_MODULES)
+    kept_names = names_to_keep((source for _, source in sources), public)
+    return {path: shrunk(source.removeprefix(BOM_UTF8), kept_names) for path, source in sources}
+
+
 @lru_cache(maxsize=256)
 def _compiled(source: bytes, name_in_tracebacks: str) -> bytes:
     with TemporaryDirectory(prefix="gridvac-") as folder:
         # MicroPython does not skip the byte-order mark that some editors write.
-        Path(folder, "in.py").write_bytes(source.removeprefix(b"\xef\xbb\xbf"))
+        Path(folder, "in.py").write_bytes(source.removeprefix(BOM_UTF8))
         command = [mpy_cross.mpy_cross, "-s", name_in_tracebacks, "-o", "out.mpy", "in.py"]
         try:
             done = subprocess.run(
