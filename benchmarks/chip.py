@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import gridvac
 from gridvac.traces.trace_file import read_trace
-from gridvac_fw.link.messages import pack_percept
+from gridvac_fw.link.percept_codec import pack_percept
 from gridvac_hil.targets.interpreter import find_micropython
 from gridvac_hil.targets.unix_port import HEAP_KB_PER_ROBOT, stage_firmware
 from report import Report
@@ -19,7 +19,7 @@ TIMER = """
 import time
 from gridvac_fw.agent import Percept, briefing_from
 from gridvac_fw.agents import agent_class
-from gridvac_fw.link.messages import unpack_percept
+from gridvac_fw.link.percept_codec import unpack_percept
 agent, percept = agent_class(NAME)(briefing_from(FIELDS)), Percept()
 with open("percepts", "rb") as file:
     while size := file.read(1):

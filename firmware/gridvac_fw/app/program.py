@@ -8,7 +8,7 @@ import binascii
 
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.agents import agent_class
-from gridvac_fw.app import calibration, diagnostic_jobs
+from gridvac_fw.app import calibration
 from gridvac_fw.app.cleaning_job import CleaningJob
 from gridvac_fw.app.job_marker import JobMarker
 from gridvac_fw.app.log import LOG_FILE, Log
@@ -188,6 +188,8 @@ class Robot:
             else:
                 self._job = self._cleaning.go_home()
         else:
+            from gridvac_fw.app import diagnostic_jobs  # its code takes heap, so only here
+
             self._job = diagnostic_jobs.start(verb, motion, request)
         self.message = ""
         self._marker.begin_job()

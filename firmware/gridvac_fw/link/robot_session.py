@@ -1,6 +1,5 @@
-"""A host's requests about the robot: the real one, or one that runs against a simulator."""
+"""Serves a simulator with a robot on a stand-in chip, or with the real robot's inputs."""
 
-import gc
 import json
 import struct
 
@@ -18,25 +17,16 @@ class RobotSession:
     def __init__(self, real: "Robot | str") -> None:
         """`real` is the robot, or the reason why there is none."""
         self._real = real
-        self.end_simulation()
+        self._end_simulation()
 
-    def end_simulation(self) -> None:
-        self._simulated: Robot | None = None
+    def _end_simulation(self) -> None:
+        self.simulated: Robot | None = None
         self._stand_in: StandInChip | None = None
         self._error: BaseException | None = None  # from a tick, held until the next fetch
 
-    def keep_outputs_off(self) -> None:
-        """The real motors never run while the board serves a simulator."""
-        if not isinstance(self._real, str):
-            self._real.note_host()
-            if self._real.is_busy():
-                self._real.stop()
-
-    def real_inputs(self) -> bytes:
-        """Answers INPUTS."""
+    def _real_inputs(self) -> bytes:
         if isinstance(self._real, str):
             raise Unsuitable(self._real)
-        self.keep_outputs_off()
         supervisor = self._real.supervisor
         supervisor.base.wake()
         age_ms = min(supervisor.base.silent_ms, 0xFFFF)
@@ -44,26 +34,18 @@ class RobotSession:
         return struct.pack(messages.INPUTS_FORMAT, age_ms, presses, strikes)
 
     def answer(self, kind: int, payload: bytes) -> bytes:
-        """Answers ROBOT, SIMULATE or TICK."""
-        if kind == messages.ROBOT:
-            robot = self._simulated or self._real
-            request = json.loads(payload.decode())
-            if request["do"] == "heap":
-                self.keep_outputs_off()  # a collection holds up the control tick
-                gc.collect()
-                return json.dumps({"live_bytes": gc.mem_alloc()}).encode()
-            reply = {"refused": robot} if isinstance(robot, str) else robot.command(request)
-            return json.dumps(reply).encode()
-        self.keep_outputs_off()
+        """Answers SIMULATE, TICK or INPUTS."""
+        if kind == messages.INPUTS:
+            return self._real_inputs()
         if kind == messages.SIMULATE:
             self._simulate(*json.loads(payload.decode()))
         if self._stand_in is None:
             raise ValueError("no simulation has been started")
         wait_ms = 0
-        if kind == messages.TICK and payload and self._simulated:
+        if kind == messages.TICK and payload and self.simulated:
             self._stand_in.take_inputs(payload)
             try:
-                wait_ms = self._simulated.tick()
+                wait_ms = self.simulated.tick()
             except BaseException as error:  # the outputs that stop the motors go out first
                 self._error = None if self._stand_in.injects_fault() else error
         elif self._error:
@@ -72,7 +54,7 @@ class RobotSession:
         return struct.pack("<BB", wait_ms, self._state_index()) + outputs
 
     def _state_index(self) -> int:
-        return messages.ROBOT_STATES.index(self._simulated.state) if self._simulated else 0
+        return messages.ROBOT_STATES.index(self.simulated.state) if self.simulated else 0
 
     def _simulate(self, board: "BoardConfig", files: dict[str, str]) -> None:
         """The imports are late, to save heap, and since a `bare` board has no drivers."""
@@ -84,6 +66,6 @@ class RobotSession:
             raise Unsuitable("this board has no drivers; flash it as " + board["name"]) from None
         from gridvac_fw.app.program import Robot
 
-        self.end_simulation()
+        self._end_simulation()
         self._stand_in = StandInChip(files, board.get(messages.WATCHDOG_RESET_KEY, False))
-        self._simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))
+        self.simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))

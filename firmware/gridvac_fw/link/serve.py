@@ -9,7 +9,6 @@ from gridvac_fw.link.console import Console
 from gridvac_fw.link.ctrl_c import CtrlCGuard
 from gridvac_fw.link.messages import STATE_PREFIX, STEP_PREFIX
 from gridvac_fw.link.responder import Responder
-from gridvac_fw.link.robot_session import RobotSession
 from gridvac_fw.link.session import Session
 
 TYPE_CHECKING = False
@@ -21,7 +20,7 @@ class ConsoleServer:
     def __init__(self, robot: "Robot | str") -> None:
         """`robot` is the real robot, or the reason why there is none."""
         boot_id = os.urandom(4)  # lets a host see that the board has restarted
-        session = Session(boot_id, firmware_hash(FOLDER), RobotSession(robot))
+        session = Session(boot_id, firmware_hash(FOLDER), robot)
         self._robot = None if isinstance(robot, str) else robot
         self._responder = Responder(session.handle)
         self._decoder = Decoder()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from gridvac.traces.records import Readings
 from gridvac_fw.agent import ACTION_NAMES, Percept
-from gridvac_fw.link import batch, messages
+from gridvac_fw.link import batch, messages, percept_codec
 
 _NAMES = {
     getattr(messages, name): name
@@ -76,7 +76,7 @@ def _plain(payload: bytes) -> str:
 
 def _percept(payload: bytes) -> str:
     percept = Percept()
-    robot = messages.unpack_percept(payload, percept)
+    robot = percept_codec.unpack_percept(payload, percept)
     return f"robot {robot}: {Readings.of(percept)}, {percept.steps_left} steps left"
 
 

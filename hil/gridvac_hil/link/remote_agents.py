@@ -13,7 +13,7 @@ from gridvac.errors import AgentError, TargetError
 from gridvac.targets.agents import AgentSource, unsuitable
 from gridvac.targets.target import Act, BriefedAgents, TargetSession
 from gridvac_fw.agent import STOP, Briefing, Percept
-from gridvac_fw.link import messages
+from gridvac_fw.link import messages, percept_codec
 from gridvac_hil.link.board_inputs import BoardInputs
 from gridvac_hil.link.handshake import greet, say_goodbye, unpack
 from gridvac_hil.link.line_faults import FaultyLine, link_faults
@@ -97,7 +97,7 @@ def _briefing_message(name: str, briefing: Briefing) -> bytes:
 
 
 def _act(link: Link, source: AgentSource, robot: int, percept: Percept) -> int:
-    answer = ask(link, source, messages.STEP, messages.pack_percept(robot, percept))
+    answer = ask(link, source, messages.STEP, percept_codec.pack_percept(robot, percept))
     if len(answer) != 1 or answer[0] > STOP:
         raise TargetError(f"the board answered {answer!r}, which is no action; run gridvac flash")
     return answer[0]

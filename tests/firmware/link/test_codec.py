@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridvac_fw.agent import Percept
-from gridvac_fw.link import messages
+from gridvac_fw.link import messages, percept_codec
 from gridvac_fw.link.codec import MAX_PAYLOAD_BYTES, Decoder, encode
 from gridvac_fw.link.responder import Responder
 
@@ -82,7 +82,7 @@ def test_a_percept_crosses_whole_and_a_step_takes_at_most_56_bytes(robot, fields
     sent, received = Percept(), Percept()
     for name, value in fields.items():
         setattr(sent, name, value)
-    payload = messages.pack_percept(robot, sent)
-    assert messages.unpack_percept(payload, received) == robot
+    payload = percept_codec.pack_percept(robot, sent)
+    assert percept_codec.unpack_percept(payload, received) == robot
     assert {name: getattr(received, name) for name in fields} == fields
     assert len(encode(0, messages.STEP, payload) + encode(0, messages.OK, b"\0")) <= 56

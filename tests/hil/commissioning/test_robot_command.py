@@ -20,7 +20,6 @@ from gridvac_fw.app.log import LOG_FILE
 from gridvac_fw.link import messages
 from gridvac_fw.link.codec import Decoder
 from gridvac_fw.link.responder import Responder
-from gridvac_fw.link.robot_session import RobotSession
 from gridvac_fw.link.session import Session
 from gridvac_hil.commissioning.calibrate import calibrate
 from gridvac_hil.commissioning.check import check
@@ -313,7 +312,7 @@ class Cabled:
         os.write(self.keyboard.master, line.encode() + b"\n")
 
     def _serve(self):
-        responder = Responder(Session(bytes(4), bytes(8), RobotSession(self)).handle)
+        responder = Responder(Session(bytes(4), bytes(8), self).handle)
         decoder, master = Decoder(), self.pty.master
         while not self._done.is_set():
             if select.select([master], [], [], 0.02)[0]:

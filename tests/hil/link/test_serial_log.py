@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridvac_fw.agent import Percept
-from gridvac_fw.link import messages
+from gridvac_fw.link import messages, percept_codec
 from gridvac_fw.link.codec import encode
 from gridvac_hil.link.serial_log import SerialLog
 
@@ -19,7 +19,7 @@ def lines_of(*chunks):
 def test_frames_text_and_damage_are_each_shown_as_such():
     percept = Percept()
     percept.dirt, percept.steps_left = 2, 40
-    step = encode(7, messages.STEP, messages.pack_percept(1, percept))
+    step = encode(7, messages.STEP, percept_codec.pack_percept(1, percept))
     suck = encode(7, messages.OK, b"\x04")
     assert lines_of(
         ("sent", step),

@@ -5,7 +5,6 @@ reading, and the robot takes one move towards the likeliest cell. A charge ends 
 """
 
 from gridvac_fw.agent import ABSENT, DX, DY, IDLE, LAST_MOVE, MOVES, Briefing, Percept
-from gridvac_fw.agents.cleaner.dock_estimate import DockEstimate
 from gridvac_fw.mapping.dead_reckoning import DeadReckoning
 from gridvac_fw.mapping.grid import UNKNOWN, WALL
 from gridvac_fw.mapping.search import (
@@ -15,6 +14,10 @@ from gridvac_fw.mapping.search import (
     route_to,
     route_towards,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.agents.cleaner.dock_estimate import DockEstimate
 
 # The numbers here are judgements, which the `charger` and missed-contact cases of
 # benchmarks/agents.py check.
@@ -110,10 +113,13 @@ class DockSearch:
         if self._estimate is None and reckoning.dock and not reckoning.is_on_dock():
             return self._move_towards(reckoning, reckoning.dock, percept.walls)
         if self._estimate is None or not self._estimate.count:
-            self._estimate = DockEstimate(self._briefing, reckoning.x, reckoning.y, percept.beacon)
+            from gridvac_fw.agents.cleaner import dock_estimate  # its code takes heap, so only here
+
+            x, y = reckoning.x, reckoning.y
+            self._estimate = dock_estimate.DockEstimate(self._briefing, x, y, percept.beacon)
         return self._search(self._estimate, reckoning, percept)
 
-    def _search(self, estimate: DockEstimate, reckoning: DeadReckoning, percept: Percept) -> int:
+    def _search(self, estimate: "DockEstimate", reckoning: DeadReckoning, percept: Percept) -> int:
         place = (reckoning.x, reckoning.y)
         if not estimate.busy:
             self._listen(estimate, place, percept)
@@ -137,7 +143,7 @@ class DockSearch:
         self._route = None
         return self._move_towards(reckoning, estimate.best, percept.walls)
 
-    def _listen(self, estimate: DockEstimate, place: tuple[int, int], percept: Percept) -> None:
+    def _listen(self, estimate: "DockEstimate", place: tuple[int, int], percept: Percept) -> None:
         """Standing still averages the noise away, and shows whether this cell charges."""
         self._readings += 1
         self._reading_sum += percept.beacon

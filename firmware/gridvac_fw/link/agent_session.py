@@ -1,0 +1,73 @@
+"""Runs agents for a host, and measures their heap and their time."""
+
+import gc
+import json
+import struct
+import time
+
+from gridvac_fw.agent import Agent, Percept, briefing_from, checked_action
+from gridvac_fw.agents import agent_class
+from gridvac_fw.link import messages
+from gridvac_fw.link.percept_codec import unpack_percept
+
+_STEPS_PER_HEAP_SAMPLE = 128  # a collection takes milliseconds on a chip
+
+
+def _live_bytes() -> int:
+    gc.collect()
+    return gc.mem_alloc()
+
+
+class AgentSession:
+    def __init__(self) -> None:
+        self._agents: list[Agent] = []
+        self._percept = Percept()
+        self._steps = 0
+        self._bytes_before = 0  # the live heap before the first agent was made
+        self._most_bytes = 0
+        self._think_us_max = 0
+
+    def answer(self, kind: int, payload: bytes) -> bytes:
+        """Answers STEP, BRIEF, REPORT or BELIEF."""
+        if kind == messages.STEP:
+            return self._step(payload)
+        if kind == messages.BRIEF:
+            self._add_agent(payload)
+            return b""
+        if kind == messages.REPORT:
+            return self._report()
+        from gridvac_fw.link import belief  # its code takes heap, so only when asked
+
+        return belief.answer(self._agents[payload[0]], payload[1:])
+
+    def _add_agent(self, payload: bytes) -> None:
+        name, fields = json.loads(payload.decode())
+        make, briefing = agent_class(name), briefing_from(fields)
+        if not self._agents:
+            self._bytes_before = _live_bytes()
+        self._agents.append(make(briefing))
+
+    def _step(self, payload: bytes) -> bytes:
+        agent = self._agents[unpack_percept(payload, self._percept)]
+        started_us = time.ticks_us()
+        answer = agent.act(self._percept)
+        think_us = time.ticks_diff(time.ticks_us(), started_us)
+        if think_us > self._think_us_max:
+            self._think_us_max = think_us
+        if self._steps % _STEPS_PER_HEAP_SAMPLE == 0:
+            self._sample_heap()
+        self._steps += 1
+        return bytes((checked_action(answer),))
+
+    def _sample_heap(self) -> None:
+        self._most_bytes = max(self._most_bytes, _live_bytes())
+
+    def _report(self) -> bytes:
+        """Ends the agents, and gives the most heap and time that they took."""
+        self._sample_heap()
+        ran_out = any(getattr(agent, "out_of_memory", False) for agent in self._agents)
+        self._agents.clear()
+        # The collector is conservative, so a stale pointer can inflate the heap without agents,
+        # either before or after them. The lower of the two is the truer.
+        agent_bytes = self._most_bytes - min(self._bytes_before, _live_bytes())
+        return struct.pack(messages.REPORT_FORMAT, agent_bytes, self._think_us_max, ran_out)
