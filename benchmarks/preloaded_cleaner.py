@@ -5,7 +5,7 @@ from gridvac_fw.agents.cleaner import Cleaner
 from gridvac_fw.mapping.grid import Grid
 
 # 10 m is 39 of the smallest built-in robot's cells. A map takes a byte a cell, whatever it holds.
-_CORNERS = ((-20, -20), (20, 20))
+_CORNERS = ((-19, -19), (19, 19))
 _maps: list[Grid] = []
 
 

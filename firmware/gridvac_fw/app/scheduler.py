@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from gridvac_fw.app.program import Robot
 
 _AFTER_ERROR_MS = 250  # so that a fault in every tick does not flood the console
-# A tick allocates up to 2 KB, so a collection after this many leaves most of a Pico's free heap
-# for the next drive.
-_TICKS_PER_COLLECTION = 20
+# A tick allocates about 1.5 KB on a Pico. The rest allows for the agent and the console.
+_BYTES_PER_TICK = 2500
+_MIN_TICKS_PER_COLLECTION = 10  # even with a heap that is nearly full
 _MAX_TIMED_TICKS = 1 << 14  # keeps the sum of their microseconds a small integer
 
 
@@ -26,6 +26,7 @@ class Scheduler:
         self._robot = robot
         self._tasks = tasks
         self._ticks_since_collection = 0
+        self._ticks_per_heap = 0  # that the free heap is sure to last for
         self._timed_ticks = 0
         self._timed_us = 0
 
@@ -34,11 +35,10 @@ class Scheduler:
         started_ms = time.ticks_ms()
         due_ms = time.ticks_add(started_ms, self._tick())
         is_driving = self._robot.is_driving()
-        if not is_driving:
-            self._collect_at_rest()
-        # Each task gets one turn however late it is, or nobody could stop an overloaded robot.
-        for task in self._tasks:
-            task(0)
+        # However late it is, each task gets a turn, or nobody could stop an overloaded robot.
+        if not self._collect_if_due(is_driving):
+            for task in self._tasks:
+                task(0)
         while (left_ms := time.ticks_diff(due_ms, time.ticks_ms())) > 0:
             if is_driving:  # work that began now could make the next tick late
                 time.sleep_ms(left_ms)
@@ -67,12 +67,22 @@ class Scheduler:
         self._timed_ticks += 1
         self._timed_us += duration_us
         self._robot.tick_us_mean = self._timed_us // self._timed_ticks
-        self._ticks_since_collection += 1
 
-    def _collect_at_rest(self) -> None:
-        """Collects garbage while that delays nothing, so that it is seldom needed in a drive."""
+    def _collect_if_due(self, is_driving: bool) -> bool:
+        """Collects garbage before the heap is full, and says whether it did.
+
+        A collection takes a Pico longer than a tick's period. Straight after a tick it fills time
+        that was spare, while within one it would come between a bump and the stop of the wheels.
+        """
         robot = self._robot
-        if self._ticks_since_collection >= _TICKS_PER_COLLECTION and robot.supervisor.pose.still_ms:
-            self._ticks_since_collection = 0
-            gc.collect()
+        self._ticks_since_collection += 1
+        is_at_rest = not is_driving and robot.supervisor.pose.still_ms > 0
+        due_ticks = self._ticks_per_heap // 2 if is_at_rest else self._ticks_per_heap
+        if self._ticks_since_collection < max(due_ticks, _MIN_TICKS_PER_COLLECTION):
+            return False
+        self._ticks_since_collection = 0
+        gc.collect()
+        if not is_driving:  # each of these goes over the whole heap
             robot.heap_bytes = max(robot.heap_bytes or 0, gc.mem_alloc())
+            self._ticks_per_heap = gc.mem_free() // _BYTES_PER_TICK
+        return True

@@ -15,7 +15,7 @@ _ESP32 = sys.platform == "esp32"
 _PWM_HZ = 20_000  # above hearing
 _I2C_HZ = 400_000
 _I2C_TIMEOUT_US = 2000
-_UART_BUFFER_BYTES = 2048  # what arrives while an agent thinks
+_UART_BUFFER_BYTES = 1024  # 0.4 s of a Roomba's stream, which arrives while an agent thinks
 _RP2_UART1_TX = (4, 8, 20)  # the other TX pins belong to UART 0
 # The address of the watchdog's CTRL register on each chip, and its ENABLE bit.
 _RP2040_WATCHDOG = 0x40058000

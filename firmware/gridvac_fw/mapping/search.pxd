@@ -36,4 +36,4 @@ cdef _breadth_first(Grid grid, num start, num goal, list found, list marked)
 cpdef Route route_to(Grid grid, num start, num goal)
 
 @cython.locals(cell=num)
-cdef Route _read_route(Grid grid, num start, num goal, list marked)
+cpdef Route read_route(Grid grid, num start, num goal, list marked)

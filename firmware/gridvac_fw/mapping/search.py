@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 IMPASSABLE = -1
 _ONE_MOVE = [bytearray((move,)) for move in MOVES]
-_MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
+MAX_LISTED_MARKS = 256  # past this it wipes the whole map, rather than spend heap on the list
+_MAX_LISTED_MARKS = MAX_LISTED_MARKS  # only private names become C constants
 
 
 class Route:
@@ -98,14 +99,14 @@ def route_to_work(
         goal = entry >> 2
         cells[goal] |= (entry & 3) << ENTRY_SHIFT
         marked.append(goal)
-    return _read_route(grid, start, goal, marked)
+    return read_route(grid, start, goal, marked)
 
 
 def route_over_visited(grid: Grid, start: int, goal: int) -> Route | None:
     """Slower than `route_to`, but its memory is one layer of the search."""
     marked: list[int] = []
     _breadth_first(grid, start, goal, [], marked)
-    return _read_route(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
+    return read_route(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
 
 
 def _breadth_first(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
@@ -154,7 +155,7 @@ def route_to(grid: Grid, start: int, goal: int) -> Route | None:
             if len(marked) < _MAX_LISTED_MARKS:
                 marked.append(cell)
             if cell == goal:
-                return _read_route(grid, start, goal, marked)
+                return read_route(grid, start, goal, marked)
             east, south = column - cell % width, row - cell // width
             for move in MOVES:
                 beside = cell + offsets[move]
@@ -170,51 +171,10 @@ def route_to(grid: Grid, start: int, goal: int) -> Route | None:
                     on_course.append((beside << 2) | move)
         if not on_course:
             on_course, detours = detours, on_course
-    return _read_route(grid, start, -1, marked)
+    return read_route(grid, start, -1, marked)
 
 
-def route_towards(
-    grid: Grid, start: int, goal: tuple[int, int], costs: tuple[int, ...], shut: list[int]
-) -> Route | None:
-    """A* that may leave known floor, to the cell of the map that is nearest to `goal`.
-
-    `costs` gives, by terrain, the extra moves that a cell counts for, or IMPASSABLE. The cells in
-    `shut` are never entered.
-    """
-    cells, offsets, width = grid.cells, grid.offsets, grid.width
-    last_column, last_row = width - 2, grid.height - 2
-    column = min(max(goal[0] - grid.left, 1), last_column)
-    row = min(max(goal[1] - grid.top, 1), last_row)
-    # A bucket queue (Dial's algorithm), indexed by the rise in the estimated length.
-    stacks: list[list[int]] = [[] for _ in range(max(costs) + 3)]
-    stacks[0].append(start << 2)
-    marked = [cell for cell in shut if cell != start]
-    for cell in marked:
-        cells[cell] |= SEARCHED
-    while any(stacks):
-        while stacks[0]:
-            entry = stacks[0].pop()
-            cell = entry >> 2
-            x, y = cell % width, cell // width
-            if cells[cell] >= SEARCHED or not (0 < x <= last_column and 0 < y <= last_row):
-                continue
-            cells[cell] |= SEARCHED | ((entry & 3) << ENTRY_SHIFT)
-            if len(marked) < _MAX_LISTED_MARKS:
-                marked.append(cell)
-            if x == column and y == row:
-                return _read_route(grid, start, cell, marked)
-            for move in MOVES:
-                content = cells[cell + offsets[move]]
-                rise = costs[content & TERRAIN]
-                if content < SEARCHED and rise != IMPASSABLE:
-                    if DX[move] * (column - x) + DY[move] * (row - y) <= 0:
-                        rise += 2
-                    stacks[rise].append(((cell + offsets[move]) << 2) | move)
-        stacks.append(stacks.pop(0))
-    return _read_route(grid, start, -1, marked)
-
-
-def _read_route(grid: Grid, start: int, goal: int, marked: list[int]) -> Route | None:
+def read_route(grid: Grid, start: int, goal: int, marked: list[int]) -> Route | None:
     """Follows the marks back from the goal, which is -1 if there is none, and then wipes them."""
     cells, offsets = grid.cells, grid.offsets
     route = None

@@ -19,7 +19,7 @@ from gridvac.config.files import naming
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.targets.agents import AgentSource
 from gridvac_fw.identity import SETTINGS_FILE, USER_PACKAGE, firmware_hash
-from gridvac_hil.flashing.shrink import names_to_keep, shrunk
+from gridvac_hil.flashing.shrink import shrunk
 from gridvac_hil.link.user_agents import class_file, module_name, name_on_a_board
 
 Files = dict[str, bytes]  # by their paths on the board
@@ -36,7 +36,6 @@ main()
 _SETTINGS = f"{PACKAGE}/{SETTINGS_FILE}"
 _MANIFEST = "package.json"
 _COMPILE_TIMEOUT_S = 30
-_PUBLIC_MODULES = ("agent.py", "dice.py")
 _ROBOT_PACKAGES = ("devices", "drive", "app")
 
 
@@ -138,9 +137,7 @@ def _user_files(agents: Sequence[AgentSource]) -> dict[str, Path]:
 
 @lru_cache(maxsize=2)
 def _shrunk_firmware(sources: tuple[tuple[str, bytes], ...]) -> Files:
-    public = (source for path, source in sources if path in _PUBLIC_MODULES)
-    kept_names = names_to_keep((source for _, source in sources), public)
-    return {path: shrunk(source.removeprefix(BOM_UTF8), kept_names) for path, source in sources}
+    return shrunk({path: source.removeprefix(BOM_UTF8) for path, source in sources})
 
 
 @lru_cache(maxsize=256)

@@ -1,121 +1,171 @@
-"""Rewrites a module of the firmware to take less of a board's heap. Every line keeps its number.
+"""Rewrites the firmware's modules to take less of a board's heap. Every line keeps its number.
 
 MicroPython holds all the code that it has imported in its heap, with every name that the code
-mentions. So the source can use long names and many constants, the build leaves out what a board
-never looks up:
+mentions. So that the source can have long names and many constants, the build leaves out what a
+board never looks up:
 
-- A private constant whose value is made of literals becomes a `const`, which mpy-cross inlines.
-- `TYPE_CHECKING` does too, which drops the imports under it.
-- A parameter that no caller can name gets a short name.
+- A private constant that is a number becomes a `const`, which mpy-cross puts in place of its name.
+  So does an integer that is imported from another module of the firmware.
+- An import that serves only annotations is dropped, with all that is under `if TYPE_CHECKING`.
+- A parameter that no caller names gets a short name.
 """
 
 import ast
+import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from string import ascii_lowercase
 
-_PRIVATE_CONSTANT = re.compile(r"_[A-Z][A-Z0-9_]*")
+_PACKAGE = "gridvac_fw"
+_PUBLIC_MODULES = ("agent.py", "dice.py")  # users may name these functions' parameters
+_CONSTANT = re.compile(r"_?[A-Z][A-Z0-9_]*")
 _FLAG = "TYPE_CHECKING"
-# Those that mpy-cross works out itself. It would round a float's operations differently.
-_INTEGER_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.LShift, ast.BitOr)
+_OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitOr: operator.or_,
+}
 
-_Edit = tuple[int, int, int, str]  # a line, the first and the last byte to replace, and new text
-
-
-def names_to_keep(sources: Iterable[bytes], public_sources: Iterable[bytes]) -> frozenset[str]:
-    """The parameters that a call may give by keyword: in these modules, or in a user's."""
-    named = {node.arg for node in _nodes(sources) if isinstance(node, ast.keyword) and node.arg}
-    public = {node.arg for node in _nodes(public_sources) if isinstance(node, ast.arg)}
-    return frozenset(named | public | {"self"})
-
-
-def shrunk(source: bytes, kept_names: frozenset[str]) -> bytes:
-    try:
-        module = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return source  # mpy-cross will say what is wrong
-    lines = source.splitlines(keepends=True)
-    edits = [*_inline_constants(module), *_shorten_parameters(module, kept_names)]
-    for line, start, end, text in sorted(edits, reverse=True):
-        lines[line - 1] = lines[line - 1][:start] + text.encode() + lines[line - 1][end:]
-    return b"".join(lines)
+_Integers = dict[str, int]
+_Edit = tuple[ast.stmt | ast.expr | ast.arg, str]  # a node, and the text that replaces it
 
 
-def _nodes(sources: Iterable[bytes]) -> Iterator[ast.AST]:
-    for source in sources:
-        try:
-            yield from ast.walk(ast.parse(source))
-        except (SyntaxError, ValueError):
-            continue
+def shrunk(sources: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Both are by path within the package. A module that does not parse is left to mpy-cross."""
+    modules = {}
+    for path, source in sources.items():
+        with suppress(SyntaxError, ValueError):
+            modules[path] = ast.parse(source)
+    exported = {
+        f"{_PACKAGE}.{path.removesuffix('.py').replace('/', '.')}": _integers(module, {})
+        for path, module in modules.items()
+    }
+    named = {"self"}
+    for path, module in modules.items():
+        kinds = (ast.keyword, ast.arg) if path in _PUBLIC_MODULES else ast.keyword
+        named |= {node.arg or "" for node in ast.walk(module) if isinstance(node, kinds)}
+    result = dict(sources)
+    for path, module in modules.items():
+        edits = list(_shorten_parameters(module, named))
+        if not path.endswith("__init__.py"):  # which imports in order to export
+            edits += _inline_constants(module, exported)
+        result[path] = _edited(sources[path], edits)
+    return result
 
 
-def _inline_constants(module: ast.Module) -> Iterator[_Edit]:
-    names = [node for node in ast.walk(module) if isinstance(node, ast.Name)]
-    stores = [name.id for name in names if isinstance(name.ctx, ast.Store)]
-    integers: set[str] = set()
-    seen: set[str] = set()  # mpy-cross inlines a constant only below its definition
+def _edited(source: bytes, edits: list[_Edit]) -> bytes:
+    line_starts = [0]
+    for line in source.splitlines(keepends=True):
+        line_starts.append(line_starts[-1] + len(line))
+    pieces, done = [], 0
+    for node, text in sorted(edits, key=lambda edit: (edit[0].lineno, edit[0].col_offset)):
+        assert node.end_lineno is not None
+        assert node.end_col_offset is not None
+        start = line_starts[node.lineno - 1] + node.col_offset
+        if start >= done:  # otherwise it lies within the last one
+            line_feeds = "\n" * (node.end_lineno - node.lineno)
+            pieces += [source[done:start], (text + line_feeds).encode()]
+            done = line_starts[node.end_lineno - 1] + node.end_col_offset
+    return b"".join([*pieces, source[done:]])
+
+
+def _constants(module: ast.Module) -> Iterator[tuple[ast.Assign, str]]:
+    """The statements that set a name in capitals, which nothing else sets."""
+    stores = [name.id for name in _names(module) if isinstance(name.ctx, ast.Store)]
     for statement in module.body:
         match statement:
-            case ast.Assign([ast.Name(name)], value) if stores.count(name) == 1:
-                if name == _FLAG:
-                    yield from (_rename(each, "_" + _FLAG) for each in names if each.id == _FLAG)
-                is_private = name == _FLAG or _PRIVATE_CONSTANT.fullmatch(name)
-                if is_private and name not in seen and _is_literal(value, integers):
-                    yield from _wrap_in_const(value)
-                    if _is_integer(value, integers):
-                        integers.add(name)
-        seen |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            case ast.Assign([ast.Name(name)]) if _CONSTANT.fullmatch(name):
+                if stores.count(name) == 1:
+                    yield statement, name
 
 
-def _is_integer(value: ast.expr, integers: set[str]) -> bool:
+def _integers(module: ast.Module, imported: _Integers) -> _Integers:
+    known = dict(imported)
+    for statement, name in _constants(module):
+        with suppress(LookupError, ArithmeticError, ValueError):
+            known[name] = _evaluated(statement.value, known)
+    return known
+
+
+def _evaluated(value: ast.expr, known: _Integers) -> int:
     match value:
-        case ast.Constant(int()):
-            return True
+        case ast.Constant(int(number)):
+            return number
         case ast.Name(name):
-            return name in integers
+            return known[name]
         case ast.UnaryOp(ast.USub(), operand):
-            return _is_integer(operand, integers)
-        case ast.BinOp(left, operator, right) if isinstance(operator, _INTEGER_OPERATORS):
-            return _is_integer(left, integers) and _is_integer(right, integers)
-    return False
+            return -_evaluated(operand, known)
+        case ast.BinOp(left, sign, right):
+            return _OPERATORS[type(sign)](_evaluated(left, known), _evaluated(right, known))
+    raise ValueError("not an integer")
 
 
-def _is_literal(value: ast.expr, integers: set[str]) -> bool:
-    """Text, bytes and tuples are left alone, since some are compared by identity."""
-    is_float = isinstance(value, ast.Constant) and isinstance(value.value, float)
-    return is_float or _is_integer(value, integers)
+def _inline_constants(module: ast.Module, exported: Mapping[str, _Integers]) -> Iterator[_Edit]:
+    in_annotations = {id(name) for node in _annotations(module) for name in _names(node)}
+    uses = [name for name in _names(module) if id(name) not in in_annotations]
+    used = {name.id for name in uses}
+    in_f_strings = _names_within(module, ast.JoinedStr)  # these have no reliable columns
+    imported: _Integers = {}
+    for statement in module.body:
+        if isinstance(statement, ast.ImportFrom) and statement.module in exported:
+            needed = []
+            for alias in statement.names:
+                value = exported[statement.module].get(alias.name)
+                if value is not None and not alias.asname and alias.name not in in_f_strings:
+                    imported[alias.name] = value
+                elif (alias.asname or alias.name) in used or alias.name == "*":
+                    needed.append(ast.unparse(alias))
+            text = f"from {statement.module} import {', '.join(needed)}"
+            yield statement, text if needed else "pass"
+    yield from ((name, f"({imported[name.id]})") for name in uses if name.id in imported)
+
+    integers = _integers(module, imported)
+    for statement, name in _constants(module):
+        is_float = (
+            isinstance(statement.value, ast.Constant) and type(statement.value.value) is float
+        )
+        first_line = min(use.lineno for use in uses if use.id == name)
+        if name == _FLAG:
+            yield statement, f"_{_FLAG} = const(False)"
+            yield from ((use, "_" + _FLAG) for use in uses if use.id == _FLAG)
+        # mpy-cross puts a constant in place only below its definition.
+        elif name[0] == "_" and (is_float or name in integers) and first_line == statement.lineno:
+            yield statement, f"{name} = const({integers.get(name, ast.unparse(statement.value))})"
 
 
-def _wrap_in_const(value: ast.expr) -> Iterator[_Edit]:
-    assert value.end_lineno is not None
-    assert value.end_col_offset is not None
-    yield value.lineno, value.col_offset, value.col_offset, "const("
-    yield value.end_lineno, value.end_col_offset, value.end_col_offset, ")"
-
-
-def _shorten_parameters(module: ast.Module, kept_names: frozenset[str]) -> Iterator[_Edit]:
+def _shorten_parameters(module: ast.Module, named: set[str]) -> Iterator[_Edit]:
     """All functions then share the same few names."""
     for statement in module.body:
         for function in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-            if isinstance(function, ast.FunctionDef):
-                yield from _shorten_in(function, kept_names)
+            if not isinstance(function, ast.FunctionDef):
+                continue
+            body = ast.Module(function.body, [])
+            # A function within it has a scope of its own.
+            left_alone = named | _names_within(body, ast.JoinedStr, ast.FunctionDef, ast.Lambda)
+            uses = _names(body)
+            taken = {use.id for use in uses} | {each.arg for each in function.args.args}
+            short_names = (f"_{letter}" for letter in ascii_lowercase if f"_{letter}" not in taken)
+            for parameter, short in zip(function.args.args, short_names, strict=False):
+                if parameter.arg not in left_alone:
+                    yield parameter, short
+                    yield from ((use, short) for use in uses if use.id == parameter.arg)
 
 
-def _shorten_in(function: ast.FunctionDef, kept_names: frozenset[str]) -> Iterator[_Edit]:
-    inside = [node for statement in function.body for node in ast.walk(statement)]
-    # An f-string's names have no reliable columns, and a nested function has a scope of its own.
-    hard = (n for n in inside if isinstance(n, ast.JoinedStr | ast.FunctionDef | ast.Lambda))
-    left_alone = {each.id for node in hard for each in ast.walk(node) if isinstance(each, ast.Name)}
-    uses = [node for node in inside if isinstance(node, ast.Name)]
-    taken = {use.id for use in uses} | {parameter.arg for parameter in function.args.args}
-    short_names = (f"_{letter}" for letter in ascii_lowercase if f"_{letter}" not in taken)
-    for parameter in function.args.args:
-        if parameter.arg not in kept_names | left_alone:
-            short = next(short_names)
-            start = parameter.col_offset
-            yield parameter.lineno, start, start + len(parameter.arg), short
-            yield from (_rename(use, short) for use in uses if use.id == parameter.arg)
+def _names(tree: ast.AST) -> list[ast.Name]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
 
-def _rename(name: ast.Name, new: str) -> _Edit:
-    return name.lineno, name.col_offset, name.col_offset + len(name.id), new
+def _names_within(tree: ast.AST, *kinds: type[ast.AST]) -> set[str]:
+    return {name.id for node in ast.walk(tree) if isinstance(node, kinds) for name in _names(node)}
+
+
+def _annotations(module: ast.Module) -> Iterator[ast.AST]:
+    """MicroPython never evaluates them."""
+    for node in ast.walk(module):
+        if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            yield annotation

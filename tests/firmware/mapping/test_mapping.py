@@ -13,8 +13,8 @@ from gridvac_fw.mapping.search import (
     IMPASSABLE,
     route_over_visited,
     route_to,
-    route_towards,
 )
+from gridvac_fw.mapping.weighted_search import route_towards
 from helpers import distances, grid_of
 
 plans = st.lists(st.text("---O", min_size=7, max_size=7), min_size=7, max_size=7)

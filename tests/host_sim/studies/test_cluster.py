@@ -168,7 +168,7 @@ def test_an_unreachable_scheduler_is_named(cli, short_timeout, accepts):
 def test_a_scheduler_without_workers_is_given_up(scheduler):
     assert not scheduler.client.nthreads(), "this test comes before those that start workers"
     with pytest.raises(gridvac.TargetError, match="no workers"):
-        connection.Scheduler(scheduler.client, scheduler.address, 1).wait_for_threads()
+        connection.DaskScheduler(scheduler.client, scheduler.address, 1).wait_for_threads()
 
 
 def test_results_are_the_local_ones_though_a_worker_is_killed(scheduler, own_files, monkeypatch):

@@ -12,11 +12,11 @@ cdef num ABSENT, IDLE, LAST_MOVE, _MAX_SILENT_MOVES
 cdef class DockSearch:
     cdef public bint docked
     cdef public num failed_plans
-    cdef object _briefing, _estimate
+    cdef object _briefing, _search
     cdef Route _route
     cdef list _recent_walls
     cdef bint _exact, _is_ruled_out, _expects_beacon
-    cdef num _battery, _bumped_side, _x, _y, _readings, _reading_sum, _agreeing, _enough_agreeing
+    cdef num _battery, _bumped_side, _x, _y
     cdef num _silent_moves
     cpdef bint update(self, DeadReckoning reckoning, num action, Percept percept)
     cpdef bint is_searching(self)

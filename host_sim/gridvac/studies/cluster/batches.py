@@ -12,7 +12,7 @@ from uuid import uuid4
 from distributed import KilledWorker
 
 from gridvac.errors import TargetError
-from gridvac.studies.cluster.connection import Scheduler
+from gridvac.studies.cluster.connection import DaskScheduler
 from gridvac.studies.cluster.worker import BATCH_S, release
 from gridvac.studies.run_spec import Finished
 
@@ -23,7 +23,7 @@ _CHECK_EVERY_S = 0.5
 
 
 def as_finished(
-    scheduler: Scheduler, bundle: bytes, total_runs: int
+    scheduler: DaskScheduler, bundle: bytes, total_runs: int
 ) -> Generator[Finished, None, None]:
     window = _Window(scheduler, bundle)
     unsent = range(total_runs)
@@ -52,7 +52,7 @@ def as_finished(
 class _Window:
     """The batches that have been submitted and have not come back."""
 
-    def __init__(self, scheduler: Scheduler, bundle: bytes) -> None:
+    def __init__(self, scheduler: DaskScheduler, bundle: bytes) -> None:
         self.batches: dict[Any, range] = {}  # the runs' numbers, by future
         self._scheduler, self._task = scheduler, _portable_task()
         self._study, self._submitted = uuid4().hex, 0

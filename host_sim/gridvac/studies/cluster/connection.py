@@ -42,7 +42,7 @@ class _DaskClient(Client):  # type: ignore[misc]
         """Dask's would try to close again as Python exits, and hang."""
 
 
-class Scheduler:
+class DaskScheduler:
     def __init__(self, client: Any, address: str, timeout_s: float) -> None:
         self.client, self.address, self.timeout_s = client, address, timeout_s
 
@@ -83,14 +83,14 @@ class Scheduler:
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Scheduler]:
+def connect(address: str) -> Iterator[DaskScheduler]:
     """Leaving the context cancels whatever was submitted."""
     _check_address(address)
     timeout_s = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
     with _quiet():
         client = _client(address, timeout_s)
         try:
-            scheduler = Scheduler(client, address, timeout_s)
+            scheduler = DaskScheduler(client, address, timeout_s)
             scheduler.wait_for_threads()
             scheduler.check_python()
             yield scheduler
