@@ -1,11 +1,13 @@
 """Each Pico robot's whole firmware on the emulated RP2040: its budgets, and one whole clean.
 
 It needs MicroPython's UF2 file for the Pico in $GRIDVAC_UF2. The room is 1.5 m square, and the
-agent's map is grown to 100 m² before it starts. The baseline is the same run on the host.
+agent's map is grown to 100 m² before it starts. The clean's baseline is the same run on the host.
+The firmware's heap is what is in use, less what MicroPython uses before it loads any.
 
 Usage: python benchmarks/robot_on_chip.py [--quick]   (which cleans only the first few cells)
 """
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -13,12 +15,13 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 import gridvac
+from gridvac_hil.emulators.pico.chip import EmulatedPico
 from report import Report
 
 BOARDS = ("pico-create2", "pico-diy")
 AGENT = Path(__file__).with_name("preloaded_cleaner.py")
 ROOM = {"map.kind": "clear", "map.size": 5, "robot.start": [1, 3], "physics.minutes": 5}
-MOST_TICK_MS, MOST_GAP_MS, MOST_HEAP_BYTES = 5, 30, 110_000
+MOST_TICK_MS, MOST_GAP_MS, MOST_HEAP_KB = 5, 30, 110
 SWEPT_TOLERANCE = 0.05
 
 
@@ -26,6 +29,14 @@ def on_the_chip(board: str, settings: dict[str, object]) -> tuple[gridvac.Result
     started_s = time.process_time()
     result = gridvac.run(agent=AGENT, board=board, target="rp2040", settings=settings)
     return result, time.process_time() - started_s
+
+
+def heap_with_no_firmware_bytes() -> int:
+    pico = EmulatedPico(Path(os.environ["GRIDVAC_UF2"]))
+    pico.run_ms(1000)
+    pico.send(b"import gc; gc.collect(); print(gc.mem_alloc())\r")
+    pico.run_ms(200)
+    return int(pico.receive().splitlines()[-2])
 
 
 def outcome(result: gridvac.Result) -> str:
@@ -39,6 +50,8 @@ def main() -> int:
     settings = ROOM | ({"run.steps": 3} if sys.argv[1:] else {})
     report = Report()
     runs = Parallel(-1)(delayed(on_the_chip)(board, settings) for board in BOARDS)
+    bare_bytes = heap_with_no_firmware_bytes()
+    print(f"MicroPython alone uses {bare_bytes / 1024:.1f} KB of its heap")
     for board, (chip, cpu_s) in zip(BOARDS, runs, strict=True):
         host = gridvac.run(board=board, settings=settings)
         report.add(
@@ -51,7 +64,7 @@ def main() -> int:
         for name, measured, most, unit in (
             ("a tick while driving, mean", chip.tick_us_mean / 1000, MOST_TICK_MS, "ms"),
             ("the longest gap between ticks", chip.tick_gap_us_max / 1000, MOST_GAP_MS, "ms"),
-            ("live heap", chip.heap_bytes / 1000, MOST_HEAP_BYTES / 1000, "KB"),
+            ("live heap", (chip.heap_bytes - bare_bytes) / 1024, MOST_HEAP_KB, "KB"),
         ):
             target = f"≤ {most:g} {unit}"
             report.add(f"{board}: {name}", target, "", f"{measured:.1f} {unit}", measured <= most)

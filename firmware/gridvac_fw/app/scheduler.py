@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from gridvac_fw.app.program import Robot
 
 _AFTER_ERROR_MS = 250  # so that a fault in every tick does not flood the console
-# A tick allocates about 1.5 KB on a Pico. The rest allows for the agent and the console.
-_BYTES_PER_TICK = 2500
-_MIN_TICKS_PER_COLLECTION = 10  # even with a heap that is nearly full
+# Garbage grows with the time spent in ticks: about 1.5 KB in 3 ms, on the emulated Pico. This rate
+# leaves a margin for the console.
+_GARBAGE_BYTES_PER_MS = 750
+_MIN_TICKS_PER_COLLECTION = 8  # however full the heap or slow the ticks, the tasks need their turns
 _MAX_TIMED_TICKS = 1 << 14  # keeps the sum of their microseconds a small integer
 
 
@@ -25,18 +26,22 @@ class Scheduler:
     def __init__(self, robot: "Robot", tasks: "Sequence[Callable[[int], object]]") -> None:
         self._robot = robot
         self._tasks = tasks
-        self._ticks_since_collection = 0
-        self._ticks_per_heap = 0  # that the free heap is sure to last for
+        # Of the ticks that began with the wheels driven.
         self._timed_ticks = 0
         self._timed_us = 0
+        # Since the last collection.
+        self._ticks = 0
+        self._busy_us = 0
+        self._heap_lasts_us = 0  # how much of that time the free heap is sure to last for
 
     def run_once(self) -> None:
         """One tick, and the time until the next."""
         started_ms = time.ticks_ms()
         due_ms = time.ticks_add(started_ms, self._tick())
         is_driving = self._robot.is_driving()
-        # However late it is, each task gets a turn, or nobody could stop an overloaded robot.
-        if not self._collect_if_due(is_driving):
+        if self._is_collection_due(is_driving):
+            self._collect(is_driving)
+        else:  # however late it is, or nobody could stop an overloaded robot
             for task in self._tasks:
                 task(0)
         while (left_ms := time.ticks_diff(due_ms, time.ticks_ms())) > 0:
@@ -56,11 +61,14 @@ class Scheduler:
         except Exception as error:  # the motors are off, and the status has the reason
             sys.print_exception(error)
             return _AFTER_ERROR_MS
+        duration_us = time.ticks_diff(time.ticks_us(), started_us)
+        self._ticks += 1
+        self._busy_us += duration_us
         if was_driving:
-            self._note_tick(time.ticks_diff(time.ticks_us(), started_us))
+            self._note_driving_tick(duration_us)
         return period_ms
 
-    def _note_tick(self, duration_us: int) -> None:
+    def _note_driving_tick(self, duration_us: int) -> None:
         if self._timed_ticks == _MAX_TIMED_TICKS:
             self._timed_ticks //= 2
             self._timed_us //= 2
@@ -68,21 +76,20 @@ class Scheduler:
         self._timed_us += duration_us
         self._robot.tick_us_mean = self._timed_us // self._timed_ticks
 
-    def _collect_if_due(self, is_driving: bool) -> bool:
-        """Collects garbage before the heap is full, and says whether it did.
+    def _is_collection_due(self, is_driving: bool) -> bool:
+        """It comes early while the wheels stand, since it then delays nothing."""
+        is_at_rest = not is_driving and self._robot.supervisor.pose.still_ms > 0
+        due_us = self._heap_lasts_us // 2 if is_at_rest else self._heap_lasts_us
+        return self._busy_us >= due_us and self._ticks >= _MIN_TICKS_PER_COLLECTION
 
-        A collection takes a Pico longer than a tick's period. Straight after a tick it fills time
-        that was spare, while within one it would come between a bump and the stop of the wheels.
+    def _collect(self, is_driving: bool) -> None:
+        """Collects garbage before the heap is full, when MicroPython would do so within a tick.
+
+        That takes a Pico longer than a tick's period. Straight after a tick, it fills time that
+        was spare. Within one, it would come between a bump and the stop of the wheels.
         """
-        robot = self._robot
-        self._ticks_since_collection += 1
-        is_at_rest = not is_driving and robot.supervisor.pose.still_ms > 0
-        due_ticks = self._ticks_per_heap // 2 if is_at_rest else self._ticks_per_heap
-        if self._ticks_since_collection < max(due_ticks, _MIN_TICKS_PER_COLLECTION):
-            return False
-        self._ticks_since_collection = 0
+        self._ticks = self._busy_us = 0
         gc.collect()
         if not is_driving:  # each of these goes over the whole heap
-            robot.heap_bytes = max(robot.heap_bytes or 0, gc.mem_alloc())
-            self._ticks_per_heap = gc.mem_free() // _BYTES_PER_TICK
-        return True
+            self._robot.heap_bytes = max(self._robot.heap_bytes or 0, gc.mem_alloc())
+            self._heap_lasts_us = gc.mem_free() // _GARBAGE_BYTES_PER_MS * 1000

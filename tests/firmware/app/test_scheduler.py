@@ -27,7 +27,9 @@ class FakeBoard:
             sleep_ms=self.spend,
         )
         collector = SimpleNamespace(
-            collect=lambda: self.collections.append(self.now_ms), mem_alloc=lambda: self.live_bytes
+            collect=lambda: self.collections.append(len(self.ticks)),
+            mem_alloc=lambda: self.live_bytes,
+            mem_free=lambda: 120_000,
         )
         monkeypatch.setattr(scheduler, "time", clock)
         monkeypatch.setattr(scheduler, "gc", collector)
@@ -55,7 +57,13 @@ class FakeBoard:
 
 @pytest.fixture
 def fake(monkeypatch):
-    return FakeBoard(monkeypatch)
+    """It is driving, and has just collected garbage and measured its heap."""
+    board = FakeBoard(monkeypatch)
+    board.driving = False
+    board.run(8)
+    board.driving = True
+    board.ticks, board.turns, board.collections = [], [], []
+    return board
 
 
 def test_a_busy_task_never_makes_a_tick_late_while_the_wheels_are_driven(fake):
@@ -85,14 +93,27 @@ def test_the_mean_tick_leaves_out_those_at_rest(fake):
     assert fake.tick_us_mean == 6000
 
 
-def test_it_collects_once_after_a_drive_when_the_wheels_stand_and_keeps_the_largest_heap(fake):
+def test_in_a_long_drive_it_collects_before_the_heap_is_full_and_skips_the_tasks_then(fake):
+    fake.run(100)
+    assert fake.collections == [40, 80]  # at 3 KB a tick
+    assert len(fake.turns) == 98
+
+
+def test_a_long_tick_counts_for_the_garbage_that_it_makes(fake):
+    fake.run(10)
+    fake.tick_ms = 400
+    fake.run(1)
+    assert fake.collections == [11]
+
+
+def test_it_collects_early_once_the_wheels_stand_and_keeps_the_largest_heap(fake):
     for drives, live_bytes in enumerate((5000, 3000)):
         fake.driving, fake.supervisor.pose.still_ms, fake.live_bytes = True, 0, live_bytes
-        fake.run(100)
+        fake.run(25)
         fake.driving = False  # it is still rolling
         fake.run(3)
         assert len(fake.collections) == drives
         fake.supervisor.pose.still_ms = PERIOD_MS
-        fake.run(100)
+        fake.run(1)
         assert len(fake.collections) == drives + 1
     assert fake.heap_bytes == 5000

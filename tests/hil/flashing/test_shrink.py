@@ -1,0 +1,55 @@
+"""The build's rewriting of the firmware, judged by what MicroPython then does."""
+
+import subprocess
+
+from gridvac_hil.flashing.build import INSTALLED_FIRMWARE, firmware_sources, write_files
+from gridvac_hil.flashing.shrink import shrunk
+
+PARTS = b"""
+LOW = -2
+HIGH = LOW * -4 | 1
+NAME = "parts"
+class OnlyAType: pass
+"""
+USER = """
+from gridvac_fw.parts import (  # é
+    HIGH,
+    LOW,
+    NAME,
+    OnlyAType,
+)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import typing
+def early(): return _LATE
+_LATE = 3
+_SPAN_CELLS = (HIGH
+    - LOW)
+_SHARE = 0.1
+def scaled(length_cells: OnlyAType, factor=1, _a=0):
+    return [length_cells * factor + _a for _ in "é"][0] + LOW**2
+def shown(value, ending):
+    return f"{value} {HIGH}" + (lambda: ending)()
+print(early(), _SPAN_CELLS, _SHARE, scaled(2, factor=3), shown(1, NAME))
+raise ValueError
+""".encode()
+
+
+def test_a_shrunk_module_does_the_same_on_the_same_lines_with_fewer_names(micropython, tmp_path):
+    sources = {"__init__.py": b"", "parts.py": PARTS, "user.py": USER}
+    small = shrunk(sources)
+    for files in (sources, small):
+        write_files(files, tmp_path / "gridvac_fw")
+        command = [micropython, "-c", "import gridvac_fw.user"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout.startswith("3 11 0.1 10 1 9parts\n")
+        assert 'user.py", line 21' in done.stdout + done.stderr
+    for gone in (b"OnlyAType", b"length_cells", b"LOW"):
+        assert gone not in small["user.py"]
+    assert b"_SPAN_CELLS = const(11)" in small["user.py"]
+
+
+def test_every_module_of_the_firmware_keeps_its_lines():
+    sources = firmware_sources(INSTALLED_FIRMWARE)
+    lines = {path: source.count(b"\n") for path, source in sources.items()}
+    assert {path: source.count(b"\n") for path, source in shrunk(sources).items()} == lines
