@@ -109,14 +109,16 @@ def _inline_constants(module: ast.Module, exported: Mapping[str, _Integers]) -> 
     in_annotations = {id(name) for node in _annotations(module) for name in _names(node)}
     uses = [name for name in _names(module) if id(name) not in in_annotations]
     used = {name.id for name in uses}
-    in_f_strings = _names_within(module, ast.JoinedStr)  # these have no reliable columns
+    # The names in an f-string have no reliable columns.
+    left_alone = _names_within(module, ast.JoinedStr)
+    left_alone |= {name.id for name in uses if not isinstance(name.ctx, ast.Load)}
     imported: _Integers = {}
     for statement in module.body:
         if isinstance(statement, ast.ImportFrom) and statement.module in exported:
             needed = []
             for alias in statement.names:
-                value = exported[statement.module].get(alias.name)
-                if value is not None and not alias.asname and alias.name not in in_f_strings:
+                value = exported[statement.module or ""].get(alias.name)
+                if value is not None and not alias.asname and alias.name not in left_alone:
                     imported[alias.name] = value
                 elif (alias.asname or alias.name) in used or alias.name == "*":
                     needed.append(ast.unparse(alias))

@@ -81,7 +81,8 @@ def test_at_rest_the_tasks_get_all_the_time_between_ticks(fake):
 def test_ticks_that_overrun_do_not_starve_the_tasks(fake):
     fake.tick_ms = 40
     fake.run(10)
-    assert len(fake.turns) == 10
+    assert len(fake.turns) + len(fake.collections) == 10
+    assert len(fake.collections) == 1
 
 
 def test_the_mean_tick_leaves_out_those_at_rest(fake):

@@ -37,7 +37,7 @@ def test_the_built_in_suite_passes_and_tries_every_fault(cli):
     assert {case["case"]: case["verdict"] for case in cases if case["verdict"] != "pass"} == {
         f"{robot} keeps to its budgets": "skip" for robot in ("Roomba", "DIY robot")
     }
-    on_the_grid = [case for case in cases if "board" not in (case["result"] or {})]
+    on_the_grid = [case for case in cases if case["result"] and "board" not in case["result"]]
     assert {case["firmware"] for case in on_the_grid} == {
         outcome.json["targets"]["micropython"]["firmware"]
     }

@@ -223,7 +223,8 @@ def test_a_board_gets_the_built_in_cases_of_its_kind_of_robot(cli):
 
     every = cases()
     for board, like in (("esp32-diy", "pico-diy"), ("pico-create2", "pico-create2")):
-        assert cases("--board", board) == {name: board for name in every if every[name] == like}
+        own = {name: board for name in every if every[name] == like}
+        assert cases("--board", board) == own | {"every module imports": None}
     assert cases("--board", "bare") == {name: None for name in every if not every[name]}
 
 

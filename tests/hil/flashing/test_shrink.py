@@ -46,7 +46,7 @@ def test_a_shrunk_module_does_the_same_on_the_same_lines_with_fewer_names(microp
         assert 'user.py", line 21' in done.stdout + done.stderr
     for gone in (b"OnlyAType", b"length_cells", b"LOW"):
         assert gone not in small["user.py"]
-    assert b"_SPAN_CELLS = const(11)" in small["user.py"]
+    assert b"_SHARE = const(0.1)" in small["user.py"]
 
 
 def test_every_module_of_the_firmware_keeps_its_lines():

@@ -194,7 +194,8 @@ def test_a_board_lost_in_a_run_leaves_the_trace_intact(board, tmp_path, fault, s
     with pytest.raises(gridvac.TargetError, match=f"at step 21: .*{shown}"):
         board.run(tmp_path / "t.jsonl", [AtStep20(getattr(board, fault))])
     lines = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
-    assert [line["t"] for line in lines[1:]] == list(range(21))
+    assert [line["t"] for line in lines[1:-1]] == list(range(21))
+    assert list(lines[-1]) == ["failure"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
