@@ -115,7 +115,7 @@ def test_flash_robot_and_bench_work_against_it_with_no_extra_options(cli, spawn,
     flashed = cli("flash", "pico-create2", "--port", port, "--json")
     assert flashed.json["robot"] == "create2"
     assert "Starting the firmware" in flashed.err
-    assert robot("status")["base_answers"]
+    assert robot("status")["state"] == "idle"
     assert robot("clean", "--wait", "--set", "run.steps=3")["state"] == "idle"
     assert robot("log", "--out", "log.jsonl")["steps"] == 3
     cases = ("--case", "tiny stays tiny", "--case", "Roomba stops on a hang")
