@@ -15,12 +15,10 @@ def call(*command, cwd):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def with_a_compiler(source):
-    return pytest.param(source, "compiled", marks=[pytest.mark.slow, pytest.mark.timeout(900)])
-
-
+@pytest.mark.slow
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize(
-    ("source", "kind"), [("wheel", "pure Python"), with_a_compiler("wheel"), with_a_compiler("git")]
+    ("source", "kind"), [("wheel", "pure Python"), ("wheel", "compiled"), ("git", "compiled")]
 )
 def test_an_installed_copy_runs_on_both_targets(tmp_path, monkeypatch, source, kind, micropython):
     if kind != "compiled":

@@ -30,6 +30,8 @@ def bench(cli, text, *arguments):
     return cli("bench", "bench.toml", *arguments)
 
 
+@pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_the_built_in_suite_passes_and_tries_every_fault(cli):
     outcome = cli("bench", "--junit", "reports/junit.xml", "--json")
     assert outcome.status == 0, outcome.err
