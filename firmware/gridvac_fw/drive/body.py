@@ -107,6 +107,7 @@ class Body:
             self._sucks += 1
         elif self._dock_cell == (navigator.x + DX[action], navigator.y + DY[action]):
             self.blocked = True
+            supervisor.drive(0, 0)  # or the wheels, which stand, would be taken to have stalled
             yield  # every action takes a tick at least, so that no agent can hold up the loop
         elif (yield from navigator.move(action)):
             self._sucks = 0

@@ -156,6 +156,17 @@ def test_trace_replay_and_picture(cli, tmp_path):
     assert min(Image.open(tmp_path / "p.png").size) > 200
 
 
+@both
+def test_an_agent_that_keeps_heading_into_the_dock_stalls_no_wheel(robot, tmp_path):
+    agent = tmp_path / "eastward.py"
+    agent.write_text(
+        "from gridvac_fw.agent import EAST, Agent\n"
+        "class Eastward(Agent):\n    def act(self, percept): return EAST\n"
+    )
+    result = run(robot, {"run.steps": 80}, agent=agent)
+    assert (result.message, result.steps, result.at_dock) == ("", 80, True)
+
+
 def test_a_faulty_agent_is_reported_at_its_own_line(cli, tmp_path):
     (tmp_path / "mine.py").write_text(
         "from gridvac_fw.agent import Agent\n"
