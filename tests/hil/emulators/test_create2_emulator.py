@@ -171,7 +171,6 @@ def test_the_command_prints_its_port_shows_a_status_and_ends_on_ctrl_c(spawn, ca
         process = spawn(
             "emulate", "create2", "--map", "room.txt", "--seed", 3, "--set", "physics.charge=0.5",
             stderr=stderr, env=os.environ | {"TERM": "xterm"},
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )  # fmt: skip
     with serial.Serial(process.stdout.readline().strip(), timeout=DEADLINE_S) as client:
         client.write(bytes([128, 132, 142, 25]))

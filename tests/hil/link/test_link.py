@@ -207,7 +207,6 @@ def test_no_interpreter_outlives_the_command(spawn, tmp_path, micropython, how):
     process = spawn(
         "run", "--target", "micropython", "--agent", "random", "--set", "run.steps=100000000",
         "--trace", trace, env=os.environ | {"MICROPYTHON": str(wrapper), "TMPDIR": str(tmp_path)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )  # fmt: skip
     with open(tmp_path / "alive") as alive:
         while not (trace.exists() and trace.stat().st_size > 20_000):
