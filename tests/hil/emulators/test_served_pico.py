@@ -21,10 +21,7 @@ DEADLINE_S = 60
 
 
 def emulate(spawn, *arguments, **options):
-    process = spawn(
-        "emulate", "pico", *arguments, env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options,
-    )  # fmt: skip
+    process = spawn("emulate", "pico", *arguments, env=os.environ | {"TERM": "xterm"}, **options)
     return process, process.stdout.readline().strip()
 
 
@@ -107,7 +104,8 @@ def test_what_a_served_pico_cannot_do_is_refused(cli, arguments, shown):
 @pytest.mark.slow
 @pytest.mark.timeout(1800)
 def test_flash_robot_and_bench_work_against_it_with_no_extra_options(cli, spawn, uf2):
-    process, port = emulate(spawn, "--board", "pico-create2", "--set", "robot.start=random")
+    room = ("--set", "map.kind=clear", "--set", "map.size=5", "--set", "robot.start=[1,3]")
+    process, port = emulate(spawn, "--board", "pico-create2", *room)
 
     def robot(*arguments):
         return cli("robot", *arguments, "--port", port, "--json").json

@@ -9,17 +9,32 @@ from gridvac_hil.emulators.pico.tick_gap import TickGap
 from helpers import Recording
 
 ROOM = {"map.kind": "clear", "map.size": 5, "robot.start": [1, 3], "physics.minutes": 0.5}
+FAR_WALL_MM = 1800  # the room's five cells, and the wall's one behind the dock
+# West is away from the dock, so it meets the far wall within seconds, and then again and again.
+WESTWARD = """
+from gridvac_fw.agent import WEST, Agent
+
+class Westward(Agent):
+    def act(self, percept):
+        return WEST
+"""
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize(("board", "within_ms"), [("pico-create2", 1500), ("pico-diy", 600)])
-def test_it_starts_by_its_button_undocks_takes_a_bump_and_stops_at_a_hang(uf2, board, within_ms):
-    hang = {"physics.start": "button", "physics.events": [{"kind": "hang", "at_s": 14}]}
-    run = Recording(settings=ROOM | hang, board=board, target="rp2040")
+def test_it_starts_by_its_button_undocks_takes_a_bump_and_stops_at_a_hang(
+    uf2, tmp_path, board, within_ms
+):
+    agent = tmp_path / "westward.py"
+    agent.write_text(WESTWARD)
+    hang = {"physics.start": "button", "physics.events": [{"kind": "hang", "at_s": 20}]}
+    run = Recording(agent=agent, settings=ROOM | hang, board=board, target="rp2040")
     result = run.result
     assert dist(run.header.ground.origin[:2], run.steps[0].motion.path[-1]) > 200
     assert result.bumps >= 1
+    xs_mm = [point[0] for step in run.steps for point in step.motion.path]
+    assert max(xs_mm) > FAR_WALL_MM - run.header.ground.radius_mm - 30
     assert result.message == "the watchdog restarted the board during a job"
     assert 400 < result.motors_off_ms <= within_ms  # so they ran until the watchdog fired
     assert not result.motors_running
