@@ -52,6 +52,17 @@ def test_a_broken_folder_fails_with_its_cause(cli, file, old, new, case, shown):
     assert "--firmware mine" in outcome.out
 
 
+def test_a_leak_that_fills_the_heap_before_the_last_job_is_still_named(cli):
+    begin = "        self._marker.begin_job()\n"
+    leak = "        self.kept = getattr(self, 'kept', []) + [bytearray(2000)]\n"
+    leak += "        if len(self.kept) == 3: bytearray(1 << 20)\n"
+    firmware_with("app/program.py", begin, begin + leak)
+    outcome = cli("bench", "--firmware", "mine", "--case", "DIY robot leaks nothing", "--json")
+    (message,) = outcome.json["cases"][0]["messages"]
+    assert message.startswith("the firmware leaks")
+    assert "MemoryError" in message
+
+
 def test_an_agent_that_was_changed_on_purpose_gets_a_remedy_that_works(cli, spawn):
     folder = firmware_with("agents/nearest.py", "\nclass ", "\nSUCK = 0\n\n\nclass ")
     text = SMALL + "agent = 'nearest'\nsettings.run.steps = 30"

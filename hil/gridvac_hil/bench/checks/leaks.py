@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gridvac.physical.robot import SimulatedRobot
 from gridvac_hil.bench.checks.context import CheckContext, NotMeasuredError
+from gridvac_hil.link.remote_agents import FirmwareError
 from gridvac_hil.link.robot_client import RobotClient, RobotStoppedError
 
 _JOBS = 4  # the first one loads the modules that all of them need
@@ -15,13 +16,24 @@ _MAX_GROWTH_BYTES = 1024
 
 
 def check_leaks(context: CheckContext) -> Iterator[str]:
-    with context.simulated_robot() as (robot, client):
-        live_bytes = [_live_bytes_after_a_job(robot, client) for _ in range(_JOBS)]
-    # A leak shows in both of the last two, and a stale pointer seldom does.
-    growth = min(live_bytes[-2:]) - live_bytes[0]
-    if growth > _MAX_GROWTH_BYTES:
+    live_bytes: list[int] = []
+    failure = ""
+    try:
+        with context.simulated_robot() as (robot, client):
+            for _ in range(_JOBS):
+                live_bytes.append(_live_bytes_after_a_job(robot, client))
+    except FirmwareError as error:  # a leak can fill or fragment the heap before the last job
+        if not _has_grown(live_bytes):
+            raise
+        failure = f", and then {error}"
+    if _has_grown(live_bytes):
         figures = ", ".join(f"{each:,}" for each in live_bytes)
-        yield f"the firmware leaks: after each of {_JOBS} jobs its live heap was {figures} bytes"
+        yield f"the firmware leaks: job after job, its live heap was {figures} bytes{failure}"
+
+
+def _has_grown(live_bytes: list[int]) -> bool:
+    """A leak shows after both of the last two jobs, and a stale pointer seldom does."""
+    return len(live_bytes) > 1 and min(live_bytes[1:][-2:]) - live_bytes[0] > _MAX_GROWTH_BYTES
 
 
 def _live_bytes_after_a_job(robot: SimulatedRobot, client: RobotClient) -> int:
