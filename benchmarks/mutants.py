@@ -12,7 +12,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from difflib import ndiff
@@ -31,6 +31,7 @@ from report import Report
 
 ROOT = Path(__file__).parent.parent
 MUTANTS, QUICK_MUTANTS = 40, 4
+JUDGES = ("suite", "tests")
 _TESTS_TIMEOUT_S = 900
 _TEST_TIMEOUT_S = 60  # ends a mutant's endless loop; no test needs nearly so long
 
@@ -164,8 +165,19 @@ def _test_files(file: str) -> list[str]:
 
 
 def _first_failed_test(arguments: list[str], firmware: Path) -> str:
-    command = [sys.executable, "-m", "pytest", "-x", "-q", "-n0", "-rfE", "--tb=no"]
-    command += ["-p", "no:cacheprovider", f"--timeout={_TEST_TIMEOUT_S}", *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-x",
+        "-v",
+        "-n0",
+        "--tb=no",
+        "-p",
+        "no:cacheprovider",
+    ]
+    # This method ends the process. Hypothesis would catch a signal's exception, and loop again.
+    command += [f"--timeout={_TEST_TIMEOUT_S}", "--timeout-method=thread", *arguments]
     search_path = os.pathsep.join([str(firmware.parent), os.environ.get("PYTHONPATH", "")])
     try:
         done = run_process(command, _TESTS_TIMEOUT_S, ROOT, {"PYTHONPATH": search_path})
@@ -173,42 +185,47 @@ def _first_failed_test(arguments: list[str], firmware: Path) -> str:
         raise RuntimeError(f"the tests took over {_TESTS_TIMEOUT_S} s") from None
     if not done.returncode:
         return ""
-    # With no test named, the mutant broke an import or ended pytest, which any test would show.
-    found = re.search(r"^(?:FAILED|ERROR) (tests/[^\s\[]+)", done.stdout, re.MULTILINE)
-    return found[1] if found else arguments[0]
+    # The last test to be named failed or hung. If none is, the mutant broke what they all import.
+    named = re.findall(r"^(?:FAILED |ERROR )?(tests/[^\s\[]+)", done.stdout, re.MULTILINE)
+    return named[-1] if named else arguments[0]
 
 
-def try_mutant(mutant: Mutant) -> tuple[str, str]:
+def try_mutant(mutant: Mutant, judges: Sequence[str]) -> dict[str, str]:
+    """For each of the judges, the case or the test that fails, or ""."""
     with firmware_copy({mutant.file: mutant.mutated}) as folder:
-        case, test = caught_by_suite(folder), caught_by_tests(mutant, folder)
-    print(f"{mutant}\n    suite: {case or 'passes'}\n    tests: {test or 'pass'}", file=sys.stderr)
-    return case, test
+        catch = {
+            judge: caught_by_suite(folder) if judge == "suite" else caught_by_tests(mutant, folder)
+            for judge in judges
+        }
+    lines = [f"    {judge}: {failed or 'survived'}" for judge, failed in catch.items()]
+    print("\n".join([str(mutant), *lines]), file=sys.stderr)
+    return catch
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help=f"sample {QUICK_MUTANTS}")
     parser.add_argument("--count", type=int, default=MUTANTS)
+    parser.add_argument("--skip", type=int, default=0, help="leave out the sample's first so many")
+    parser.add_argument("--only", choices=JUDGES, help="run only the built-in suite or the tests")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    if options.count < 1:
-        parser.error("--count must be at least 1")
     count = QUICK_MUTANTS if options.quick else options.count
-    mutants = list(islice(sample_mutants(options.seed), count))
+    if not 0 <= options.skip < count:
+        parser.error("--count must be at least 1, and --skip from 0 to one less than that")
+    judges = [options.only] if options.only else JUDGES
+    mutants = list(islice(sample_mutants(options.seed), options.skip, count))
     with ThreadPoolExecutor(options.jobs) as pool:
-        catches = list(pool.map(try_mutant, mutants))
-    print("The mutants that survived the suite, the tests or both:")
-    for mutant, (case, test) in zip(mutants, catches, strict=True):
-        if not (case and test):
-            survived = "the tests" if case else "the suite" if test else "both"
-            print(f"  Survived {survived}: {mutant}")
+        catches = list(pool.map(lambda mutant: try_mutant(mutant, judges), mutants))
+    for mutant, catch in zip(mutants, catches, strict=True):
+        if survived := [f"the {judge}" for judge in judges if not catch[judge]]:
+            print(f"Survived {' and '.join(survived)}: {mutant}")
+    counts = {f"the {judge}": sum(bool(catch[judge]) for catch in catches) for judge in judges}
+    if not options.only:
+        counts["either"] = sum(any(catch.values()) for catch in catches)
     report = Report()
-    for what, caught in (
-        ("the built-in suite", sum(bool(case) for case, _ in catches)),
-        ("the tests", sum(bool(test) for _, test in catches)),
-        ("either", sum(map(any, catches))),
-    ):
+    for what, caught in counts.items():
         measured = f"{caught} of {len(mutants)}, {caught / len(mutants):.0%}"
         report.add(f"Mutants caught by {what}", "reported", "", measured, True)
     return report.finish()
