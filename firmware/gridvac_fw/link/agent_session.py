@@ -11,6 +11,10 @@ from gridvac_fw.link import messages
 from gridvac_fw.link.percept_codec import unpack_percept
 
 _STEPS_PER_HEAP_SAMPLE = 128  # a collection takes milliseconds on a chip
+# Between collections, what an agent keeps is scattered among its garbage, until no gap in the heap
+# can hold a large map. So the heap is collected more often for agents that keep much.
+_LARGE_AGENT_BYTES = 16_384
+_LARGE_AGENT_STEPS_PER_SAMPLE = 8
 
 
 def _live_bytes() -> int:
@@ -23,6 +27,7 @@ class AgentSession:
         self._agents: list[Agent] = []
         self._percept = Percept()
         self._steps = 0
+        self._steps_per_sample = _STEPS_PER_HEAP_SAMPLE
         self._bytes_before = 0  # the live heap before the first agent was made
         self._most_bytes = 0
         self._think_us_max = 0
@@ -54,13 +59,15 @@ class AgentSession:
         think_us = time.ticks_diff(time.ticks_us(), started_us)
         if think_us > self._think_us_max:
             self._think_us_max = think_us
-        if self._steps % _STEPS_PER_HEAP_SAMPLE == 0:
+        if self._steps % self._steps_per_sample == 0:
             self._sample_heap()
         self._steps += 1
         return bytes((checked_action(answer),))
 
     def _sample_heap(self) -> None:
         self._most_bytes = max(self._most_bytes, _live_bytes())
+        if self._most_bytes - self._bytes_before > _LARGE_AGENT_BYTES:
+            self._steps_per_sample = _LARGE_AGENT_STEPS_PER_SAMPLE
 
     def _report(self) -> bytes:
         """Ends the agents, and gives the most heap and time that they took."""
