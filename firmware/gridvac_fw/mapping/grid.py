@@ -4,6 +4,23 @@ Coordinates are relative to where the robot started. A cell is an index into `ce
 valid only until the map next grows.
 """
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol, TypeVar
+
+    State = TypeVar("State")
+
+    class Pacing(Protocol):
+        """What the searches ask of pacer.py, which only an agent that needs it imports."""
+
+        is_paused: bool
+
+        def begin_step(self, may_pause: bool) -> None: ...
+        def begin(self, search: object, state: State) -> State: ...
+        def spend(self, cells: int) -> None: ...
+        def abandon(self) -> None: ...
+
+
 # Bits 0-1: what the cell is.
 TERRAIN = 0x03
 UNKNOWN = 0
@@ -39,12 +56,17 @@ _GROWTH_CELLS = 8  # at the least, so that a small map is not copied at every st
 _MAX_SIDE_CELLS = 1200  # the widest world, 1,024 cells, with its margins and a growth on each side
 
 
+class SearchPaused(Exception):
+    """The search goes on when it is next called. See pacer.py."""
+
+
 class Grid:
     def __init__(self) -> None:
         self.width = self.height = 2 * MARGIN_CELLS + 1
         self.left = self.top = -MARGIN_CELLS
         self.cells = bytearray(self.width * self.height)
         self.offsets = (-self.width, 1, self.width, -1)  # indexed by move
+        self.pacer: Pacing | None = None  # with none, a search never pauses
 
     def cell(self, x: int, y: int) -> int:
         return (y - self.top) * self.width + x - self.left
@@ -61,14 +83,8 @@ class Grid:
             and margin_cells <= y - self.top < self.height - margin_cells
         )
 
-    def copy_from(self, other: "Grid") -> None:
-        self.cells, self.offsets = bytearray(other.cells), other.offsets
-        self.width, self.height, self.left, self.top = (
-            other.width,
-            other.height,
-            other.left,
-            other.top,
-        )
+    def is_search_paused(self) -> bool:
+        return self.pacer is not None and self.pacer.is_paused
 
     def wipe_marks(self) -> None:
         cells, content = self.cells, CONTENT

@@ -47,5 +47,5 @@ def beacon_surprisal(
     if distance < 2 * sigma:  # a reading is never below 0, which lifts its mean near the dock
         distance += (2 * sigma - distance) ** 2 // (10 * sigma)
     error = min(abs(reading - distance), 5 * sigma)
-    squares = ((error * error) << 4) // (sigma * sigma) * times  # z squared, in sixteenths
-    return min((squares * 23) >> 5, _MAX_BEACON_SURPRISAL)  # 23 / 32 is 1 / (2 ln 2)
+    z = (error << 6) // sigma  # in 64ths, as the mean of many readings shows a small error
+    return min((z * z * times * 23) >> 13, _MAX_BEACON_SURPRISAL)  # 23 / 32 is 1 / (2 ln 2)

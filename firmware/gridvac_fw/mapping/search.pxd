@@ -30,7 +30,7 @@ cdef num _choose_entry(Grid grid, list entries, choose, num heading)
 cpdef Route route_to_work(Grid grid, num start, choose=*, num heading=*)
 
 @cython.locals(cell=num, offset=num, mark=num, entering_move=num)
-cdef _breadth_first(Grid grid, num start, num goal, list found, list marked)
+cdef list _breadth_first(Grid grid, num start, num goal, list found)
 
 @cython.locals(entry=num, move=num)
 cpdef Route route_to(Grid grid, num start, num goal)

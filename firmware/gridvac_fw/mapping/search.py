@@ -91,8 +91,7 @@ def route_to_work(
         entry = _choose_entry(grid, found, choose, heading)
         goal = entry >> 2
         return Route(_ONE_MOVE[entry & 3], grid.x_of(goal), grid.y_of(goal))
-    marked: list[int] = []
-    _breadth_first(grid, start, -1, found, marked)
+    marked = _breadth_first(grid, start, -1, found)
     goal = -1
     if found:
         entry = _choose_entry(grid, found, choose, heading)
@@ -104,24 +103,31 @@ def route_to_work(
 
 def route_over_visited(grid: Grid, start: int, goal: int) -> Route | None:
     """Slower than `route_to`, but its memory is one layer of the search."""
-    marked: list[int] = []
-    _breadth_first(grid, start, goal, [], marked)
+    marked = _breadth_first(grid, start, goal, [])
     return read_route(grid, start, goal if grid.cells[goal] & SEARCHED else -1, marked)
 
 
-def _breadth_first(grid: Grid, start: int, goal: int, found: list[int], marked: list[int]) -> None:
-    """Over visited cells to `goal`. With a goal of -1, it adds the nearest work to `found`."""
-    cells = grid.cells
+def _breadth_first(grid: Grid, start: int, goal: int, found: list[int]) -> list[int]:
+    """Over visited cells to `goal`. With a goal of -1, it adds the nearest work to `found`.
+
+    It gives the cells that it has marked.
+    """
+    cells, pacer = grid.cells, grid.pacer
     sides = [(grid.offsets[move], SEARCHED | (move << ENTRY_SHIFT)) for move in MOVES]
     # It passes a cell that reads as VISITED through this mask. Looking for work, it stops at dirt.
     mask = TERRAIN | SEARCHED | (DIRT_LEFT if goal < 0 else 0)
-    cells[start] |= SEARCHED
     layer = [start]
+    marked: list[int] = []
+    if pacer:
+        layer, marked = pacer.begin((start, goal), (layer, marked))
+    cells[start] |= SEARCHED
     while layer:
         if len(marked) < _MAX_LISTED_MARKS:
             marked += layer
         if found or (goal >= 0 and cells[goal] & SEARCHED):
-            return
+            break
+        if pacer:
+            pacer.spend(len(layer))
         reached = []
         for cell in layer:
             for offset, mark in sides:
@@ -134,7 +140,8 @@ def _breadth_first(grid: Grid, start: int, goal: int, found: list[int], marked: 
                 elif goal < 0 and WORK[content]:
                     entering_move = (mark >> ENTRY_SHIFT) & 3
                     found.append(((cell + offset) << 2) | entering_move)
-        layer = reached
+        layer[:] = reached  # in place, as the pacer holds the list
+    return marked
 
 
 def route_to(grid: Grid, start: int, goal: int) -> Route | None:

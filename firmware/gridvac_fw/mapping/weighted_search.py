@@ -4,6 +4,8 @@ from gridvac_fw.agent import DX, DY, MOVES
 from gridvac_fw.mapping.grid import ENTRY_SHIFT, SEARCHED, TERRAIN, Grid
 from gridvac_fw.mapping.search import IMPASSABLE, MAX_LISTED_MARKS, Route, read_route
 
+_WORK_PER_ENTRY = 2  # in cells of a breadth-first search, which the pacer counts
+
 
 def route_towards(
     grid: Grid, start: int, goal: tuple[int, int], costs: tuple[int, ...], shut: list[int]
@@ -21,10 +23,15 @@ def route_towards(
     stacks: list[list[int]] = [[] for _ in range(max(costs) + 3)]
     stacks[0].append(start << 2)
     marked = [cell for cell in shut if cell != start]
+    pacer = grid.pacer
+    if pacer:
+        stacks, marked = pacer.begin((start, goal), (stacks, marked))
     for cell in marked:
         cells[cell] |= SEARCHED
     while any(stacks):
         while stacks[0]:
+            if pacer:
+                pacer.spend(_WORK_PER_ENTRY)
             entry = stacks[0].pop()
             cell = entry >> 2
             x, y = cell % width, cell // width

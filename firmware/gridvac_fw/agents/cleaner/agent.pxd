@@ -25,7 +25,7 @@ cdef class Cleaner(Agent):
     cdef object _spare_heap
     cdef num _state, _action, _memory_errors
     cpdef num act(self, Percept percept)
-    cdef _perceive(self, Percept percept)
+    cdef _perceive(self, Percept percept, bint is_paused)
     cdef _perceive_dirt(self, num reading)
     cdef num _follow_verdict(self, num verdict, Percept percept)
     cdef bint _is_working(self)

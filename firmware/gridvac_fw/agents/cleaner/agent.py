@@ -20,6 +20,7 @@ from gridvac_fw.agents.cleaner.fault_monitor import (
 from gridvac_fw.agents.cleaner.localisation import Localisation
 from gridvac_fw.agents.cleaner.states import CHARGING, CLEANING, LAST_TRIP, PARKING, RETURNING
 from gridvac_fw.agents.cleaner.work_planner import NO_WORK, TOO_COSTLY, WorkPlanner
+from gridvac_fw.mapping.grid import SearchPaused
 
 # Held from the start, and freed when the heap is full, so that a search for the way home fits.
 _SPARE_HEAP_BYTES = 2048
@@ -45,12 +46,19 @@ class Cleaner(Agent):
         self._memory_errors = 0
 
     def act(self, percept: Percept) -> int:
+        pacer = self._localisation.reckoning.grid.pacer
         try:
-            self._perceive(percept)
+            self._perceive(percept, self._localisation.reckoning.grid.is_search_paused())
+            if pacer:
+                pacer.begin_step(self._is_idling_free(percept))
             verdict = self._monitor.judge(
                 self._localisation.reckoning, self._dock_search, self._action, percept
             )
             self._action = self._follow_verdict(verdict, percept)
+            if pacer:
+                pacer.abandon()  # any search that this decision did not go on with
+        except SearchPaused:
+            self._action = IDLE
         except MemoryError:
             self._action = self._free_heap()
         return self._action
@@ -65,19 +73,23 @@ class Cleaner(Agent):
             mode = "lost"
         return reckoning.belief(mode)
 
-    def _perceive(self, percept: Percept) -> None:
+    def _perceive(self, percept: Percept, is_paused: bool) -> None:
         action, localisation, dock_search = self._action, self._localisation, self._dock_search
         # From here on, every part sees the filtered battery level, and no faulty beacon.
         percept.battery = self._battery.update(action, percept.battery)
         if self._monitor.ignores_beacon():
             percept.beacon = ABSENT
 
-        localisation.update(action, percept)
+        if is_paused:  # the robot has idled, and the map holds a search's marks
+            localisation.stand_still()
+        else:
+            localisation.update(action, percept)
         if dock_search and dock_search.update(localisation.reckoning, action, percept):
             localisation.note_dock()
-        revised = localisation.follow_leader()
-        self._perceive_dirt(percept.dirt)
+        if not is_paused:
+            self._perceive_dirt(percept.dirt)
 
+        revised = localisation.revised
         self._planner.update(action, percept, revised)
         bumped = action <= LAST_MOVE and not localisation.reckoning.moved
         if revised or bumped:
@@ -95,7 +107,7 @@ class Cleaner(Agent):
         elif self._action == SUCK:
             dirt.remove_unit()
         dirt.observe(reading)
-        localisation.note_dirt(dirt.summary())
+        reckoning.note_dirt(dirt.summary())
 
     def _follow_verdict(self, verdict: int, percept: Percept) -> int:
         if verdict == CARRY_ON:
@@ -116,11 +128,16 @@ class Cleaner(Agent):
 
     def _drop_map(self) -> None:
         self.is_lost = True
-        self._localisation.restart()
+        localisation, old = self._localisation, self._localisation.reckoning
+        localisation.restart()
         self._planner.restart()
         if self._dock_search:
-            self._dock_search = DockSearch(self.briefing, self._localisation.exact)
+            self._dock_search = DockSearch(self.briefing, localisation.exact)
             self._dock_search.docked = False
+            if old.dock and not self._monitor.ignores_beacon() and not self.out_of_memory:
+                from gridvac_fw.agents.cleaner import old_map  # its code takes heap, so only here
+
+                self._dock_search.old_map = old_map.OldMap(old, old.dock, localisation.reckoning)
         self._dirt.enter(True, 0)
         self._fire(states.LOST_TOO_OFTEN if self._monitor.is_lost_too_often() else states.LOST)
 

@@ -12,10 +12,11 @@ cdef num ABSENT, IDLE, LAST_MOVE, _MAX_SILENT_MOVES
 cdef class DockSearch:
     cdef public bint docked
     cdef public num failed_plans
+    cdef public object old_map
     cdef object _briefing, _search
     cdef Route _route
     cdef list _recent_walls
-    cdef bint _exact, _is_ruled_out, _expects_beacon
+    cdef bint _exact, _is_ruled_out, _expects_beacon, _floor_is_cut
     cdef num _battery, _bumped_side, _x, _y
     cdef num _silent_moves
     cpdef bint update(self, DeadReckoning reckoning, num action, Percept percept)

@@ -8,6 +8,7 @@ from gridvac_fw.mapping.search import IMPASSABLE, Route, route_over_visited, rou
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gridvac_fw.agents.cleaner.beacon_search import BeaconSearch
+    from gridvac_fw.agents.cleaner.old_map import OldMap
 
 # The numbers here are judgements, which the `charger` and missed-contact cases of
 # benchmarks/agents.py check.
@@ -30,6 +31,8 @@ class DockSearch:
         self._battery = ABSENT
         self._search: BeaconSearch | None = None
         self._route: Route | None = None
+        self._floor_is_cut = False  # no route leads over known floor; kept while a search pauses
+        self.old_map: OldMap | None = None  # for the next search by the beacon
 
         # The walls met on this trip. They are placed by a count of its own moves, because the
         # position on the map jumps whenever another hypothesis takes the lead.
@@ -66,7 +69,7 @@ class DockSearch:
             self.docked = True
 
         if self.docked:
-            self._search = self._route = None
+            self._search = self._route = self.old_map = None
             self._recent_walls.clear()
             if charged:
                 self._silent_moves = 0
@@ -89,7 +92,7 @@ class DockSearch:
         self._route = None
 
     def next_action(self, reckoning: DeadReckoning, percept: Percept) -> int:
-        if not self._exact:
+        if not self._exact or self._search:
             self._note_walls(percept.walls | self._bumped_side)
         if self._search is None and reckoning.dock and not reckoning.is_on_dock():
             return self._move_towards(reckoning, reckoning.dock, percept.walls)
@@ -97,9 +100,10 @@ class DockSearch:
             from gridvac_fw.agents.cleaner import beacon_search  # its code takes heap, so only here
 
             self._search = beacon_search.BeaconSearch(
-                self._briefing, self._exact, reckoning.x, reckoning.y, percept.beacon
+                self._briefing, self._exact, reckoning, percept.beacon, self.old_map
             )
-        goal = self._search.next_goal(reckoning, percept, self._is_ruled_out)
+            self.old_map = None
+        goal = self._search.next_goal(percept, self._is_ruled_out)
         if goal is None:
             return IDLE
         self._route = None
@@ -127,18 +131,25 @@ class DockSearch:
     def _plan(self, reckoning: DeadReckoning, goal: tuple[int, int]) -> Route | None:
         """Over known floor if the map is to be trusted, and else over unknown cells too."""
         grid, here = reckoning.grid, reckoning.here
-        if self._search is None and (self._exact or reckoning.map_is_full):
-            find_route = route_over_visited if reckoning.map_is_full else route_to
-            route = find_route(grid, here, grid.cell(*goal))
+        if self._search is None and not self._floor_is_cut:
+            # A* is quicker, but it needs more heap and cannot pause.
+            by_a_star = self._exact and not reckoning.map_is_full
+            route = (route_to if by_a_star else route_over_visited)(grid, here, grid.cell(*goal))
             if route or reckoning.robots_in_the_way:
                 return route
+        self._floor_is_cut = self._search is None
         costs = _COSTS_ON_AN_EXACT_MAP if self._exact else _COSTS_ON_AN_INEXACT_MAP
         east, south = reckoning.x - self._x, reckoning.y - self._y
         walls = [(x + east, y + south) for x, y in self._recent_walls]
-        shut = [grid.cell(x, y) for x, y in walls if grid.holds(x, y)]
+        if self._search and self._search.old_map:
+            route = self._search.old_map.route_home(goal, walls)
+            if route:
+                return route
+        shut = [] if self._exact else [grid.cell(x, y) for x, y in walls if grid.holds(x, y)]
         from gridvac_fw.mapping import weighted_search  # its code takes heap, so only here
 
         route = weighted_search.route_towards(grid, here, goal, costs, shut)
+        self._floor_is_cut = False
         if route is None and not reckoning.robots_in_the_way:
             del self._recent_walls[: len(self._recent_walls) // 2 + 1]
             if self._search:

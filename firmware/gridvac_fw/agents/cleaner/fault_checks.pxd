@@ -17,6 +17,7 @@ cdef class BeaconCheck:
     cpdef reset(self)
     cpdef bint denies_map(self, DeadReckoning reckoning, num reading)
     cpdef bint is_alarmed(self)
+    cpdef bint is_suspicious(self)
 
 
 @cython.final

@@ -16,9 +16,10 @@ recalls the robot to the dock, where a charge proves the map right. It is lost w
     4. It does get a charge, but a beacon that is right here had denied the map on the way.
     5. No way home can be planned, again and again (`_judge_blocked_way`).
     6. It is looking for the dock on a new map, and its moves lead nowhere (`ProgressCheck`).
+    7. It has stood and listened, and a beacon that proves sound denies the map (`ListeningCheck`).
 
 A lost robot drops its map and relocalises: it looks for the dock, and then cleans again. After
-the third loss of a run it only parks. It may start three new maps between two charges, or one if
+the fourth loss of a run it only parks. It may start three new maps between two charges, or one if
 it seems shut in, and then it gives up.
 
 All of this needs exact localisation. Without it, hypotheses.py weighs the bumps and the beacon,
@@ -26,11 +27,16 @@ the robot is never declared lost, and only the battery, the dock's power and sta
 checked here.
 """
 
-from gridvac_fw.agent import ABSENT, IDLE, Briefing, Percept
+from gridvac_fw.agent import ABSENT, IDLE, LAST_MOVE, Briefing, Percept
 from gridvac_fw.agents.cleaner.battery_filter import BatteryFilter
 from gridvac_fw.agents.cleaner.dock_search import DockSearch
 from gridvac_fw.agents.cleaner.fault_checks import BeaconCheck, ChargeCheck, ProgressCheck
 from gridvac_fw.mapping.dead_reckoning import MAX_OBSTACLES, DeadReckoning
+from gridvac_fw.mapping.probability import distance_tenths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gridvac_fw.agents.cleaner.listening_check import ListeningCheck
 
 # The verdicts. Each holds for one step.
 CARRY_ON = 0
@@ -46,7 +52,8 @@ _FAILED_PLANS_PER_RETRY = 40
 _MAX_RETRIES = 5
 _PLAUSIBLE_OBSTACLES = 2  # if more than these block the way home, a wrong position is likelier
 _NEW_MAPS_PER_CHARGE = 3
-_LOSSES_BEFORE_LAST_TRIP = 3
+_LOSSES_BEFORE_LAST_TRIP = 4
+_MIN_STEPS_LEFT_TO_LISTEN = 400  # a judgement too: listening then takes under a tenth of them
 
 
 class FaultMonitor:
@@ -61,6 +68,7 @@ class FaultMonitor:
         self._progress = ProgressCheck(briefing)
         self._new_maps_left = _NEW_MAPS_PER_CHARGE
         self._losses_in_run = 0
+        self._obstacles = 0  # at the last step
         self._reset()
 
     def _reset(self) -> None:
@@ -68,6 +76,9 @@ class FaultMonitor:
         self.wants_dock = False  # the robot should go to the dock before any more work
         self._explained_obstacles = 0  # those met before a charge last proved the map right
         self._retries = 0
+        self._listening: ListeningCheck | None = None
+        # Only noise shows that a beacon is not stuck, and standing must cost nothing.
+        self._may_listen = self._briefing.beacon_sigma_tenths > 0 and not self._briefing.idle_cost
         self._beacon.reset()
         self._charge.reset()
         self._progress.reset()
@@ -104,6 +115,8 @@ class FaultMonitor:
         if dock_search is None:
             return CARRY_ON
         if not dock_search.docked:
+            if self._listening or self._starts_listening(reckoning, action, percept):
+                return self._judge_listening(percept.beacon)
             suspect = denied or (met_obstacle and percept.beacon == ABSENT)
             if self._battery.sagged or (suspect and self._battery.can_show_charge()):
                 self.wants_dock = True
@@ -112,6 +125,30 @@ class FaultMonitor:
         if self._battery.rose:
             return self._judge_charge(obstacles, denied, percept.beacon)
         return self._judge_no_charge(action, met_obstacle, percept.beacon)
+
+    def _starts_listening(self, reckoning: DeadReckoning, action: int, percept: Percept) -> bool:
+        """At the first sign, before a move in the wrong direction has cost any energy."""
+        dock, obstacles_before = reckoning.dock, self._obstacles
+        self._obstacles = len(reckoning.obstacles)
+        if not (self._beacon.is_suspicious() or self._obstacles > obstacles_before):
+            return False
+        if not (dock and self._exact and self._may_listen and action <= LAST_MOVE):
+            return False
+        if percept.beacon == ABSENT or percept.steps_left < _MIN_STEPS_LEFT_TO_LISTEN:
+            return False
+        from gridvac_fw.agents.cleaner import listening_check  # its code takes heap, so only here
+
+        distance = distance_tenths(reckoning.x - dock[0], reckoning.y - dock[1])
+        self._listening = listening_check.ListeningCheck(self._briefing, distance)
+        return True
+
+    def _judge_listening(self, beacon: int) -> int:
+        check = self._listening
+        if check and check.add(beacon):
+            self._listening, self._may_listen = None, check.is_beacon_sound()
+            if self._may_listen and check.denies_map():
+                return self._declare_lost()  # rule 7
+        return WAIT
 
     def _judge_charge(self, obstacles: int, denied: bool, beacon: int) -> int:
         """This is the dock, so either the map is right or the robot came back by luck."""

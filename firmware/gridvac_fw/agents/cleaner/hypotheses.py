@@ -1,125 +1,127 @@
 """Where the robot may be, when it can hit a wall and not feel it: multi-hypothesis tracking.
 
-A hypothesis says which moves went through, and so has its own position and its own map. A move
-that may have failed splits a hypothesis in two. Every percept adds to its surprisal, which is its
-negative log-likelihood. The least likely are pruned, as in a beam search, so the map that
-survives is the repaired one.
+A move that may have failed splits a hypothesis in two. Every percept adds to a hypothesis's
+surprisal, which is its negative log-likelihood, and the least likely are pruned, as in a beam
+search. There is one grid, which holds the leader's map. When another hypothesis takes the lead,
+its edits are written to the grid, and that repairs the map back to the missed contact.
 """
 
 from gridvac_fw.agent import ABSENT, LAST_MOVE, MOVES, Briefing, Percept
-from gridvac_fw.mapping.dead_reckoning import DeadReckoning
-from gridvac_fw.mapping.grid import DIRT_LEFT, MARGIN_CELLS, OPEN, TERRAIN, UNKNOWN, VISITED, WALL
-from gridvac_fw.mapping.probability import (
-    BIT,
-    CERTAIN,
-    beacon_surprisal,
-    distance_tenths,
-    surprisal,
+from gridvac_fw.agents.cleaner.hypothesis import SEEN_TWICE, Hypothesis
+from gridvac_fw.agents.cleaner.sensor_model import (
+    KNOWN_FLOOR,
+    KNOWN_WALL,
+    READ_ONCE,
+    READ_TWICE,
+    SensorModel,
+    by_noise,
 )
+from gridvac_fw.mapping.dead_reckoning import DeadReckoning
+from gridvac_fw.mapping.grid import DIRT_LEFT, FLOOR, MARGIN_CELLS, OPEN, TERRAIN, VISITED, WALL
+from gridvac_fw.mapping.probability import BIT, beacon_surprisal, distance_tenths
 
-# The limits trade heap and time against keeping the true hypothesis. They and the surprisals
-# below are judgements, which the missed-wall cases of benchmarks/agents.py check.
-_MAX_HYPOTHESES = 24
-_MAX_CONTACT_HYPOTHESES = 10  # touch seldom tells them apart, so more cost time for nothing
-_MAX_MAP_BYTES = 24_000  # all maps together, and twice this while they split
-_INDEX_BITS = 6  # hold the index of any hypothesis, in a sort key
-_DROPPED_AT = 15 * BIT  # more surprisal than the likeliest has
+# These were tuned on seeds below 3,000 of the cases in benchmarks/stranding.py. The first four
+# bound the heap and the time of a step, whatever the size of the floor. A pair is for `by_noise`.
+_MAX_CONTACT_HYPOTHESES = (16, 32)
+_MAX_AROUND_HYPOTHESES = 24
+_MAX_EDITS = 100  # of one hypothesis
+_MAX_OFFSET_CELLS = 4  # of one hypothesis from the likeliest
+_DROPPED_AT = (15 * BIT, 19 * BIT)  # more surprisal than the likeliest has
 _PLAUSIBLE_WITHIN = 8 * BIT
-_CONTRADICTION = CERTAIN >> 12  # the chance that a map is wrong, so one error is not fatal
+_LEAD_OVER_LAST = 2 * BIT  # in a full set, a copy is made only if it is about as good as the last
+_MAX_BEFORE_PRUNING = 48
+_INDEX_BITS = 7  # hold the index of any hypothesis, in a sort key
 
 # A slip is an offset of up to two cells from where a hypothesis puts the robot.
-_SLIPS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if 0 < abs(x) + abs(y) <= 2]
+_SLIP_CELLS = 2
+_SLIPS = [
+    (east, south)
+    for east in range(-_SLIP_CELLS, _SLIP_CELLS + 1)
+    for south in range(-_SLIP_CELLS, _SLIP_CELLS + 1)
+    if 0 < abs(east) + abs(south) <= _SLIP_CELLS
+]
 _SLIP = 3 * BIT
 _PER_SLIPPED_CELL = 2 * BIT
 _SLIP_AGAIN = 6 * BIT  # or it would explain every bump away, and never learn a wall
 _SLIP_FADE = BIT // 4  # for each move
 
-_SEEN_TWICE = 0x04  # a flag in an OPEN cell, which has no dirt bits
-_WALL_PERMILLE = (130, 400, 650)  # the prior of an unknown cell with 0, 1, or more walls beside it
-
-# What a hypothesis knows of a cell, as an index into the tables of surprisal. To the first three,
-# add the number of walls beside the cell: 0, 1, or 2 for more.
-_UNREAD = 0
-_READ_ONCE = 3  # the wall sensor has called it open
-_READ_TWICE = 6
-_KNOWN_WALL = 9
-_KNOWN_FLOOR = 10
-
-
-class Hypothesis(DeadReckoning):
-    def __init__(self, briefing: Briefing) -> None:
-        super().__init__(briefing)
-        self.surprisal = 0
-        self.contradicted = False  # its map has been proved wrong somewhere
-        self.done = False  # its map shows no work
-        self.slip_surprisal = 0  # of slipping again; it fades as the robot moves
-
-    def split(self) -> "Hypothesis":
-        copy = Hypothesis(self._briefing)
-        copy.grid.copy_from(self.grid)
-        copy.x, copy.y, copy.here, copy.dock = self.x, self.y, self.here, self.dock
-        copy.map_is_full, copy.slip_surprisal = self.map_is_full, self.slip_surprisal
-        copy._wall_columns, copy._wall_rows = self._wall_columns, self._wall_rows
-        copy.surprisal, copy.contradicted, copy.done = self.surprisal, self.contradicted, self.done
-        return copy
-
-    def knowledge(self, move: int) -> int:
-        """What it knows of the cell that `move` would enter."""
-        cells, width, cell = self.grid.cells, self.grid.width, self.here + self.grid.offsets[move]
-        terrain = cells[cell] & TERRAIN
-        if terrain == VISITED:
-            return _KNOWN_FLOOR
-        if terrain == WALL:
-            return _KNOWN_WALL
-        walls = (cells[cell - 1] == WALL) + (cells[cell + 1] == WALL)
-        walls = min(walls + (cells[cell - width] == WALL) + (cells[cell + width] == WALL), 2)
-        if terrain == UNKNOWN:
-            return _UNREAD + walls
-        return walls + (_READ_TWICE if cells[cell] & _SEEN_TWICE else _READ_ONCE)
-
 
 class Hypotheses:
-    """`leader` is the hypothesis to act on."""
+    """It keeps `reckoning` at the position and the map of `leader`, the hypothesis to act on."""
 
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: Briefing, reckoning: DeadReckoning) -> None:
         self._briefing = briefing
-        self.all = [Hypothesis(briefing)]  # the likeliest first
-        self.leader = self.all[0]
-        self.prefers_work = True
+        self._reckoning = reckoning
+        self._model = SensorModel(briefing)
         self._around = briefing.wall_sensor == "around"
+        self._capacity = by_noise(briefing, _MAX_CONTACT_HYPOTHESES)
+        self._dropped_at = by_noise(briefing, _DROPPED_AT)
+        if self._around:  # four readings a step settle doubt soon, at any noise
+            self._capacity, self._dropped_at = _MAX_AROUND_HYPOTHESES, _DROPPED_AT[0]
         self._walls = 0  # as sensed at the last step
-        missed = briefing.missed_wall_permille
-        walls = _wall_chances(missed, briefing.robots)
-        # The surprisal of each outcome, indexed by what is known of the cell.
-        self._if_wall = [surprisal(chance) for chance in walls]
-        self._if_floor = [surprisal(CERTAIN - chance) for chance in walls]
-        self._if_read_open = [surprisal(CERTAIN - c * (1000 - missed) // 1000) for c in walls]
-        self._if_unfelt = 0 if self._around else surprisal(CERTAIN * missed // 1000)
-        self._if_dirt = _dirt_surprisals(briefing)
+        self.leader = Hypothesis(reckoning.grid, reckoning.here)
+        self.all = [self.leader]  # the likeliest first
+        self.prefers_work = True
+        reckoning.grid.set_terrain(reckoning.here, VISITED)
+        self.make_room()
+
+    def make_room(self) -> bool:
+        """Grows the grid, so that every hypothesis can make a move. False if it cannot grow."""
+        reckoning, reach = self._reckoning, _MAX_OFFSET_CELLS + 1
+        grid, x, y = reckoning.grid, reckoning.x, reckoning.y
+        if grid.holds(x, y, MARGIN_CELLS + reach):
+            return True
+        width, left, top = grid.width, grid.left, grid.top
+        has_room = grid.make_room(x - reach, y - reach) and grid.make_room(x + reach, y + reach)
+        reckoning.here = grid.cell(x, y)
+
+        def moved(cell: int) -> int:
+            return grid.cell(cell % width + left, cell // width + top)
+
+        for each in self.all:
+            each.here = moved(each.here)
+            each.edits = {moved(cell): content for cell, content in each.edits.items()}
+        return has_room
 
     def update(self, action: int, percept: Percept) -> None:
         """Takes in the percept that followed `action`."""
+        reckoning = self._reckoning
+        if reckoning.robots_in_the_way:
+            reckoning.age_robots()
         for hypothesis in self.all:
             hypothesis.moved = False
+        walls = percept.walls
         if action <= LAST_MOVE:
             felt = percept.blocked or bool((self._walls >> action) & 1)
             self._follow_move(action, felt)
+            walls |= percept.blocked << action
+            self._weigh_dirt(percept.dirt)
         self._walls = percept.walls
-        for hypothesis in self.all:
-            self._weigh(hypothesis, action, percept)
-        self._rank()
+        if self._around:
+            self._weigh_walls(percept.walls)
+        self._weigh_beacon(percept.beacon)
+        self._prune()
+        self._choose_leader()
+        # The reckoning adds what only it knows of: other robots, and a room's size.
+        for move in MOVES if walls else ():
+            if (walls >> move) & 1:
+                reckoning.note_wall(move)
+        reckoning.fill_in_known_walls()
 
     def note_dock(self) -> None:
-        for hypothesis in self.all:
-            if hypothesis.dock and hypothesis.dock != (hypothesis.x, hypothesis.y):
-                hypothesis.surprisal += surprisal(_CONTRADICTION)
-                hypothesis.contradicted = True
-            hypothesis.note_dock()
-        self._rank()
-
-    def note_dirt(self, bits: int) -> None:
-        for hypothesis in self.all:
-            hypothesis.note_dirt(bits)
+        """The robot is on the dock, which settles where it is."""
+        reckoning = self._reckoning
+        if reckoning.dock:
+            dock = reckoning.grid.cell(*reckoning.dock)
+            there = [each for each in self.all if each.here == dock]
+            if not there:
+                there = [self.leader.split()]
+                there[0].here, there[0].contradicted = dock, True
+                there[0].write(dock, VISITED)
+            self._lead_with(there[0])
+        self.all = [self.leader]
+        self.leader.surprisal = 0
+        reckoning.note_dock()
 
     def may_be_somewhere_new(self) -> bool:
         for hypothesis in self.all:  # noqa: SIM110  # any() would allocate at each step
@@ -128,8 +130,8 @@ class Hypotheses:
         return False
 
     def keep_only_the_leader(self) -> None:
-        self.all.clear()
-        self.all.append(self.leader)
+        self.all = [self.leader]
+        self.leader.surprisal = 0
         self.leader.done = self.leader.contradicted = False
 
     def follow_another(self) -> bool:
@@ -138,138 +140,142 @@ class Hypotheses:
         self._choose_leader()
         return not self.leader.done
 
-    def _capacity(self) -> int:
-        """How many hypotheses it may keep."""
-        if self.leader.map_is_full:
-            return 1
-        most = _MAX_HYPOTHESES if self._around else _MAX_CONTACT_HYPOTHESES
-        return max(min(most, _MAX_MAP_BYTES // len(self.leader.grid.cells)), 1)
-
     def _follow_move(self, move: int, felt: bool) -> None:
         """Each takes its likelier outcome. A copy takes the other, if that might survive."""
-        capacity = self._capacity()
-        is_full = len(self.all) >= capacity
-        limit = self.all[-1].surprisal + 2 * BIT if is_full else _DROPPED_AT
+        model, offset = self._model, self._reckoning.grid.offsets[move]
+        is_full = len(self.all) >= self._capacity
+        limit = self.all[-1].surprisal + _LEAD_OVER_LAST if is_full else self._dropped_at
         for hypothesis in self.all[:]:
+            ahead = hypothesis.here + offset
             known = hypothesis.knowledge(move)
-            hit_floor = felt and known == _KNOWN_FLOOR
-            if hit_floor and hypothesis.surprisal < _PLAUSIBLE_WITHIN and capacity > 1:
-                self._add_slips(hypothesis, move, 2 * capacity)
-            if_blocked = self._if_wall[known] + (0 if felt else self._if_unfelt)
-            if_moved = self._if_floor[known]
-            moved = not felt and if_moved <= if_blocked
-            unlikelier = max(if_moved, if_blocked)
-            has_space = len(self.all) < 2 * capacity - 1
-            if not felt and has_space and hypothesis.surprisal + unlikelier < limit:
-                self.all.append(hypothesis.split())
-                _apply_outcome(self.all[-1], move, known, not moved, unlikelier)
-            _apply_outcome(hypothesis, move, known, moved, if_moved if moved else if_blocked)
-
-    def _add_slips(self, hypothesis: Hypothesis, move: int, most: int) -> None:
-        """It has hit what its map calls floor. Perhaps it is a cell or two from where it thinks."""
-        grid = hypothesis.grid
-        for east, south in _SLIPS:
-            x, y = hypothesis.x + east, hypothesis.y + south
-            cell = grid.cell(x, y)
-            if len(self.all) >= most or not grid.holds(x, y, MARGIN_CELLS):
+            if known < READ_ONCE and hypothesis is self.leader:
+                model.learn(known, felt)
+            if felt:
+                if known == KNOWN_FLOOR and hypothesis.surprisal < _PLAUSIBLE_WITHIN:
+                    self._add_slips(hypothesis, offset)
+                self._meet_wall(hypothesis, ahead, known, model.if_wall[known])
                 continue
-            ahead = grid.cells[cell + grid.offsets[move]] & TERRAIN
-            if (grid.cells[cell] & TERRAIN) == VISITED and ahead != VISITED:
+            if_blocked, if_moved = model.if_wall[known] + model.if_unfelt, model.if_floor[known]
+            mover = stayer = hypothesis
+            if hypothesis.surprisal + max(if_moved, if_blocked) < limit:
+                self.all.append(hypothesis.split())
+                if if_moved <= if_blocked:
+                    stayer = self.all[-1]
+                else:
+                    mover = self.all[-1]
+            if mover is not stayer or if_moved > if_blocked:
+                self._meet_wall(stayer, ahead, known, if_blocked)
+            if mover is not stayer or if_moved <= if_blocked:
+                _enter(mover, ahead, known, if_moved)
+
+    def _meet_wall(self, hypothesis: Hypothesis, cell: int, known: int, surprisal: int) -> None:
+        hypothesis.surprisal += surprisal
+        if known == KNOWN_FLOOR:
+            hypothesis.contradicted = True
+        may_be_a_robot = self._briefing.robots > 1 and hypothesis.content(cell) & FLOOR
+        if known != KNOWN_WALL and not may_be_a_robot:
+            hypothesis.write(cell, WALL)
+
+    def _add_slips(self, hypothesis: Hypothesis, offset: int) -> None:
+        """It has hit what its map calls floor. Perhaps it is a cell or two from where it thinks."""
+        for east, south in _SLIPS:
+            cell = hypothesis.here + south * hypothesis.grid.width + east
+            if len(self.all) >= _MAX_BEFORE_PRUNING:
+                return
+            if (hypothesis.content(cell) & TERRAIN) != VISITED:
+                continue
+            ahead = hypothesis.content(cell + offset) & TERRAIN
+            if ahead != VISITED:
                 copy = hypothesis.split()
-                copy.x, copy.y, copy.here, copy.contradicted = x, y, cell, True
+                copy.here, copy.contradicted = cell, True
                 copy.surprisal += _SLIP + _PER_SLIPPED_CELL * (abs(east) + abs(south))
                 copy.surprisal += hypothesis.slip_surprisal + (0 if ahead == WALL else BIT)
                 copy.slip_surprisal += _SLIP_AGAIN
-                copy.note_wall(move)
+                copy.write(cell + offset, WALL)
                 self.all.append(copy)
 
-    def _weigh(self, hypothesis: Hypothesis, action: int, percept: Percept) -> None:
-        cells, briefing = hypothesis.grid.cells, self._briefing
-        if hypothesis.robots_in_the_way:
-            hypothesis.age_robots()
-        hypothesis.grid.set_terrain(hypothesis.here, VISITED)
-        if self._around:
+    def _weigh_walls(self, walls: int) -> None:
+        model, offsets = self._model, self._reckoning.grid.offsets
+        for hypothesis in self.all:
             for move in MOVES:
+                cell = hypothesis.here + offsets[move]
                 known = hypothesis.knowledge(move)
-                if (percept.walls >> move) & 1:
-                    _apply_outcome(hypothesis, move, known, False, self._if_wall[known])
+                if known < READ_ONCE and hypothesis is self.leader:
+                    model.learn(known, bool((walls >> move) & 1))
+                if (walls >> move) & 1:
+                    self._meet_wall(hypothesis, cell, known, model.if_wall[known])
                     continue
-                hypothesis.surprisal += self._if_read_open[known]
-                if known < _READ_TWICE:
-                    seen = OPEN if known < _READ_ONCE else OPEN | _SEEN_TWICE
-                    cells[hypothesis.here + hypothesis.grid.offsets[move]] = seen
-        hypothesis.fill_in_known_walls()
-        if action <= LAST_MOVE:
-            has_dirt_left = cells[hypothesis.here] & DIRT_LEFT
-            fresh = (hypothesis.moved and hypothesis.first_visit) or has_dirt_left
-            if_clean, if_dirty = self._if_dirt[1 if fresh else 0]
-            hypothesis.surprisal += if_dirty if percept.dirt > 0 else if_clean
-        if hypothesis.dock and briefing.beacon_sigma_tenths != ABSENT:
-            distance = distance_tenths(
-                hypothesis.x - hypothesis.dock[0], hypothesis.y - hypothesis.dock[1]
-            )
-            # At half weight, so that the beacon's noise alone seldom changes the leader.
-            hypothesis.surprisal += beacon_surprisal(briefing, distance, percept.beacon) // 2
+                hypothesis.surprisal += model.if_read_open[known]
+                if known < READ_TWICE:
+                    hypothesis.write(cell, OPEN if known < READ_ONCE else OPEN | SEEN_TWICE)
 
-    def _rank(self) -> None:
-        """Sorts and prunes them, and counts surprisal from the likeliest."""
-        unsorted = self.all
+    def _weigh_dirt(self, reading: int) -> None:
+        if_cleaned, if_fresh = self._model.if_dirt[reading > 0]
+        cells = self._reckoning.grid.cells
+        for each in self.all:
+            fresh = (each.moved and each.first_visit) or cells[each.here] & DIRT_LEFT
+            each.surprisal += if_fresh if fresh else if_cleaned
+
+    def _weigh_beacon(self, reading: int) -> None:
+        briefing, dock, grid = self._briefing, self._reckoning.dock, self._reckoning.grid
+        if len(self.all) == 1 or not dock or briefing.beacon_sigma_tenths == ABSENT:
+            return
+        width, column, row = grid.width, dock[0] - grid.left, dock[1] - grid.top
+        for each in self.all:
+            distance = distance_tenths(each.here % width - column, each.here // width - row)
+            each.surprisal += beacon_surprisal(briefing, distance, reading)
+
+    def _prune(self) -> None:
+        """Sorts them, counts surprisal from the likeliest, and drops the least useful."""
+        unsorted, width = self.all, self._reckoning.grid.width
         # The index settles ties, because MicroPython's sort is not stable.
         keys = sorted([(each.surprisal << _INDEX_BITS) | i for i, each in enumerate(unsorted)])
         least, index_mask = keys[0] >> _INDEX_BITS, (1 << _INDEX_BITS) - 1
-        self.all = [
-            unsorted[key & index_mask]
-            for key in keys[: self._capacity()]
-            if (key >> _INDEX_BITS) - least < _DROPPED_AT
-        ]
-        for hypothesis in self.all:
-            hypothesis.surprisal -= least
-        self._choose_leader()
+        best = unsorted[keys[0] & index_mask]
+        column, row = best.here % width, best.here // width
+        self.all = []
+        for key in keys[: self._capacity]:
+            each = unsorted[key & index_mask]
+            each.surprisal -= least
+            if each.surprisal >= self._dropped_at:
+                break
+            cells_away = abs(each.here % width - column) + abs(each.here // width - row)
+            if each is best or (cells_away <= _MAX_OFFSET_CELLS and len(each.edits) <= _MAX_EDITS):
+                self.all.append(each)
 
     def _choose_leader(self) -> None:
         chosen = self.all[0]
-        if self.prefers_work:
+        if self.prefers_work and chosen.done:
             for hypothesis in self.all:
                 if not hypothesis.done and hypothesis.surprisal < _PLAUSIBLE_WITHIN:
                     chosen = hypothesis
                     break
-        self.leader = chosen
+        self._lead_with(chosen)
+
+    def _lead_with(self, leader: Hypothesis) -> None:
+        """Writes its edits to the grid. Each of the others gets edits that keep its own map."""
+        reckoning = self._reckoning
+        grid, cells = reckoning.grid, reckoning.grid.cells
+        if leader.edits:
+            for cell, content in leader.edits.items():
+                before, cells[cell] = cells[cell], content
+                for other in self.all:
+                    if other is not leader:
+                        other.write(cell, other.edits.get(cell, before))
+            leader.edits = {}
+        self.leader = leader
+        reckoning.here = leader.here
+        reckoning.x, reckoning.y = grid.x_of(leader.here), grid.y_of(leader.here)
+        reckoning.moved, reckoning.first_visit = leader.moved, leader.first_visit
 
 
-def _apply_outcome(
-    hypothesis: Hypothesis, move: int, known: int, moved: bool, surprisal: int
-) -> None:
+def _enter(hypothesis: Hypothesis, cell: int, known: int, surprisal: int) -> None:
     hypothesis.surprisal += surprisal
-    if known == (_KNOWN_WALL if moved else _KNOWN_FLOOR):
-        hypothesis.contradicted = True
-    if moved:
-        hypothesis.advance(move)
-        hypothesis.slip_surprisal = max(hypothesis.slip_surprisal - _SLIP_FADE, 0)
-        hypothesis.done = hypothesis.done and not hypothesis.first_visit
-    else:
-        hypothesis.note_wall(move)
-
-
-def _wall_chances(missed_permille: int, robots: int) -> list[int]:
-    """The chance of a wall, for each state of knowledge."""
-    chances = [CERTAIN * permille // 1000 for permille in _WALL_PERMILLE]
-    # Bayes' rule gives the chance after one reading of "open", and from that after two. The
-    # scaling by CERTAIN is split into shifts of 12 and 4 bits, to stay below 2**30.
-    for index in range(2 * len(_WALL_PERMILLE)):
-        unread = chances[index] * missed_permille // 1000
-        chances.append(((unread << 12) // (CERTAIN - chances[index] + unread)) << 4)
-    on_floor = _CONTRADICTION if robots == 1 else CERTAIN >> 4
-    return chances + [CERTAIN - on_floor, on_floor]
-
-
-def _dirt_surprisals(briefing: Briefing) -> list[tuple[int, int]]:
-    """Of reading no dirt and dirt, on a cell that has been cleaned and then on a fresh one."""
-    if briefing.dirt_sensor == "none" or briefing.dirt_regrows or briefing.robots > 1:
-        return [(0, 0)] * 2
-    wrong, cap = briefing.wrong_dirt_permille, briefing.dirt_cap
-    fresh = briefing.dirt_rate_permille * (cap - briefing.drive_pickup) // cap
-    surprisals = []
-    for dirty in (2, max(fresh, 2)):
-        reads_dirty = CERTAIN * (wrong + dirty * (1000 - 2 * wrong) // 1000) // 1000
-        surprisals.append((surprisal(CERTAIN - reads_dirty), surprisal(reads_dirty)))
-    return surprisals
+    hypothesis.here, hypothesis.moved, hypothesis.first_visit = cell, True, known != KNOWN_FLOOR
+    if hypothesis.slip_surprisal:
+        hypothesis.slip_surprisal -= _SLIP_FADE
+    if known != KNOWN_FLOOR:
+        hypothesis.write(cell, VISITED)
+        hypothesis.done = False
+        if known == KNOWN_WALL:
+            hypothesis.contradicted = True

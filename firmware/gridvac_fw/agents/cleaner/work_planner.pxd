@@ -19,7 +19,7 @@ cdef class WorkPlanner:
     cdef DirtEstimate _dirt
     cdef ReturnBudget _budget
     cdef Dice _dice
-    cdef Route _route
+    cdef Route _route, _unchecked
     cdef bint _knows_size, _has_rechecked
     cdef num _moves_per_charge, _heading, _battery, _steps_left, _steps_left_at_new_floor
     cdef num _held_up_steps, _reopened_obstacles

@@ -5,7 +5,7 @@ This is frontier-based exploration, in which dirty cells count as frontier too.
 
 from gridvac_fw.agent import ABSENT, IDLE, SUCK, Briefing, Percept
 from gridvac_fw.agents.cleaner.dirt_estimate import DirtEstimate
-from gridvac_fw.agents.cleaner.localisation import Localisation
+from gridvac_fw.agents.cleaner.localisation import NO_CHECK, Localisation
 from gridvac_fw.agents.cleaner.next_cell import best_cell, best_cell_in_a_hurry
 from gridvac_fw.agents.cleaner.return_budget import ReturnBudget
 from gridvac_fw.dice import Dice
@@ -32,6 +32,7 @@ class WorkPlanner:
         self._knows_size = briefing.width != ABSENT
         self._moves_per_charge = briefing.battery_capacity // max(briefing.move_cost, 1)
         self._route: Route | None = None
+        self._unchecked: Route | None = None  # kept while the search for its way back is paused
         self._heading = 0  # the last move that went through
         self._battery = 0
         self._steps_left = 0
@@ -46,12 +47,14 @@ class WorkPlanner:
         self._reopened_obstacles = 0
 
     def forget_route(self) -> None:
-        self._route = None
+        self._route = self._unchecked = None
 
     def update(self, action: int, percept: Percept, revised: bool) -> None:
         """Call it after localisation. `revised` says that another hypothesis now leads."""
         reckoning, route = self._localisation.reckoning, self._route
         self._battery, self._steps_left = percept.battery, percept.steps_left
+        if action != IDLE:
+            self._unchecked = None
         if reckoning.moved:
             self._heading = action
         if reckoning.moved and reckoning.first_visit:
@@ -75,15 +78,21 @@ class WorkPlanner:
         if dirty and self._affords(percept, None, 1):
             self._route = None  # the suck changes what it can afford
             return SUCK
+        if not (self._localisation.exact or reckoning.grid.is_search_paused()):
+            move = self._localisation.checking_move()
+            if move != NO_CHECK and self._budget.surely_allows_a_move(percept):
+                self.forget_route()
+                return move
+            self._localisation.forget_check()
         if self._route:
             return self._route.pop()
-        route = self._route_to_work()
+        route = self._unchecked = self._unchecked or self._route_to_work()
         if route:
             self._route = self._affordable(percept, route, charged_on_dock)
+            self._unchecked = None
             return self._route.pop() if self._route else TOO_COSTLY
         if dirty:
             return TOO_COSTLY
-        reckoning = self._localisation.reckoning  # the search may have turned to another
         if reckoning.robots_in_the_way and self._held_up_steps < _PATIENCE_STEPS:
             return self.give_way(percept) if self._affords(percept, None, 1) else TOO_COSTLY
         if self._reopen_uncertain_cells():

@@ -5,13 +5,12 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridvac_fw.agent import briefing_from
+from gridvac_fw.agent import ABSENT, briefing_from
 from gridvac_fw.agents.cleaner.dirt_estimate import DirtEstimate
 from gridvac_fw.agents.cleaner.dock_estimate import DockEstimate
 from gridvac_fw.agents.cleaner.next_cell import best_cell
-from gridvac_fw.mapping.search import (
-    route_to_work,
-)
+from gridvac_fw.mapping.probability import distance_tenths
+from gridvac_fw.mapping.search import route_to_work
 from helpers import grid_of
 
 
@@ -37,5 +36,17 @@ def test_exact_distances_from_round_a_room_fix_the_dock(x, y):
     for place in ((0, 0), (8, 0), (0, 8), (-8, -8)):
         estimate.observe(*place, round(10 * math.dist(place, (x, y))), 1)
         while estimate.busy:
-            estimate.weigh_some(None)
+            estimate.weigh_some(lambda place: 0)
     assert estimate.best == (x, y)
+
+
+@given(st.integers(0, 600), st.integers(0, 20))
+def test_a_ring_holds_exactly_the_cells_between_its_two_distances(inner, width):
+    estimate, seen = DockEstimate(briefing_from({"beacon_sigma_tenths": 0}), 0, 0, 0), []
+    assert estimate.narrow_to_ring(3, -2, inner, inner + width)
+    estimate.observe(0, 0, ABSENT, 1)
+    while estimate.busy:
+        estimate.weigh_some(lambda place: seen.append(place) or 0)
+    span = range(-inner // 10 - 4, inner // 10 + 5)
+    ring = [(x, y) for x in span for y in span if 0 <= distance_tenths(x, y) - inner <= width]
+    assert sorted(seen) == [(x + 3, y - 2) for x, y in ring]

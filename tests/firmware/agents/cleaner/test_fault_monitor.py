@@ -27,9 +27,10 @@ TRUE_BEACON, WRONG_BEACON = 50, 90  # tenths of a cell, five cells from the dock
 class Watched:
     """A monitor, and a robot that its map puts five cells east of the dock."""
 
-    def __init__(self, sigma_tenths=0, exact=True):
+    def __init__(self, sigma_tenths=0, exact=True, steps_left=0):
         told = {"has_dock": True, "starts_on_dock": True, "battery_capacity": 2000}
-        briefing = briefing_from(told | {"beacon_sigma_tenths": sigma_tenths})
+        briefing = briefing_from(told | {"beacon_sigma_tenths": sigma_tenths, "idle_cost": 0})
+        self.steps_left = steps_left  # with few, it does not stand to listen
         self.reckoning, self.search = DeadReckoning(briefing), DockSearch(briefing, exact)
         self.battery, self.level = BatteryFilter(briefing), 1000
         self.battery.update(IDLE, self.level)
@@ -46,6 +47,7 @@ class Watched:
         self.level += gain - (action == EAST)
         percept = Percept()
         percept.beacon, percept.battery = beacon, self.battery.update(action, self.level)
+        percept.steps_left = self.steps_left
         self.reckoning.moved = action == EAST
         return self.monitor.judge(self.reckoning, self.search, action, percept)
 
@@ -87,6 +89,23 @@ def test_a_bump_and_three_wrong_readings_make_it_lost():
     robot.step()
     # The first is an outlier, as no move changes the distance that much.
     assert robot.steps(4, WRONG_BEACON) == [CARRY_ON] * 3 + [DROP_MAP]
+
+
+@pytest.mark.parametrize(
+    ("readings", "verdict"),
+    [
+        ([52, 72] * 16, DROP_MAP),  # sound, and 1.2 cells from the map's distance
+        ([40, 60] * 16, WAIT),  # sound, and it agrees
+        ([62] * 32, WAIT),  # stuck
+        ([62, 300] + [62] * 30, WAIT),  # garbled
+    ],
+)
+def test_after_a_bump_it_listens_and_only_a_sound_beacon_makes_it_lost(readings, verdict):
+    robot = Watched(sigma_tenths=10, steps_left=1000)
+    robot.step()
+    robot.bump()
+    seen = [robot.step(reading, IDLE if i else EAST) for i, reading in enumerate(readings)]
+    assert seen == [WAIT] * 31 + [verdict]
 
 
 def test_a_charge_explains_the_bumps_before_it():
@@ -176,7 +195,7 @@ def test_it_gives_up_when_lost_a_fourth_time():
     robot = Watched()
     robot.bump(MAX_OBSTACLES)
     seen = [(robot.step(), robot.monitor.is_lost_too_often()) for _ in range(4)]
-    assert seen == [(DROP_MAP, False), (DROP_MAP, False), (DROP_MAP, True), (GIVE_UP, True)]
+    assert seen == [(DROP_MAP, False)] * 3 + [(GIVE_UP, True)]
 
 
 def test_a_drop_in_the_battery_turns_it_home_and_a_confirmed_one_recalls_it():
