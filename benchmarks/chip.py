@@ -27,20 +27,31 @@ with open("percepts", "rb") as file:
         started = time.ticks_us()
         agent.act(percept)
         print(time.ticks_diff(time.ticks_us(), started))
+assert not agent.out_of_memory
 """
+
+
+def timer_files(scenario: str, agent: str, seed: int, settings: dict) -> dict[str, bytes]:
+    """A run's percepts, and the `main.py` that times the agent on them."""
+    with TemporaryDirectory() as name:
+        trace = Path(name, "trace")
+        gridvac.run(scenario, agent, seed=seed, settings=settings, trace=trace)
+        header, steps = read_trace(trace)
+        packed = (pack_percept(0, step.percept.percept()) for step in steps)
+        return {
+            "percepts": b"".join(bytes([len(percept)]) + percept for percept in packed),
+            "main.py": f"NAME, FIELDS = {agent, header.briefings[0]}{TIMER}".encode(),
+        }
 
 
 def decision_times_us(scenario: str, agent: str, seed: int, settings: dict) -> list[int]:
     """Each decision's least time over some repeats, which leaves out the laptop's interruptions."""
     with TemporaryDirectory() as name:
         folder = Path(name)
-        gridvac.run(scenario, agent, seed=seed, settings=settings, trace=folder / "trace")
-        header, steps = read_trace(folder / "trace")
-        packed = (pack_percept(0, step.percept.percept()) for step in steps)
-        (folder / "percepts").write_bytes(b"".join(bytes([len(p)]) + p for p in packed))
-        (folder / "timer.py").write_text(f"NAME, FIELDS = {agent, header.briefings[0]}{TIMER}")
         stage_firmware(folder)
-        command = [find_micropython(), "-X", f"heapsize={HEAP_KB_PER_ROBOT}k", "timer.py"]
+        for file, content in timer_files(scenario, agent, seed, settings).items():
+            (folder / file).write_bytes(content)
+        command = [find_micropython(), "-X", f"heapsize={HEAP_KB_PER_ROBOT}k", "main.py"]
         runs = [subprocess.check_output(command, cwd=folder).split() for _ in range(REPEATS)]
     return [min(map(int, times)) for times in zip(*runs, strict=True)]
 
