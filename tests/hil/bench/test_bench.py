@@ -97,7 +97,7 @@ def test_a_broken_agent_fails_the_bench_once_it_is_flashed(cli, board, monkeypat
     assert "broken.py, line 7" in outcome.out
 
 
-@pytest.mark.parametrize("line", ["self.briefing = briefing", "self._perceive(percept)"])
+@pytest.mark.parametrize("line", ["self.briefing = briefing", "self._perceive_dirt(percept.dirt)"])
 def test_a_crash_in_the_firmware_fails_its_case_and_the_bench_goes_on(cli, board, line):
     board.edit("gridvac_fw/agents/cleaner/agent.py", line, "[][1]")
     board.boot()
