@@ -13,7 +13,7 @@ cdef class DockSearch:
     cdef public bint docked
     cdef public num failed_plans
     cdef public object old_map
-    cdef object _briefing, _search
+    cdef object _briefing, _search, _goal
     cdef Route _route
     cdef list _recent_walls
     cdef bint _exact, _is_ruled_out, _expects_beacon, _floor_is_cut

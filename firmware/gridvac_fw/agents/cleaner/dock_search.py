@@ -30,6 +30,7 @@ class DockSearch:
         self.failed_plans = 0  # in a row
         self._battery = ABSENT
         self._search: BeaconSearch | None = None
+        self._goal: tuple[int, int] | None = None  # of that search
         self._route: Route | None = None
         self._floor_is_cut = False  # no route leads over known floor; kept while a search pauses
         self.old_map: OldMap | None = None  # for the next search by the beacon
@@ -103,11 +104,12 @@ class DockSearch:
                 self._briefing, self._exact, reckoning, percept.beacon, self.old_map
             )
             self.old_map = None
-        goal = self._search.next_goal(percept, self._is_ruled_out)
-        if goal is None:
+        if not reckoning.grid.is_search_paused():  # or the route to the last goal is unfinished
+            self._goal = self._search.next_goal(percept, self._is_ruled_out)
+        if self._goal is None:
             return IDLE
         self._route = None
-        return self._move_towards(reckoning, goal, percept.walls)
+        return self._move_towards(reckoning, self._goal, percept.walls)
 
     def _move_towards(self, reckoning: DeadReckoning, goal: tuple[int, int], walls: int) -> int:
         route = self._route

@@ -7,8 +7,8 @@ Three signs suggest that the robot is not where its map says. Each has an innoce
     the beacon's distance denies the map        the beacon is faulty
     no charge where the map has the dock        a power cut
 
-So one sign, seen once, is not enough. The beacon alone, or a bump with no beacon to ask, only
-recalls the robot to the dock, where a charge proves the map right. It is lost when:
+So one sign, seen once, is not enough. A beacon that has not proved sound, or a bump with no beacon
+to ask, only recalls the robot to the dock, where a charge proves the map right. It is lost when:
 
     1. It has bumped on known floor, and the beacon denies the map.
     2. It has bumped on MAX_OBSTACLES cells of known floor, which is too many to be obstacles.

@@ -138,6 +138,7 @@ class WorkPlanner:
                 return None
             # No charge will ever cover this dirt, and it must not hide the work beyond it.
             grid.cells[end] &= ~DIRT
+            self._unchecked = None
             route = route_to_work(grid, reckoning.here)
         return route
 

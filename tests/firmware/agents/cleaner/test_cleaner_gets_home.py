@@ -24,6 +24,7 @@ def carried(at, cell):
         ("home", 0, VERY_NOISY | {"sensors.beacon_range": 6}),
         ("charger", 4, {"sensors.beacon_sigma": 8}),
         ("charger", 35, {"sensors.beacon_sigma": 8}),
+        ("charger", 1, {"sensors.missed_wall": 0.02}),  # its routes to the dock take several steps
         ("home", 2, carried(58, [3, 3])),
         ("home", 8, carried(409, [1, 10])),
         ("home", 9, carried(416, [13, 9])),
