@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from gridvac.config.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
 from gridvac.maps.plan import Mask, Place, mask_of
@@ -152,6 +153,10 @@ class Step(BaseModel):
     truth: Readings | None = None  # where noise or a fault changed the percept
     mishaps: list[FaultRecord] = []  # the faults just before the percept, under the format's key
     motion: MotionRecord | None = None
+
+    def to_json(self) -> str:
+        # model_dump_json would turn a Ctrl-C during its comparisons into an error of its own.
+        return to_json(self.model_dump(exclude_defaults=True)).decode()
 
 
 class UnansweredStep(BaseModel):

@@ -40,7 +40,7 @@ class TraceWriter:
         self._write(json.dumps(header.model_dump(exclude=None if header.ground else {"ground"})))
 
     def step(self, step: Step) -> None:
-        self._write(step.model_dump_json(exclude_defaults=True))
+        self._write(step.to_json())
 
     def finish(self, result: Result) -> None:
         self._write(json.dumps({"result": result.to_dict()}))

@@ -107,7 +107,7 @@ class _MessageSender:
         self._actions += 1
         if self._actions > MAX_ACTIONS:
             raise InputError(f"the page shows the first {MAX_ACTIONS:,} actions of a run")
-        record = step.model_dump_json(exclude_defaults=True)
+        record = step.to_json()
         if belief := self._belief_after(step):
             record = f'{record[:-1]},"belief":{json.dumps(belief)}}}'
         self._send(record)
