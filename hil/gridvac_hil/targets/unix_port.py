@@ -24,7 +24,7 @@ from gridvac_hil.targets.link_target import LinkTarget
 HEAP_KB_PER_ROBOT = 192  # about what MicroPython leaves free on a Pico
 # Code is larger with 64-bit words. After the drivers, this leaves less free than a Pico has.
 _HEAP_KB_WITH_DRIVERS = 256
-_HEAP_KB_AS_FLASHED = 384  # with the stand-in chip and the scheduler too, and room for any module
+HEAP_KB_AS_FLASHED = 384  # with the stand-in chip and the scheduler too, and room for any module
 # MicroPython modules that stand in for a chip's. Their pins are files beside them.
 STAND_IN_CHIP = Path(__file__).with_name("stand_in_chip")
 
@@ -53,7 +53,7 @@ class UnixPortTarget(LinkTarget):
         """Boots the board's own build in `folder`, where its drivers find the stand-in chip."""
         write_files(build(board, firmware=self.firmware), folder)
         install_stand_in_chip(folder)
-        heap_kb = settings.target.heap_kb or _HEAP_KB_AS_FLASHED
+        heap_kb = settings.target.heap_kb or HEAP_KB_AS_FLASHED
         with self._started(folder, settings, heap_kb) as (link, reboot):
             yield Connection(link, [], reboot)
 
