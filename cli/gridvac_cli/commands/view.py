@@ -29,8 +29,9 @@ def view_command(
         bool, Option("--zones", help="Open at the robot's map, to draw rooms and keep-out zones.")
     ] = False,
     listen: Annotated[
-        int, Option(min=0, max=65535, metavar="PORT", help="On loopback; 0 takes a free one.")
-    ] = 0,
+        int | None,
+        Option(min=0, max=65535, metavar="PORT", help="On loopback; 0 takes any free one."),
+    ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Watch, build and debug runs in a web page, until Ctrl-C."""

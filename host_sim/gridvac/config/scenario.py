@@ -14,12 +14,15 @@ from gridvac.errors import InputError, unknown
 
 _BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")
 _GENERATOR_KEYS = ("map.kind", "map.size", "map.walls")
+_PLACE_KEYS = ("map.starts", "map.dock")
 
 # Giving the key on the left withdraws what earlier layers said about those on the right.
 _REPLACES = {
-    "map.file": ("map.rows", *_GENERATOR_KEYS),
-    "map.rows": ("map.file", *_GENERATOR_KEYS),
-    "map.kind": ("map.file", "map.rows"),
+    "map.file": ("map.rows", *_GENERATOR_KEYS, *_PLACE_KEYS),
+    "map.rows": ("map.file", *_GENERATOR_KEYS, *_PLACE_KEYS),
+    "map.kind": ("map.file", "map.rows", *_PLACE_KEYS),
+    "robot.start": ("map.starts",),
+    "dock.at": ("map.dock",),
     "dirt.rate": ("dirt.cells",),
     "dirt.regrow": ("dirt.regrow_elsewhere",),
 }
@@ -43,6 +46,13 @@ def load_scenario(source: StrPath, *overrides: Mapping[str, object] | None) -> S
     with naming(path):
         values = _file_values(path)
         validated(values)  # by itself first, so that its errors name the file
+    return scenario_of(path, values, *overrides)
+
+
+def scenario_of(
+    path: Path, values: Mapping[str, object], *overrides: Mapping[str, object] | None
+) -> Scenario:
+    """The scenario of a file that says `values`."""
     layers = [dotted(layer or {}) for layer in overrides]
     for layer in layers:
         values = layered(values, layer)
@@ -145,6 +155,9 @@ def layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[
     withdrawn = {old for key in later for old in _REPLACES.get(key, ())}
     if later.get("map.kind", "random") != "random":
         withdrawn.add("map.walls")
+    is_another_map = not later.keys().isdisjoint(("map.file", "map.rows", "map.kind"))
+    if is_another_map and "map.rows" in earlier and earlier.get("dirt.cells") == []:
+        withdrawn.add("dirt.cells")  # it meant that those rows show all the dirt
     if plain_key(str(later.get("dirt.placement"))) == "every":
         withdrawn |= {"dirt.cells", "robot.start"}
     return {key: value for key, value in earlier.items() if key not in withdrawn} | dict(later)

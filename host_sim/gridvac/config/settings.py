@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gridvac.config.faults import MAX_FAULTS, Fault
-from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
+from gridvac.config.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
 from gridvac.config.own_options import OWN_OPTION_MUST_BE, OwnOption
 from gridvac.config.physics_settings import PhysicsSettings
 from gridvac.config.tables import OneOrMore, first_problem
@@ -52,6 +52,10 @@ class MapSettings(_SettingsTable):
     walls_of: Literal["inside", "grid"] = _setting("inside", "inside or grid")
     cell_mm: _Millimetres = _setting(300, _MILLIMETRES)
     pixel_mm: _Millimetres | None = _setting(None, _MILLIMETRES)
+    starts: Annotated[list[_Place], Field(max_length=MAX_ROBOTS)] | None = _setting(
+        None, f"a list of up to {MAX_ROBOTS} [x, y]"
+    )
+    dock: _Place | None = _setting(None, "[x, y]")
 
 
 class DirtSettings(_SettingsTable):

@@ -36,13 +36,13 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
             plan.floor[top : bottom + 1, left : right + 1] = False
         if not plan.floor.any():
             raise InputError("robot.keep_out leaves no floor")
-    start, dock = settings.robot.start, settings.dock.at
+    start, dock = settings.robot.start, settings.map.dock or settings.dock.at
     if start == "dock" and dock is None:
         raise InputError("robot.start is dock, but there is no dock; set dock.at as well")
-    for key, place in (("robot.start", start), ("dock.at", dock)):
-        if isinstance(place, tuple):
-            require_floor(key, place, plan.floor, "a wall or off the map")
-    starts = [] if start == "random" else plan.starts[:robots]
+    for key, place in given_places(settings):
+        require_floor(key, place, plan.floor, "a wall or off the map")
+    marked = list(dict.fromkeys(settings.map.starts or plan.starts))
+    starts = [] if start == "random" else marked[:robots]
     if isinstance(start, tuple):
         starts = [start]
     elif start == "dock" and isinstance(dock, tuple):
@@ -74,6 +74,14 @@ def lay_out(settings: Settings, seed: int, robots: int) -> Layout:
         return Layout(plan, reachable, starts, dock, every.dirt(seed), every.count)
     dirt = place_dirt(settings.dirt, plan, reachable, stream(seed, "dirt"))
     return Layout(plan, reachable, starts, dock, dirt)
+
+
+def given_places(settings: Settings) -> list[tuple[str, Place]]:
+    """The cells that the settings give for the dock and then the starts, each with its key."""
+    docks = ("map.dock", settings.map.dock) if settings.map.dock else ("dock.at", settings.dock.at)
+    marked = [("map.starts", place) for place in settings.map.starts or ()]
+    named = [docks, ("robot.start", settings.robot.start), *marked]
+    return [(key, place) for key, place in named if isinstance(place, tuple)]
 
 
 def place_dirt(

@@ -6,6 +6,7 @@ import numpy as np
 
 from gridvac.config.settings import Settings
 from gridvac.grid.engine import GridRobot, World
+from gridvac_fw.agent import ABSENT
 
 # What each action earns where run.score is "points".
 _POINTS_FOR_DIRT = 500
@@ -73,6 +74,8 @@ def _mean_dirty_cells(world: World) -> float:
 
 def measure_robot(world: World, robot: GridRobot) -> dict[str, Any]:
     counts = {name: getattr(robot, name) for name in _COUNTS}
+    if robot.battery != ABSENT:
+        counts["battery"] = robot.battery
     return counts | {"points": _points(robot), "at": list(world.place_of(robot.cell))}
 
 

@@ -26,6 +26,8 @@ from gridvac.traces.scene import Scene, TruePath
 from gridvac_fw.app.cleaning_job import STEP_LIMIT
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_fw.app.store import ZONES_FILE
+from gridvac_fw.devices.base import Base
+from gridvac_fw.drive.energy import EnergyCounter
 
 # The settings that mean nothing to a robot with wheels, by the start of their keys.
 GRID_ONLY = (
@@ -112,7 +114,7 @@ class RobotSimulation:
             charging_s=charging_s,
             message=self._message(status) if has_started else "the button did not start it",
             notice=status.get("notice") or None,
-            **self._measures(recorder, header),
+            **self._measures(recorder, header, status),
             **report,
         )
 
@@ -137,12 +139,22 @@ class RobotSimulation:
             return "the watchdog or a reset restarted the board"
         return str(status["message"])
 
+    def _battery(self, recorder: PhysicalRecorder, status: Status) -> int:
+        """In the agent's units, as its next percept would have had it."""
+        board = self._board.for_firmware()
+        base = Base(board)
+        base.charge_mah, base.capacity_mah = status["charge_mah"]
+        measured = EnergyCounter(base, board["battery"]["unit_mah"]).measured()
+        return min(measured, recorder.percept.battery) if recorder.steps else measured
+
     def _at_step(self, error: AgentError | TargetError, step: int) -> Exception:
         if type(error) in (AgentError, OutOfTimeError) and step:
             return type(error)(f"{self._agent.name} failed at step {step}: {error}")
         return type(error)(f"at step {step}: {error}") if step else error
 
-    def _measures(self, recorder: PhysicalRecorder, header: Header) -> dict[str, Any]:
+    def _measures(
+        self, recorder: PhysicalRecorder, header: Header, status: Status
+    ) -> dict[str, Any]:
         world = self.robot.world
         assert header.ground is not None
         scene = Scene.of_plan(FloorPlan(world.room.plan.floor, world.dirt.units), header.dock)
@@ -156,6 +168,7 @@ class RobotSimulation:
         tally = {name: recorder.tally[name] for name in ("moves", "bumps", "sucks")}
         tally |= {"energy": sum(tally.values()), "cleaned": initial - left}
         dirt_sos = sum(units**2 for units in world.dirt.units.values())
+        at_the_end = {"battery": self._battery(recorder, status), "at": list(scene.robots[0])}
         motors_off_ms = None
         events_from_ms = world.now_ms if world.events_from_ms is None else world.events_from_ms
         if faults := self._scenario.settings.physics.events:
@@ -175,7 +188,7 @@ class RobotSimulation:
             "dirt_sos_mean": dirt_sos,
             "efficiency": tally["cleaned"] / (tally["energy"] or 1),
             "mapped": visited / reachable.size,
-            "robots": [{"agent": self._agent.name} | tally | {"at": list(scene.robots[0])}],
+            "robots": [{"agent": self._agent.name} | tally | at_the_end],
             "board": self._board.name,
             "swept": world.swept,
             "head_coverage": world.head_coverage,

@@ -1,25 +1,26 @@
 """Follows what each robot believes, and tells the page what has changed."""
 
+import json
 import struct
 from binascii import crc32
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from math import ceil, cos, hypot, sin
+from math import cos, sin
 from typing import Any
 
 import numpy as np
 
-from gridvac.config.limits import MAX_SIDE_CELLS
-from gridvac.errors import TargetError
+from gridvac.errors import AgentError
 from gridvac.maps.plan import Place
 from gridvac.targets.target import AskBelief
 from gridvac.traces.records import Header, Step
+from gridvac.viewer.feed import Send
 from gridvac_fw.link.belief import NOWHERE, PIECE_FORMAT, SUMMARY_FORMAT, window
 from gridvac_fw.mapping.grid import DIRT_LEFT, TERRAIN, VISITED
 
 _SUMMARY = struct.Struct(SUMMARY_FORMAT)
-_MARGIN_CELLS = 6  # a map that has slipped reaches past the room
+_MARGIN_CELLS = 1 << 15  # a map may slip past the room, as far as its coordinates can count
 _MAX_MAP_CELLS = 4 << 20
 _DIRTY = 4  # as DIRTY in static/belief.js
 # What the page is sent for each value of a cell in an agent's map.
@@ -28,7 +29,7 @@ _SHOWN = bytes((cell & TERRAIN) | (_DIRTY if cell & DIRT_LEFT else 0) for cell i
 
 @dataclass(frozen=True)
 class Canvas:
-    """The grid that the page draws a robot's own map on."""
+    """The grid that the page draws a robot's own map on. It holds only the known cells."""
 
     width: int
     height: int
@@ -43,23 +44,20 @@ def canvas_of(header: Header) -> Canvas:
     # A board's robot has a cell size of its own, and its east is where it faced at the start.
     x_mm, y_mm, heading = ground.origin
     scale = ground.pitch_mm / ground.cell_mm
-    reach = ceil(min(hypot(width, height) / scale, MAX_SIDE_CELLS // 2))
     # A rotation and a scaling, which put the canvas's middle cell on the robot's origin.
     c, s = scale * cos(heading), scale * sin(heading)
-    middle = reach + 0.5
+    middle = _MARGIN_CELLS + 0.5
     x, y = x_mm / ground.cell_mm - middle * (c + s), y_mm / ground.cell_mm - middle * (c - s)
-    return Canvas(2 * reach + 1, 2 * reach + 1, (c, -s, s, c, x, y))
+    return Canvas(2 * _MARGIN_CELLS + 1, 2 * _MARGIN_CELLS + 1, (c, -s, s, c, x, y))
 
 
 class Beliefs:
-    def __init__(self, header: Header, ask: AskBelief) -> None:
-        canvas = canvas_of(header)
-        self._on_the_grid = header.ground is None
-        self._copies = [
-            _MapCopy(partial(ask, robot), canvas) for robot in range(len(header.agents))
-        ]
+    def __init__(self, header: Header, ask: AskBelief, send: Send) -> None:
+        canvas, robots = canvas_of(header), range(len(header.agents))
+        self._header, self._send = header, send
+        self._copies = {robot: _MapCopy(partial(ask, robot), canvas) for robot in robots}
         self._places = list(header.starts)
-        self._middle = (canvas.width // 2, canvas.height // 2)
+        self._last_places: list[tuple[float, float] | None] = [None for _ in robots]
 
     def after(self, step: Step) -> dict[str, Any] | None:
         """Call it when the step's agent has acted, and before it acts again."""
@@ -68,8 +66,36 @@ class Beliefs:
                 self._places[fault.robot] = fault.cell
         x, y = self._places[step.robot]  # where it was when it sensed
         self._places[step.robot] = step.at
-        place = (x + _MARGIN_CELLS, y + _MARGIN_CELLS) if self._on_the_grid else self._middle
-        return self._copies[step.robot].update(place)
+        if self._header.ground:
+            x = y = 0
+        belief = self._ask(step, (x + _MARGIN_CELLS, y + _MARGIN_CELLS))
+        place = None
+        if step.motion and (ground := self._header.ground):
+            x_mm, y_mm = step.motion.believed
+            place = x_mm / ground.cell_mm, y_mm / ground.cell_mm
+        elif belief and (at := belief["at"]):
+            # The agent learns of its move with its next percept, which the last move never has.
+            shift = 0.5 - _MARGIN_CELLS
+            place = at[0] + step.at[0] - x + shift, at[1] + step.at[1] - y + shift
+        self._last_places[step.robot] = place
+        return belief
+
+    def last_places(self) -> list[tuple[float, float] | None]:
+        """Where each robot believes that it is after its last action, in the room's cells."""
+        return self._last_places
+
+    def _ask(self, step: Step, true_place: Place) -> dict[str, Any] | None:
+        """A faulty belief does not end the run, as it would not end `gridvac run`."""
+        if step.robot not in self._copies:
+            return None
+        try:
+            return self._copies[step.robot].update(true_place)
+        except AgentError as error:
+            del self._copies[step.robot]
+            agent = self._header.agents[step.robot]
+            note = f"{agent} has no belief from step {step.t:,} on: {error}"
+            self._send(json.dumps({"note": note, "robot": step.robot}))
+            return None
 
 
 class _MapCopy:
@@ -117,7 +143,7 @@ class _MapCopy:
         if (column, row, width, height) == (0, 0, old_width, old_height):
             return False
         if width * height > _MAX_MAP_CELLS:
-            raise TargetError(f"the agent's map has more than {_MAX_MAP_CELLS:,} cells")
+            raise AgentError(f"the agent's map has more than {_MAX_MAP_CELLS:,} cells")
         cells = np.zeros((height, width), np.uint8)
         has_grown = 0 <= column <= width - old_width and 0 <= row <= height - old_height
         if has_grown:
@@ -142,7 +168,7 @@ class _MapCopy:
         old, cells = self._cells, bytearray()
         while len(cells) < len(old):
             if not (piece := self._ask(struct.pack(PIECE_FORMAT, len(cells)))):
-                raise TargetError("the agent's map changed while it was being read")
+                raise AgentError("the agent's map changed while it was being read")
             cells += piece
         self._cells = cells[: len(old)]
         changed: list[int] = np.flatnonzero(np.not_equal(self._cells, old)).tolist()

@@ -1,8 +1,8 @@
 """Turns a live run or a trace into the page's messages: a header, the steps, and a result."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,17 +16,17 @@ from gridvac.targets.agents import AgentSource
 from gridvac.targets.host import HostTarget
 from gridvac.targets.target import Target
 from gridvac.traces.records import Header, Step
-from gridvac.traces.replay import briefed_agents
 from gridvac.traces.trace_file import TraceEnd, read_trace
 from gridvac.viewer.beliefs import Beliefs, canvas_of
 from gridvac.viewer.feed import Send
-from gridvac_fw.agent import ACTION_NAMES
+from gridvac.viewer.figures import RunningFigures
+from gridvac.viewer.replayer import Replayer
+from gridvac.viewer.uploads import named_as
 
 if TYPE_CHECKING:
     from gridvac.physical.simulation import RobotSimulation
 
 MAX_ACTIONS = 1_000_000  # the page holds them all
-_BeliefAfter = Callable[[Step], dict[str, Any] | None]
 
 
 def show_run(
@@ -35,30 +35,36 @@ def show_run(
     target: Target,
     send: Send,
 ) -> None:
-    with closing(_Replayer(agents, HostTarget(), send)) as replayer:
+    with closing(Replayer(agents, HostTarget(), send, is_beside_a_run=True)) as replayer:
 
-        def follow_beliefs(header: Header) -> _BeliefAfter:
+        def follow_beliefs(header: Header) -> Beliefs | Replayer:
             # A board's agent is inside its robot's program, and may be a whole step ahead.
             if not isinstance(simulation, Simulation):
                 return replayer.start(header)
-            return Beliefs(header, simulation.session.ask_belief).after
+            return Beliefs(header, simulation.session.ask_belief, send)
 
-        result = simulate(simulation, target, [_MessageSender(send, follow_beliefs)])
-    _send_result(send, result.to_dict())
+        sender = _MessageSender(send, follow_beliefs)
+        with sender.reporting_errors():
+            sender.finish(simulate(simulation, target, [sender]).to_dict())
 
 
-def show_trace(path: Path, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
+def show_trace(
+    path: Path, name: str, agents: Sequence[AgentSource], target: Target, send: Send
+) -> None:
+    """Errors call the trace `name`, since `path` may be that of a copy."""
     end = TraceEnd()
     header, steps = open_trace(path, end)
-    with closing(_Replayer(agents, target, send)) as replayer:
+    with closing(Replayer(agents, target, send, is_beside_a_run=False)) as replayer:
         sender = _MessageSender(send, replayer.start)
-        sender.start(header)
-        for step in steps:
-            with naming(path):
-                _check_places(header, _places_of(step), f"step {step.t}")
-            sender.step(step)
-    message = f"The run failed: {end.failure.message}" if end.failure else "The trace ends here"
-    _send_result(send, end.result or {"message": message})
+        with sender.reporting_errors(), named_as(name, path):
+            sender.start(header)
+            for step in steps:
+                with naming(path):
+                    _check_places(header, _places_of(step), f"step {step.t}")
+                sender.step(step)
+            why = f"The run failed: {end.failure.message}" if end.failure else "The trace ends here"
+            with naming(path), naming("its result"):
+                sender.finish(end.result or why)
 
 
 def open_trace(path: Path, end: TraceEnd | None = None) -> tuple[Header, Any]:
@@ -88,74 +94,44 @@ def _check_places(header: Header, places: Sequence[Place | None], where: str) ->
             raise InputError(f"{where} has the cell [{x}, {y}], which is off the map")
 
 
-def _send_result(send: Send, result: Mapping[str, Any]) -> None:
-    send(json.dumps({"result": {key: str(result.get(key) or "") for key in ("ended", "message")}}))
-
-
 class _MessageSender:
-    """An observer that sends the page each record, with the agent's belief added."""
+    """An observer that sends the page each record, with the agent's belief and the figures."""
 
-    def __init__(self, send: Send, follow_beliefs: Callable[[Header], _BeliefAfter]) -> None:
+    def __init__(self, send: Send, follow_beliefs: Callable[[Header], Beliefs | Replayer]) -> None:
         self._send, self._follow_beliefs = send, follow_beliefs
         self._actions = 0
+        self._has_started = False
 
     def start(self, header: Header) -> None:
         shown = header.model_dump_json(exclude={"settings"})
         self._send(f'{{"header":{shown},"canvas":{json.dumps(asdict(canvas_of(header)))}}}')
-        self._belief_after = self._follow_beliefs(header)
+        self._figures, self._beliefs = RunningFigures(header), self._follow_beliefs(header)
+        self._has_started = True
 
     def step(self, step: Step) -> None:
         self._actions += 1
         if self._actions > MAX_ACTIONS:
             raise InputError(f"the page shows the first {MAX_ACTIONS:,} actions of a run")
         record = step.to_json()
-        if belief := self._belief_after(step):
-            record = f'{record[:-1]},"belief":{json.dumps(belief)}}}'
+        added = {"belief": self._beliefs.after(step), "figures": self._figures.before(step)}
+        if added := {key: value for key, value in added.items() if value}:
+            record = f"{record[:-1]},{json.dumps(added)[1:]}"
         self._send(record)
 
+    def finish(self, result: Mapping[str, Any] | str) -> None:
+        """`result` is the run's, or else says why it has none."""
+        self._send(json.dumps({"result": self._last_figures(result)}))
 
-class _Replayer:
-    """Recovers the beliefs, which records do not hold, by feeding the percepts to fresh agents.
-
-    It gives up at the first action that differs from the record.
-    """
-
-    def __init__(self, agents: Sequence[AgentSource], target: Target, send: Send) -> None:
-        self._known, self._target, self._send = {each.name: each for each in agents}, target, send
-        self._stack = ExitStack()
-        self._beliefs: Beliefs | None = None
-
-    def start(self, header: Header) -> _BeliefAfter:
-        if missing := [name for name in header.agents if name not in self._known]:
-            self._give_up(f"To see what {missing[0]} believes, name its file with --agent.")
-            return self._after
-        agents = [self._known[name] for name in header.agents]
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """The page keeps the steps up to an error, and so needs their last figures with it."""
         try:
-            if not all(agent.is_function for agent in agents):
-                opened = self._target.open(*briefed_agents(header, agents, {}), header.seed)
-                self._session = self._stack.enter_context(opened)
-                self._beliefs = Beliefs(header, self._session.ask_belief)
+            yield
         except GridvacError as error:
-            self._give_up(f"No beliefs: {error}")
-        return self._after
+            if not self._has_started:
+                raise
+            figures = self._last_figures("The run was cut short")
+            self._send(json.dumps({"error": str(error), "figures": figures}))
 
-    def close(self) -> None:
-        self._beliefs = None
-        self._stack.close()
-
-    def _after(self, step: Step) -> dict[str, Any] | None:
-        if self._beliefs is None:
-            return None
-        try:
-            action = self._session.agents[step.robot](step.percept.percept())
-            if ACTION_NAMES[action] == step.action:
-                return self._beliefs.after(step)
-            reason = "the agent now acts otherwise than in the record"
-        except GridvacError as error:
-            reason = str(error)
-        self._give_up(f"No beliefs from step {step.t:,} on: {reason}")
-        return None
-
-    def _give_up(self, note: str) -> None:
-        self.close()
-        self._send(json.dumps({"note": note}))
+    def _last_figures(self, result: Mapping[str, Any] | str) -> dict[str, Any]:
+        return self._figures.at_the_end(result) | {"believed": self._beliefs.last_places()}

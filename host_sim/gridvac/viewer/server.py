@@ -1,8 +1,10 @@
 """The page's routes, and the rules for who may use them."""
 
 import logging
+import os
+import socket
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from flask import Flask, Response, abort, request
@@ -14,12 +16,13 @@ from gridvac.config.scenario import parse_value
 from gridvac.config.settings import validated
 from gridvac.config.tables import first_problem
 from gridvac.errors import GridvacError, InputError
-from gridvac.viewer.uploads import read_upload, read_zones_upload
+from gridvac.viewer.uploads import Upload, read_map_upload, read_zones_upload
 from gridvac.viewer.viewer import Viewer
 from gridvac.viewer.worlds import WorldRequest
 from gridvac.viewer.zone_editor import DrawnZones, SaveRequest, ZoneEditor, as_zones_file
 
 HOST = "127.0.0.1"
+USUAL_PORT = 8722  # a browser keeps a painting for each port, so a restart should take the same
 MAX_JSON_MB = 2  # the largest painted map is 1
 MAX_UPLOAD_MB = 80  # the largest image, as a PGM file, is 64
 _HEADERS = {
@@ -36,17 +39,26 @@ class _Batch(BaseModel, extra="forbid"):
 
 
 @contextmanager
-def listening(viewer: Viewer, port: int) -> Iterator[tuple[str, Callable[[], None]]]:
+def listening(viewer: Viewer, port: int | None) -> Iterator[tuple[str, Callable[[], None]]]:
     """The page's URL on loopback, and a function that serves it until Ctrl-C."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # the page's modules load at once
-    try:
-        server: Any = create_server(
-            make_app(viewer), host=HOST, port=port, max_request_body_size=(MAX_UPLOAD_MB + 1) << 20
-        )
-    except OSError as error:
-        raise InputError(f"port {port}: {error.strerror}; choose another with --listen") from None
+    server: Any = create_server(
+        make_app(viewer), sockets=[_bound(port)], max_request_body_size=(MAX_UPLOAD_MB + 1) << 20
+    )
     with closing(server), closing(viewer):
         yield f"http://{HOST}:{server.effective_port}/", server.run
+
+
+def _bound(port: int | None) -> socket.socket:
+    """With no port, it takes the usual one or else any that is free."""
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((HOST, USUAL_PORT))
+    try:
+        return socket.create_server((HOST, port or 0))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise InputError(f"port {port}: {reason}; choose another with --listen") from None
 
 
 def make_app(viewer: Viewer) -> Flask:
@@ -72,7 +84,7 @@ def make_app(viewer: Viewer) -> Flask:
 
     @app.post("/api/trace")
     def start_trace() -> dict[str, str]:
-        return {"id": viewer.start(None)}
+        return {"id": viewer.start_trace(request.args.get("name"))}
 
     @app.post("/api/runs/<run>")
     def take(run: str) -> Response:
@@ -89,7 +101,12 @@ def make_app(viewer: Viewer) -> Flask:
         pixel_mm = parse_value(request.form.get("pixel_mm", "")[:40] or "none")
         cell_mm = viewer.worlds.first.settings.map.cell_mm
         scale = validated({"map.pixel_mm": pixel_mm, "map.cell_mm": cell_mm}).map
-        return read_upload(request.files.getlist("files"), scale)
+        return read_map_upload(_uploads("files"), scale)
+
+    @app.post("/api/worlds")
+    def open_world() -> dict[str, Any]:
+        request.max_content_length = MAX_UPLOAD_MB << 20
+        return viewer.open(_uploads("files"))
 
     _add_zones_routes(app, viewer.zones)
     return app
@@ -121,7 +138,11 @@ def _add_zones_routes(app: Flask, editor: ZoneEditor) -> None:
 
     @app.post("/api/zones/open")
     def open_zones() -> dict[str, Any]:
-        return read_zones_upload(request.files.get("file")).model_dump()
+        return read_zones_upload(_uploads("file")).model_dump()
+
+
+def _uploads(field: str) -> list[Upload]:
+    return [Upload(file) for file in request.files.getlist(field)]
 
 
 def _body(model: type[_Body]) -> _Body:
@@ -148,7 +169,7 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         text, status = error.description or error.name, error.code or status
     if isinstance(error, RequestEntityTooLarge):
-        text = f"that is too much: a map may be two files of {MAX_UPLOAD_MB} MB in all"
+        text = f"the page opens up to {MAX_UPLOAD_MB} MB; give a larger trace to gridvac view"
         if request.path.startswith("/api/zones/"):
             text = f"that is too much: a zones file may be {MAX_JSON_MB} MB"
     return Response(text.encode(errors="replace"), status, mimetype="text/plain")

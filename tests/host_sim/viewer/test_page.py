@@ -1,4 +1,4 @@
-"""The page's main flows, in Chromium."""
+"""The page's main flows, in a browser."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import gridvac
 from browsing import browser as browser
-from browsing import press
+from browsing import coloured_pixels, drop, go_to_the_end, press
 from browsing import view as view
 from conftest import ROOT
 from gridvac.traces.robot_log import logged_run
@@ -20,18 +20,10 @@ from gridvac_fw.agent import Briefing
 from gridvac_fw.app.log import RECORD_FORMAT
 
 SMALL = ("--set", "map.size=[10, 8]")
-WHOLE = re.compile(r"\d$")  # the position has no "…" once every step has come
 
 
 def click_quickly(button, times):
     button.evaluate("(button, times) => { while (times--) button.click(); }", times)
-
-
-def go_to_the_end(page):
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#position")).to_have_text(WHOLE)
-    page.locator("#timeline").press("End")
-    expect(page.locator("#happened")).not_to_be_empty()
 
 
 def picture(page, name):
@@ -40,23 +32,16 @@ def picture(page, name):
 
 def shaded_share(page):
     """Of the room's pixels that have the colour of covered or of bare floor."""
-    return page.locator("#room").evaluate("""canvas => {
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        const count = (name) => {
-            const colour = getComputedStyle(canvas).getPropertyValue(name).trim();
-            const wanted = parseInt(colour.slice(1), 16);
-            const rgb = (at) => data[at] << 16 | data[at + 1] << 8 | data[at + 2];
-            return data.filter((_, at) => at % 4 === 0 && rgb(at) === wanted).length;
-        };
-        return count("--visited") / (count("--visited") + count("--floor"));
-    }""")
+    covered, bare = (coloured_pixels(page, "#room", name) for name in ("visited", "floor"))
+    return covered / (covered + bare)
 
 
-def test_playing_stepping_and_scrubbing(view):
+def test_playing_stepping_and_scrubbing(view, browser):
     result = gridvac.run(settings={"map.size": [10, 8]})
     page = view(*SMALL)
     position = page.locator("#position")
     expect(position).to_have_text(f"Step 0 of {result.steps}")
+    assert coloured_pixels(page, "#room", "dock") > 50  # though the robot stands on it
     at_the_start = [picture(page, name) for name in ("#room", "#belief")]
     press(page, "Step")
     page.keyboard.press("ArrowRight")
@@ -91,8 +76,9 @@ def test_playing_stepping_and_scrubbing(view):
     expect(position).to_contain_text("Step 1 of")
 
     page.set_viewport_size({"width": 360, "height": 700})
-    page.emulate_media(color_scheme="dark")
-    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    if browser.browser_type.name == "chromium":  # Firefox cannot be told to pretend
+        page.emulate_media(color_scheme="dark")
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -132,11 +118,7 @@ def test_a_scenario_starts_when_chosen_and_a_reload_keeps_the_world(view, tmp_pa
     (tmp_path / "bad.png").write_text("no image")
     page.set_input_files("#map-files", tmp_path / "bad.png")
     expect(page.locator("#scale")).to_be_visible()
-    page.evaluate("""() => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File(["OOOOO\\nO--1O\\nO---O\\nOOOOO"], "den.txt"));
-        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }""")
+    drop(page, {"den.txt": "OOOOO\nO--1O\nO---O\nOOOOO"})
     expect(facts).to_have_text("5 × 4 cells")
     press(page, "Add robot")
     expect(rows).to_have_count(2)
@@ -149,50 +131,6 @@ def test_a_scenario_starts_when_chosen_and_a_reload_keeps_the_world(view, tmp_pa
     page.select_option("[name=scenario]", "two-cell")
     expect(facts).to_have_text("4 × 3 cells")
     expect(rows).to_contain_text(["two-cell"])
-
-
-def test_a_map_is_opened_painted_and_downloaded(view, cli, tmp_path):
-    page = view("room")
-    (tmp_path / "bad.txt").write_text("O O O\nO ? O\nO O O\n")
-    (tmp_path / "flat.txt").write_text("OOOOOOO\nOA----O\nO-----O\nO----2O\nOOOOOOO\n")
-    expect(page.locator("#room-facts")).to_have_text("7 × 7 cells")
-    page.set_input_files("#map-files", tmp_path / "bad.txt")
-    expect(page.locator("#alert")).to_contain_text("bad.txt: line 2")
-    page.set_input_files("#map-files", tmp_path / "flat.txt")
-    expect(page.locator("#room-facts")).to_have_text("7 × 5 cells")
-    expect(page.locator("#alert")).to_be_hidden()
-
-    press(page, "Paint")
-    expect(page.locator("#room-facts")).to_contain_text("paint")
-    expect(page.locator("#robots")).to_have_attribute("inert", "")
-    box = page.locator("#room").bounding_box()
-    cell_px = min(box["width"] / 7, box["height"] / 5)
-
-    def paint(tool, *cells):
-        page.get_by_label(tool, exact=True).check()
-        for number, (x, y) in enumerate(cells):
-            page.mouse.move(
-                box["x"] + box["width"] / 2 + (x - 3) * cell_px,
-                box["y"] + box["height"] / 2 + (y - 2) * cell_px,
-            )
-            if number == 0:
-                page.mouse.down()
-        page.mouse.up()
-
-    paint("Wall", (2, 2), (4, 2))
-    paint("Dirt", (5, 1))
-    paint("Start", (1, 3))
-    paint("Dock", (2, 3))
-    press(page, "Done")
-    expect(page.locator("#tools")).to_be_hidden()
-    with page.expect_download() as download:
-        press(page, "Download")
-    download.value.save_as(tmp_path / "mine.toml")
-    assert cli("run", "mine.toml", "--trace", "t.jsonl").status == 0
-    header = json.loads((tmp_path / "t.jsonl").read_text().splitlines()[0])
-    assert header["rows"][1:4] == ["O-----O", "O-OOO-O", "O-----O"]
-    assert (header["starts"], header["dock"]) == ([[1, 3]], [2, 3])
-    assert header["dirt"] == [[5, 1, 1], [5, 3, 2]]
 
 
 def test_a_robots_trace_shows_the_floor_covered(view, tmp_path):
@@ -248,3 +186,113 @@ def test_a_board_is_stepped_live_and_its_loss_leaves_the_page_usable(view, micro
     assert (page.server.wait(), page.server.stderr.read()) == (0, "")
     press(page, "Restart")
     expect(page.locator("#alert")).to_contain_text("No answer from gridvac view")
+
+
+FAULTY = """
+class Faulty:
+    def __init__(self, briefing):
+        raise ValueError("no start")
+"""
+
+
+@pytest.mark.slow
+def test_a_start_up_error_stays_and_its_robot_can_be_removed(view, tmp_path):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    page = view("regrowth", "--agent", "reflex", *["--agent", "faulty.py"] * 2)
+    rows, alert = page.locator("#leaderboard tbody tr"), page.locator("#alert")
+    expect(alert).to_contain_text("no start")
+    page.get_by_label("Remove robot 2").click()
+    expect(rows).to_have_count(2)
+    page.get_by_label("Remove robot 1").click()
+    expect(page.locator("#position")).to_contain_text("…")  # 100,000 steps are on their way
+    expect(alert).to_be_hidden()
+    page.select_option("#agent", "faulty.py:Faulty")
+    press(page, "Add robot")
+    expect(alert).to_contain_text("no start")
+    page.wait_for_timeout(1000)
+    expect(alert).to_contain_text("no start")
+    expect(rows).to_have_count(1)
+
+
+@pytest.mark.slow
+def test_the_selection_stays_with_its_robot_and_a_double_click_removes_one(view, tmp_path):
+    names = [f"a_students_rather_long_file_name_{n}.py" for n in (1, 2)]
+    for name in names:
+        (tmp_path / name).write_text("def still(bumpers, dirty):\n    return 'idle'\n")
+    agents = [word for agent in ("reflex", "nearest", *names) for word in ("--agent", agent)]
+    page = view("arena", *agents, "--set", "run.steps=5")
+    choosers = page.locator("#leaderboard [aria-pressed]")
+    choosers.nth(2).click()
+    assert choosers.evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")
+    page.get_by_label("Remove robot 0").click()
+    expect(choosers).to_have_count(3)
+    page.get_by_label("Remove robot 0").dispatch_event("click", {"detail": 2})  # a late 2nd click
+    page.select_option("#agent", "random")
+    press(page, "Swap")
+    expect(choosers).to_have_text(["0nearest", "1random", f"2{names[1]}:still"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["host", "micropython"])
+def test_end_goes_to_the_end_of_a_run_that_is_still_coming(view, micropython, target):
+    steps = 20_000 if target == "host" else 500
+    page = view("regrowth", "--agent", "reflex", "--target", target, "--set", f"run.steps={steps}")
+    expect(page.locator("#position")).to_contain_text("…")
+    page.keyboard.press("Space")
+    page.keyboard.press("End")
+    expect(page.locator("#position")).to_have_text(f"Step {steps:,} of {steps:,}", timeout=20_000)
+
+
+SLIPPED = """
+from gridvac_fw.agent import Belief
+class Slipped:
+    def __init__(self, briefing):
+        pass
+    def act(self, percept):
+        return "idle"
+    def offer_belief(self):
+        belief = Belief("lost", (0, 0))
+        belief.cells, belief.width, belief.left = bytes([3] * 1200 + [1] * 40), 40, -70
+        return belief
+"""
+
+
+@pytest.mark.slow
+def test_a_map_that_has_slipped_is_shown_whole(view, tmp_path):
+    (tmp_path / "slipped.py").write_text(SLIPPED)
+    page = view("room", "--agent", "slipped.py", "--set", "run.steps=2")
+    expect(page.locator("#mode")).to_have_text("lost")
+    floor, wall = (coloured_pixels(page, "#belief", name) for name in ("visited", "wall"))
+    assert floor / wall == pytest.approx(30, rel=0.4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("home", "--set", "run.steps=40"),
+        ("regrowth", "--agent", "cleaner", "--set", "run.steps=300"),
+        ("arena", "--agent", "reflex", "--agent", "cleaner"),
+        ("--board", "pico-diy", "--set", "physics.minutes=1"),
+    ],
+)
+def test_the_last_step_shows_what_the_command_prints(view, cli, arguments):
+    result, printed = cli("run", *arguments, "--json").json, cli("run", *arguments).out
+    page = view(*arguments)
+    go_to_the_end(page)
+    expect(page.locator("#position")).to_have_text("Step {steps} of {steps}".format(**result))
+    battery, dirt, score = page.locator("figure b").all_text_contents()
+    assert (battery, dirt) == (
+        f"{result['robots'][0]['battery']:,}" if "battery" in result["robots"][0] else "",
+        str(result["dirt_left"]),
+    )
+    assert re.search(rf"score +{score}\s", printed)
+    assert page.locator("#happened").inner_text().lower() in printed
+    for number, robot in enumerate(result["robots"]):
+        row = page.locator("#leaderboard tr", has_text=f"{number}{robot['agent']}")
+        counts = row.locator("td").all_text_contents()[2:4]
+        assert counts == [f"{robot[name]:,}" for name in ("cleaned", "moves")]
+    if "board" in result:
+        covered, clock, _ = page.locator("#room-facts").inner_text().split(" · ")
+        assert covered.split()[0] in printed
+        assert clock in printed

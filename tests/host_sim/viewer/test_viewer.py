@@ -1,9 +1,7 @@
 """The page's server, with no browser."""
 
-import io
 import json
 import socket
-from contextlib import ExitStack, closing
 
 import pytest
 
@@ -13,8 +11,10 @@ from gridvac.config.settings import MapSettings
 from gridvac.errors import InputError
 from gridvac.maps import floor_plan
 from gridvac.maps.write import write_map
-from gridvac.viewer.server import make_app
+from gridvac.viewer import server
 from gridvac.viewer.viewer import Viewer
+from page_server import messages_of, steps_in, upload
+from page_server import serve as serve
 
 HOME = {"scenario": "home", "agents": ["cleaner"], "size": [10, 8], "seed": 3}
 MAPPER = """
@@ -29,30 +29,6 @@ class Mapper:
         belief.cells, belief.width = bytes([3, 1]), WIDTH
         return belief
 """
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as stack:
-
-        def start(source="home", settings=None, agents=(), target="host", board=None):
-            viewer = Viewer(str(source), settings or {}, agents, target, board, 0)
-            return make_app(stack.enter_context(closing(viewer))).test_client()
-
-        yield start
-
-
-def messages_of(client, world=None):
-    started = client.post("/api/runs", json=world) if world else client.post("/api/trace")
-    assert started.status_code == 200, started.text
-    messages = []
-    while not messages or not {"result", "error"} & set(messages[-1]):
-        messages += client.post(f"/api/runs/{started.json['id']}", json={"count": 5000}).json
-    return messages
-
-
-def steps_in(messages):
-    return [message for message in messages if "t" in message]
 
 
 def believed_rows(messages):
@@ -128,12 +104,14 @@ def test_a_users_agent_offers_a_belief_or_is_told_what_is_wrong(
         (tmp_path / f"{name}.py").write_text(MAPPER.replace("WIDTH", width))
     client = serve(agents=[str(tmp_path / "good.py"), str(tmp_path / "bad.py")], target=target)
     good, bad = (
-        messages_of(client, HOME | {"agents": [f"{name}.py:Mapper"], "steps": 3})
+        messages_of(client, HOME | {"agents": [f"{name}.py:Mapper", "reflex"], "steps": 3})
         for name in ("good", "bad")
     )
     assert steps_in(good)[0]["belief"]["mode"] == "<b>thinking</b>"
     assert steps_in(good)[0]["belief"]["cells"][1::2] == [3, 1]
-    assert "whole rows" in bad[-1]["error"]
+    assert bad[1]["note"].startswith("bad.py:Mapper has no belief from step 0 on")
+    assert "whole rows" in bad[1]["note"]
+    assert bad[-1]["result"]["steps"] == 3  # as the command, which asks for no belief
 
 
 def test_a_trace_never_chooses_code_and_survives_damage(serve, tmp_path):
@@ -164,14 +142,10 @@ def test_a_download_repeats_the_run(serve, cli, tmp_path, scenario):
     assert cli(*file["command"].split()[1:], "--trace", "t.jsonl").status == 0
     ran = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
     shown = [
-        {k: v for k, v in s.items() if k != "belief"} for s in steps_in(messages_of(client, world))
+        {k: v for k, v in s.items() if k not in ("belief", "figures")}
+        for s in steps_in(messages_of(client, world))
     ]
     assert steps_in(ran) == shown
-
-
-def upload(client, files, **fields):
-    chosen = [(io.BytesIO(content), name) for name, content in files.items()]
-    return client.post("/api/maps", data={"files": chosen, **fields})
 
 
 def test_each_kind_of_map_uploads_and_a_name_in_it_is_never_opened(serve, tmp_path):
@@ -184,6 +158,8 @@ def test_each_kind_of_map_uploads_and_a_name_in_it_is_never_opened(serve, tmp_pa
         assert upload(client, files, pixel_mm="300").json["rows"] == plan.rows()
     pointer = f"image: {tmp_path / 'm.pgm'}\nresolution: 0.3\n".encode()
     assert "two files" in upload(client, {"m.yaml": pointer}).text
+    misnamed = upload(client, {"m.yaml": pointer, "other.pgm": read["m.pgm"]})
+    assert misnamed.text == "m.yaml: it describes the image m.pgm, not other.pgm"
     assert "not an image" in upload(client, {"m.yaml": pointer, "m.pgm": b"no"}).text
     assert upload(client, {"../a.txt": b"O?O\nO-O\n"}).text.startswith("../a.txt: line 1")
 
@@ -243,3 +219,29 @@ def test_another_map_drops_the_scenarios_coordinates(serve, change):
     world["agents"] = ["reflex"]
     assert messages_of(client, world)[0]["header"]["starts"] == [[2, 2]]
     assert "result" in messages_of(client, world | change)[-1]
+
+
+def test_a_restart_takes_the_same_port_and_a_second_server_another(monkeypatch):
+    def listening():
+        return server.listening(Viewer("room", {}, [], "host", None, 0), None)
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        monkeypatch.setattr(server, "USUAL_PORT", free.getsockname()[1])
+    with listening() as (first, _), listening() as (second, _):
+        assert first != second
+    with listening() as (again, _):
+        assert again == first
+
+
+@pytest.mark.parametrize("rows", [["OOOOO", "O--2O", "OOOOO"], ["OOOOO", "O---O", "OOOOO"]])
+def test_a_painted_download_keeps_its_places_and_dirt_to_its_own_map(serve, tmp_path, rows):
+    drawing = {"rows": rows, "starts": [[3, 1], [1, 1]], "dock": [2, 1], "painted": True}
+    world = {"scenario": "home", "agents": ["reflex"] * 2, "drawing": drawing, "steps": 0}
+    (tmp_path / "my.toml").write_text(serve().post("/api/scenarios", json=world).json["text"])
+    own = gridvac.run(tmp_path / "my.toml", ["reflex"] * 2)
+    assert [robot["at"] for robot in own.robots] == drawing["starts"]
+    assert own.dirt_initial == 2 * ("2" in rows[1])
+    (tmp_path / "other.txt").write_text("OOOOOO\nOOOOOO\n" + "O----O\n" * 5)
+    for other in ({"map.file": tmp_path / "other.txt"}, {"map.kind": "flat"}):
+        elsewhere = gridvac.run(tmp_path / "my.toml", settings=other)
+        assert (elsewhere.dirt_initial >= 4, elsewhere.at_dock) == (True, True)

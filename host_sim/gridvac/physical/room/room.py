@@ -8,7 +8,7 @@ from scipy.ndimage import binary_dilation, label
 
 from gridvac.config.settings import Settings
 from gridvac.errors import InputError
-from gridvac.grid.layout import require_floor
+from gridvac.grid.layout import given_places, require_floor
 from gridvac.grid.random_streams import stream
 from gridvac.maps import floor_plan
 from gridvac.maps.plan import Mask
@@ -115,12 +115,9 @@ class Room:
         return docked_pose(masks, walls, self.radius_mm, near, rng)
 
     def _wanted_place(self, settings: Settings) -> Point | None:
-        marked = self.plan.starts[0] if self.plan.starts else None
-        choices = {"dock.at": settings.dock.at, "robot.start": settings.robot.start, "A": marked}
-        for key, cell in choices.items():
-            if isinstance(cell, tuple):
-                require_floor(key, cell, self.plan.floor, "a wall or off the map")
-                return (cell[0] + 0.5) * self.cell_mm, (cell[1] + 0.5) * self.cell_mm
+        for key, cell in [*given_places(settings), *(("A", cell) for cell in self.plan.starts)]:
+            require_floor(key, cell, self.plan.floor, "a wall or off the map")
+            return (cell[0] + 0.5) * self.cell_mm, (cell[1] + 0.5) * self.cell_mm
         return None
 
     def _centres(self, near: Point | None) -> Mask:

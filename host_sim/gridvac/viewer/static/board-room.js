@@ -1,6 +1,6 @@
 // The true room of a run with a board: the body, its true and believed paths, and the floor covered.
 
-import { beginRoom, cellImage, drawCarpet, drawDock, drawRobot, drawThreshold, drawVirtualWall, fill, hatch, stroke, tracePath } from "./canvas.js";
+import { beginRoom, cellImage, drawCarpet, drawCoveredDock, drawDock, drawRobot, drawThreshold, drawVirtualWall, fill, hatch, stroke, tracePath } from "./canvas.js";
 import { CoveredFloor, SweptFloor, hasHead } from "./floor-shading.js";
 import { drawDirt } from "./room.js";
 
@@ -55,7 +55,10 @@ export class BoardRoom {
     const inCells = (point) => [point[0] / ground.cell_mm, point[1] / ground.cell_mm];
     const size = (2 * ground.radius_mm) / ground.cell_mm;
     if (ground.docked) drawDock(pen, ...inCells(ground.docked), size);
-    drawRobot(pen, ...inCells(recording.path[points - 1]), size, { angle });
+    const [x, y] = recording.path[points - 1];
+    drawRobot(pen, ...inCells([x, y]), size, { angle });
+    const hidesDock = ground.docked && Math.hypot(x - ground.docked[0], y - ground.docked[1]) < ground.radius_mm;
+    if (hidesDock) drawCoveredDock(pen, ...inCells(ground.docked), Math.max(size, 16 / cellPx));
   }
 
   #progress(frame, fraction) {

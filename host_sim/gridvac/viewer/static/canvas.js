@@ -173,6 +173,11 @@ export function drawDock(pen, x, y, size) {
   });
 }
 
+/** In a corner, for a dock that is hidden by a robot of this size. */
+export function drawCoveredDock(pen, x, y, robotSize) {
+  drawDock(pen, x + 0.38 * robotSize, y - 0.38 * robotSize, 0.55 * robotSize);
+}
+
 /** `angle` is clockwise from east. */
 export function drawRobot(pen, x, y, size, { angle = null, label = "", name = "robot", isRinged = false }) {
   mark(pen, x, y, size, () => {

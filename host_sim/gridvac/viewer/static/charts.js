@@ -7,10 +7,10 @@ const COLUMNS = 400;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const summaries = new WeakMap();
 
-export function drawCharts(series, robot, frame) {
+export function drawCharts(series, robot, frame, scoreText) {
   drawChart(byId("battery-chart"), series.battery[robot], frame);
   drawChart(byId("dirt-chart"), series.dirt, frame);
-  drawChart(byId("score-chart"), series.score, frame);
+  drawChart(byId("score-chart"), series.score, frame, scoreText);
 }
 
 /** The least and the most in each column, worked out again only when the run has grown. */
@@ -31,13 +31,13 @@ function summarise(values) {
   return summary;
 }
 
-function drawChart(canvas, values, frame) {
+function drawChart(canvas, values, frame, text) {
   const [figure, now] = [canvas.closest("figure"), values[frame]];
   const { spans, low, high, isEmpty } = summarise(values);
   figure.hidden = isEmpty;
   if (isEmpty) return;
   const { pen, width, height } = begin(canvas);
-  setText(figure.querySelector("b"), Number.isFinite(now) ? readable(now) : "–");
+  setText(figure.querySelector("b"), text ?? (Number.isFinite(now) ? readable(now) : "–"));
 
   const { fontSize, fontFamily } = getComputedStyle(canvas);
   const textPx = 0.8 * parseFloat(fontSize);

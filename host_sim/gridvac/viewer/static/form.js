@@ -2,79 +2,128 @@
 
 import { byId, make, setText } from "./dom.js";
 
-const DRAWN = "drawn";
-const NUMBERS = ["steps", "missed_wall", "wrong_dirt", "beacon_sigma"];
+const [OPENED, PAINTED] = ["opened", "painted"]; // in the Map list
+const NOISE = ["missed_wall", "wrong_dirt", "beacon_sigma"];
+const NUMBERS = ["steps", "walls", "dirt_rate", ...NOISE];
+
+const labelOf = (input) => `“${input.dataset.label ?? input.labels[0].firstChild.textContent.trim()}”`;
+
+/** Puts the label of a field in place of the setting that it changes. */
+export function withLabels(message) {
+  const inputs = [...document.querySelectorAll("[data-setting]")].filter((input) => input.checkVisibility());
+  return inputs.reduce((text, input) => text.replace(new RegExp(`(?<![\\w./])${input.dataset.setting}(?![\\w.:])`, "g"), labelOf(input)), message);
+}
+
+/** Throws if what is typed there is no number, or is out of its range. */
+export function check(input) {
+  if (input.validity.valid) return;
+  input.focus();
+  const number = input.step === "any" ? "a number" : "a whole number";
+  const range = input.name === "seed" ? " of up to 15 digits" : ` from ${input.min} to ${input.max}`;
+  throw new Error(`“${input.labels[0].firstChild.textContent.trim()}” must be ${number}${range}.`);
+}
 
 export class WorldForm {
   #fields = byId("world").elements;
-  #drawing = null;
-  #drawnOption = make("option", { value: DRAWN });
+  #options = { [OPENED]: make("option", { value: OPENED }), [PAINTED]: new Option("my painting", PAINTED) };
+  opened = null; // a map from a file: its `drawing` and `name`
 
-  constructor(offer, onScenario) {
-    this.offer = offer;
-    const { scenario, kind } = this.#fields;
-    scenario.append(...Object.keys(offer.scenarios).map((name) => new Option(name, name)));
+  constructor(offer, painting, onScenario) {
+    Object.assign(this, { scenarios: offer.scenarios, painting });
+    const { scenario, kind, walls } = this.#fields;
     kind.append(new Option("the scenario's", ""), ...offer.kinds.map((name) => new Option(name)));
     scenario.onchange = () => {
-      this.showScenario(scenario.value);
+      this.#showScenario(scenario.value);
       onScenario();
     };
-    kind.onchange = () => this.#enableSize();
+    kind.onchange = () => {
+      // A scenario's share of walls is for its own map.
+      if (walls.value === "" || walls.valueAsNumber === this.defaults.walls) walls.value = kind.value ? "" : (this.defaults.walls ?? "");
+      this.update();
+    };
     this.#fields.seed.value = offer.seed;
-    byId("noise").hidden = Boolean(offer.board);
-    this.showScenario(offer.scenario);
+    this.setScenarios(offer.scenarios);
+    this.#showScenario(offer.scenario);
   }
 
-  showScenario(name) {
-    const [fields, defaults] = [this.#fields, this.offer.scenarios[name]];
-    fields.scenario.value = name;
-    fields.kind.value = fields.width.value = fields.height.value = "";
-    for (const key of NUMBERS) fields[key].value = defaults[key] ?? "";
-    setText(byId("description"), defaults.description);
-    this.#enableSize();
+  get defaults() {
+    return this.scenarios[this.#fields.scenario.value];
   }
 
-  /** A map that was painted or opened. */
-  useDrawing(drawing, name) {
-    this.#drawing = drawing;
-    this.#drawnOption.textContent = name;
-    this.#fields.kind.append(this.#drawnOption);
-    this.#fields.kind.value = DRAWN;
-    this.#enableSize();
+  get hasPainting() {
+    return this.#fields.kind.value === PAINTED;
   }
 
-  get drawingName() {
-    return this.#drawnOption.textContent;
+  setScenarios(scenarios) {
+    const { scenario } = this.#fields;
+    const chosen = scenario.value;
+    this.scenarios = scenarios;
+    scenario.replaceChildren(...Object.keys(scenarios).map((name) => new Option(name, name, false, name === chosen)));
+  }
+
+  /** Chooses a map that was opened, or the painting. */
+  useDrawing(drawing) {
+    this.update();
+    this.#fields.kind.value = drawing.painted ? PAINTED : OPENED;
+    this.#fields.kind.onchange();
   }
 
   /** The reverse of `read`. */
-  write(world, drawingName) {
+  write(world) {
     const fields = this.#fields;
-    this.showScenario(world.scenario);
+    this.#showScenario(world.scenario);
+    if (world.drawing) this.useDrawing(world.drawing);
+    if (world.kind) fields.walls.value = "";
     for (const key of ["seed", "kind", ...NUMBERS]) if (key in world) fields[key].value = world[key];
     if (world.size) [fields.width.value, fields.height.value] = world.size;
-    if (world.drawing) this.useDrawing(world.drawing, drawingName);
-    this.#enableSize();
+    this.update();
+  }
+
+  /** Throws if a field that is in use is not valid. */
+  check() {
+    for (const input of byId("world").querySelectorAll("input[name]")) check(input);
   }
 
   /** All but the robots. What is empty or unchanged is left to the scenario. */
   read() {
     const fields = this.#fields;
-    const defaults = this.offer.scenarios[fields.scenario.value];
     const world = { scenario: fields.scenario.value, seed: Number(fields.seed.value) };
+    const defaults = fields.kind.value ? { ...this.defaults, walls: null } : this.defaults;
     for (const key of NUMBERS) {
-      if (fields[key].value !== "" && fields[key].valueAsNumber !== defaults[key]) world[key] = fields[key].valueAsNumber;
+      const { disabled, value, valueAsNumber } = fields[key];
+      if (!disabled && value !== "" && valueAsNumber !== defaults[key]) world[key] = valueAsNumber;
     }
-    if (fields.kind.value === DRAWN) return { ...world, drawing: this.#drawing };
+    if (this.#drawing) return { ...world, drawing: this.#drawing };
     if (fields.kind.value) world.kind = fields.kind.value;
     const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
     if (!fields.width.disabled && (width || height)) world.size = [width || height, height || width];
     return world;
   }
 
-  #enableSize() {
-    const { scenario, kind, width, height } = this.#fields;
-    const isGenerated = kind.value ? kind.value !== DRAWN : this.offer.scenarios[scenario.value].is_generated;
-    width.disabled = height.disabled = !isGenerated;
+  /** Lists the drawings, and turns off the fields that would have no effect. */
+  update() {
+    const { kind, width, height, walls, dirt_rate: dirt } = this.#fields;
+    setText(this.#options[OPENED], this.opened?.name ?? "");
+    for (const [name, drawing] of [[OPENED, this.opened], [PAINTED, this.painting.drawing]]) {
+      if (drawing && !this.#options[name].isConnected) kind.append(this.#options[name]);
+    }
+    const [drawing, defaults] = [this.#drawing, this.defaults];
+    width.disabled = height.disabled = walls.disabled = kind.value ? Boolean(drawing) : !defaults.is_generated;
+    dirt.disabled = drawing ? drawing.painted || drawing.rows.some((row) => /[1-9]/.test(row)) : !kind.value && defaults.marks_dirt;
+    byId("noise").hidden = defaults.has_board;
+    for (const key of NOISE) this.#fields[key].disabled = defaults.has_board;
+  }
+
+  get #drawing() {
+    return { [OPENED]: this.opened?.drawing, [PAINTED]: this.painting.drawing }[this.#fields.kind.value];
+  }
+
+  #showScenario(name) {
+    const fields = this.#fields;
+    fields.scenario.value = name;
+    fields.kind.value = fields.width.value = fields.height.value = "";
+    for (const key of NUMBERS) fields[key].value = this.defaults[key] ?? "";
+    setText(byId("description"), this.defaults.description);
+    this.update();
   }
 }

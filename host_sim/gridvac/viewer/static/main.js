@@ -1,178 +1,201 @@
 // Starts the page, and turns what the user asks for into runs.
 
 import { byId, downloadToml, setText, showMessage } from "./dom.js";
-import { WorldForm } from "./form.js";
+import { WorldForm, withLabels } from "./form.js";
 import { recall, remember } from "./memory.js";
-import { Painter } from "./painter.js";
+import { wireOpening } from "./opening.js";
+import { PaintMode } from "./paint-mode.js";
+import { Painting } from "./painting.js";
 import { Player } from "./player.js";
-import { get, post, upload } from "./server.js";
+import { get, post } from "./server.js";
 import { Stage } from "./stage.js";
 import { wireTheme } from "./theme.js";
 import { wireTransport } from "./transport.js";
 
-const fail = (error) => showMessage(error.message);
+const fail = (error) => showMessage(withLabels(error.message));
 addEventListener("unhandledrejection", (event) => fail(event.reason));
 byId("dismiss").onclick = () => showMessage("");
 
 const offer = await get("offer");
 const stage = new Stage();
-const form = new WorldForm(offer, () => stage.painter || byId("world").requestSubmit());
-const player = new Player(offer.live, () => stage.draw(player), fail);
+const player = new Player(offer.live, () => stage.draw(player), showMessage);
+const painting = new Painting(() => {
+  form.update();
+  paintMode.show();
+  compareForm();
+});
+const paintMode = new PaintMode(stage, player, painting);
+const form = new WorldForm(offer, painting, () => stage.painter || newWorld());
 
-// The request for the run on the page. Until a run has begun, it is the first one tried.
-let shown = offer.trace ? { trace: true } : { ...form.read(), agents: offer.agents_at_start };
+// The request for the run on the page. While no run of these robots has begun, it is the last one tried.
+// A trace's has its name under `trace`, and describes its world if the page can make that again.
+let shown = offer.trace ?? { ...form.read(), agents: offer.agents_at_start };
 let queue = Promise.resolve();
-
-const kept = recall("world");
-if (kept?.launch === offer.launch && !offer.trace) {
-  shown = kept.shown;
-  form.write(shown, kept.drawingName);
-}
-addEventListener("pagehide", () => remember("world", { launch: offer.launch, shown, drawingName: form.drawingName }));
 
 /** Jobs that start runs take turns, and each one's failure is shown. */
 function inTurn(job) {
-  queue = queue.then(() => showMessage("")).then(job).catch(fail);
+  queue = queue.then(() => showMessage("")).then(job).catch(fail).then(compareForm);
 }
 
-async function start(request) {
+async function start(request, selected = stage.selected) {
   document.body.ariaBusy = "true";
   try {
     await player.start(request);
+  } catch (error) {
+    // Robots that cannot start still need their rows, or the one at fault could not be removed.
+    if (request === shown) stage.isCrewShown = false;
+    if (!stage.isCrewShown && !request.trace) showCrew(request, request.agents, selected);
+    throw error;
   } finally {
     document.body.ariaBusy = "false";
   }
-  shown = request;
-  stopPainting();
   const { header } = player.recording;
-  const where = request.trace ? `the trace ${offer.trace}` : `on ${offer.target}`;
+  stage.isCrewShown = true;
+  showCrew(request, header.agents, selected);
+  paintMode.leave();
+  const where = request.trace ? `the trace ${request.trace}` : `on ${offer.target}`;
   setText(byId("title"), [header.scenario, `seed ${header.seed}`, header.ground?.board, where].filter(Boolean).join(" · "));
-  stage.leaderboard.fill(header.agents, select, request.trace ? null : removeRobot);
-  byId("robot-controls").hidden = Boolean(request.trace);
-  byId("add-robot").disabled = header.agents.length >= offer.most_robots;
   byId("command").hidden = true;
 }
+
+function showCrew(request, agents, selected) {
+  shown = request;
+  stage.leaderboard.fill(agents, select, request.trace ? null : removeRobot);
+  select(Math.min(selected, agents.length - 1));
+  byId("robot-controls").hidden = Boolean(request.trace);
+  byId("add-robot").hidden = mostRobots() === 1;
+  byId("add-robot").disabled = agents.length >= mostRobots();
+}
+
+const mostRobots = () => form.scenarios[shown.scenario]?.most_robots;
 
 function select(robot) {
   stage.selected = robot;
   player.refresh();
 }
 
-function changeRobots(change) {
-  inTurn(async () => {
-    const agents = change(shown.agents);
-    if (agents && agents.length <= offer.most_robots) await start({ ...shown, agents });
-  });
+function addRobot() {
+  const agent = byId("agent").value;
+  inTurn(() => shown.agents.length < mostRobots() && start({ ...shown, agents: [...shown.agents, agent] }));
+}
+
+function swapRobot() {
+  const agent = byId("agent").value;
+  inTurn(() => start({ ...shown, agents: shown.agents.with(stage.selected, agent) }));
 }
 
 function removeRobot(robot) {
-  const clicked = shown.agents; // once a robot has gone, the numbers mean others
-  changeRobots((agents) => agents === clicked && agents.toSpliced(robot, 1));
+  const { agents } = shown;
+  inTurn(() => {
+    if (shown.agents !== agents) return; // once a robot has gone, the numbers mean others
+    return start({ ...shown, agents: agents.toSpliced(robot, 1) }, stage.selected - (robot < stage.selected));
+  });
 }
 
 function restart() {
   // A board starts afresh, as do a run that failed and an agent that may have been edited.
   // Any other would only repeat itself.
-  const { recording } = player;
-  const hasFailed = !recording || (recording.isOver && !recording.result);
-  const mayDiffer = shown.agents?.some((agent) => offer.users_agents.includes(agent));
-  if (player.live || hasFailed || mayDiffer) inTurn(() => start(shown));
+  const mayDiffer = player.recording?.header.agents.some((agent) => offer.users_agents.includes(agent));
+  if (player.live || !stage.isCrewShown || player.recording.hasFailed || mayDiffer) inTurn(() => start(shown));
   else player.seek(0);
 }
 
 function worldInTheForm() {
+  form.check();
   const world = form.read();
-  const keepsItsRobots = offer.is_crew_given || world.scenario === shown.scenario;
-  const agents = keepsItsRobots && shown.agents ? shown.agents : [offer.scenarios[world.scenario].agent];
-  return { ...world, agents };
+  const keepsItsRobots = shown.agents && (offer.is_crew_given || world.scenario === shown.scenario);
+  return { ...world, agents: keepsItsRobots ? shown.agents.slice(0, form.defaults.most_robots) : [form.defaults.agent] };
 }
 
-async function startWith(drawing, name) {
-  const { kind, size, ...rest } = worldInTheForm();
-  await start({ ...rest, drawing });
-  form.useDrawing(drawing, name);
+/** What is being painted becomes the form's map. */
+function usePainter() {
+  if (!stage.painter) return;
+  stage.painter.keep();
+  form.useDrawing(painting.drawing);
 }
 
-function startPainting() {
-  if (!player.recording || stage.painter) return;
-  player.play(false);
-  stage.painter = new Painter(byId("room"), player.recording, player.recording.header.agents.length, () => player.refresh());
-  showPainting(true);
-  byId("room").closest(".card").scrollIntoView({ block: "nearest" });
+function newWorld() {
+  inTurn(() => {
+    usePainter();
+    return start(worldInTheForm());
+  });
 }
 
-function stopPainting() {
-  stage.painter?.close();
-  stage.painter = null;
-  showPainting(false);
-}
-
-function showPainting(isPainting) {
-  byId("tools").hidden = !isPainting;
-  byId("stage").classList.toggle("painting", isPainting);
-  byId("robots").inert = isPainting; // a change of robots would lose the painting
-  player.refresh();
-}
-
-let chosenFiles = [];
-
-function choose(files) {
-  if (!files.length) return;
-  chosenFiles = [...files];
-  const isImage = offer.image_suffixes.some((suffix) => files[0].name.toLowerCase().endsWith(suffix));
-  byId("scale").hidden = !(isImage && files.length === 1); // even if it is refused: the scale may be why
-  inTurn(openMap);
-}
-
-async function openMap() {
-  const body = new FormData();
-  for (const file of chosenFiles) body.append("files", file);
-  body.append("pixel_mm", byId("pixel-mm").value);
-  const { rows, name } = await upload("maps", body);
-  await startWith({ rows }, name);
+/** Says so when the form does not describe the run that is shown. */
+function compareForm() {
+  const { trace, agents, ...world } = shown;
+  const sorted = (request) => JSON.stringify(Object.entries(request).sort(([a], [b]) => a.localeCompare(b)));
+  const differs = !stage.painter && sorted(world) !== sorted(form.read());
+  const sign = world.scenario ? "The form has changed. New world starts it, and Download saves the run that is shown." : "The form does not describe this trace.";
+  setText(byId("form-differs"), differs ? sign : "");
+  byId("download").disabled = !stage.painter && !world.scenario;
 }
 
 async function download() {
-  const world = worldInTheForm();
-  if (stage.painter) Object.assign(world, { drawing: stage.painter.drawing(), kind: null, size: null });
+  usePainter();
+  const { trace, ...world } = stage.painter ? worldInTheForm() : shown;
   const { name, text, command } = await post("scenarios", world);
   downloadToml(name, text);
   setText(byId("command"), command);
   byId("command").hidden = false;
 }
 
+/** Starts what a file holds. A painting gives way to it, but is not lost. */
+async function startOpened(request) {
+  const hadPainting = stage.painter ? !stage.painter.blank : shown.drawing?.painted;
+  await start(request);
+  if (hadPainting) showMessage("Your painting is kept. It is “my painting” in the Map list.");
+}
+
+function openMap({ rows, name }) {
+  form.opened = { drawing: { rows }, name };
+  form.useDrawing(form.opened.drawing);
+  return startOpened(worldInTheForm());
+}
+
+async function openWorld(request) {
+  form.setScenarios((await get("offer")).scenarios);
+  if (request.scenario) form.write(request);
+  await startOpened(request);
+}
+
+function paint() {
+  paintMode.enter(form.hasPainting, shown.agents?.length ?? 1, form.defaults.has_board);
+  compareForm();
+}
+
 byId("agent").append(...offer.agents.map((name) => new Option(name, name)));
-byId("add-robot").hidden = offer.most_robots === 1;
-byId("add-robot").onclick = () => changeRobots((agents) => [...agents, byId("agent").value]);
-byId("swap-robot").onclick = () => changeRobots((agents) => agents.with(stage.selected, byId("agent").value));
+byId("add-robot").onclick = addRobot;
+byId("swap-robot").onclick = swapRobot;
 byId("world").onsubmit = (event) => {
   event.preventDefault();
   if (document.activeElement.matches("input")) document.activeElement.blur(); // so the keys play
-  inTurn(() => (stage.painter ? startWith(stage.painter.drawing(), "painted") : start(worldInTheForm())));
+  newWorld();
 };
-byId("start-tool").hidden = Boolean(offer.board); // its robot starts on the dock
-byId("paint").onclick = startPainting;
-byId("paint-cancel").onclick = stopPainting;
-byId("paint-done").onclick = () => byId("world").requestSubmit();
-byId("open-map").onclick = () => byId("map-files").click();
-byId("map-files").onchange = (event) => {
-  choose(event.target.files);
-  event.target.value = ""; // so that the same file can be chosen again
-};
-document.ondragover = (event) => event.preventDefault();
-document.ondrop = (event) => {
-  event.preventDefault(); // the browser would leave the page for the file
-  choose(event.dataTransfer.files);
-};
-byId("pixel-mm").onchange = () => inTurn(openMap);
+byId("world").oninput = byId("world").onchange = compareForm;
+byId("paint").onclick = paint;
+byId("paint-done").onclick = newWorld;
+byId("paint-close").addEventListener("click", compareForm);
 byId("download").onclick = () => inTurn(download);
 
+wireOpening(offer.image_suffixes, inTurn, openMap, openWorld);
+wireTransport(player, restart);
 wireTheme(() => {
   stage.forgetColours();
   player.refresh();
 });
-
 const resized = new ResizeObserver(() => player.refresh());
 for (const frame of document.querySelectorAll(".frame")) resized.observe(frame);
-wireTransport(player, restart);
+
+const kept = recall("world");
+const isReload = kept?.launch === offer.launch;
+if (isReload) [shown, form.opened] = [kept.shown, kept.opened];
+if (shown.scenario) form.write(shown);
 inTurn(() => start(shown));
+if (kept?.isPainting && painting.drawing) {
+  inTurn(() => {
+    form.useDrawing(painting.drawing);
+    paint();
+  });
+}
+addEventListener("pagehide", () => remember("world", { launch: offer.launch, shown, opened: form.opened, isPainting: stage.painter && !stage.painter.blank }));

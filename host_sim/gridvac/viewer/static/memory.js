@@ -1,14 +1,18 @@
-// What a reload of the tab keeps. A browser may refuse storage, and the page then starts afresh.
+// What the browser keeps. It may refuse, and the page then starts afresh.
 
-export function remember(key, value) {
+/** `kind` is "sessionStorage", which lasts as long as the tab, or "localStorage", which outlasts it. */
+export function remember(key, value, kind = "sessionStorage") {
   try {
-    sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {}
+    window[kind].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
-export function recall(key) {
+export function recall(key, kind = "sessionStorage") {
   try {
-    return JSON.parse(sessionStorage.getItem(key));
+    return JSON.parse(window[kind].getItem(key));
   } catch {
     return null;
   }

@@ -1,6 +1,7 @@
-// Painting walls, dirt, starts and the dock over a room.
+// Painting walls, dirt, starts and the dock with a pointer.
 
 import { fit } from "./canvas.js";
+import { byId } from "./dom.js";
 import { drawRoom } from "./room.js";
 
 const MOST_DIRT = 9;
@@ -8,22 +9,21 @@ const MOST_DIRT = 9;
 export class Painter {
   #canvas;
   #last = null; // the cell under a pressed pointer
+  #isNewStroke = false;
   #listening = new AbortController();
 
-  /** It starts from the room as the recording's header has it. */
-  constructor(canvas, recording, mostStarts, changed) {
-    const { width, height, header } = recording;
-    Object.assign(this, { width, height, mostStarts, changed, dock: header.dock });
+  /** It paints on `drawing`, until that is changed. From then on it is the `painting`. */
+  constructor(canvas, painting, drawing) {
+    Object.assign(this, { painting, blank: drawing === painting.drawing ? null : drawing });
     this.#canvas = canvas;
-    this.walls = Uint8Array.from(header.rows.join(""), (letter) => letter === "O");
-    this.dirt = new Uint8Array(width * height);
-    for (const [x, y, units] of header.dirt) this.dirt[y * width + x] = units;
-    this.starts = header.starts.map(([x, y]) => y * width + x);
-    for (const index of this.starts) this.dirt[index] = 0; // a map's cell holds one or the other
     const options = { signal: this.#listening.signal };
     canvas.addEventListener("pointerdown", (event) => this.#press(event), options);
     canvas.addEventListener("pointermove", (event) => this.#drag(event), options);
     canvas.classList.add("painting");
+  }
+
+  get drawing() {
+    return this.blank ?? this.painting.drawing;
   }
 
   close() {
@@ -31,17 +31,26 @@ export class Painter {
     this.#canvas.classList.remove("painting");
   }
 
-  /** In the text format for maps. */
-  drawing() {
-    const letters = Array.from(this.walls, (wall, index) => (wall ? "O" : this.dirt[index] || "-"));
-    for (const index of this.starts) letters[index] = "A";
-    const rows = Array.from({ length: this.height }, (_, y) => letters.slice(y * this.width, (y + 1) * this.width).join(""));
-    return { rows, dock: this.dock, painted: true };
+  /** Makes what is on the canvas the painting. */
+  keep() {
+    const { blank } = this;
+    this.blank = null;
+    if (blank) this.painting.replace(blank);
   }
 
   draw() {
-    const robots = this.starts.map((index) => ({ x: index % this.width, y: Math.floor(index / this.width), label: "A" }));
-    drawRoom(this.#canvas, { ...this, trail: new Uint8Array(this.walls.length), robots });
+    const { rows, starts, dock } = this.drawing;
+    const letters = new TextEncoder().encode(rows.join(""));
+    const [wall, zero] = new TextEncoder().encode("O0");
+    drawRoom(this.#canvas, {
+      width: rows[0].length,
+      height: rows.length,
+      walls: letters.map((letter) => letter === wall),
+      dirt: letters.map((letter) => (letter > zero && letter <= zero + MOST_DIRT ? letter - zero : 0)),
+      trail: new Uint8Array(letters.length),
+      dock,
+      robots: starts.map(([x, y], robot) => ({ x, y, label: starts.length > 1 ? String(robot) : "" })),
+    });
   }
 
   get #tool() {
@@ -49,7 +58,8 @@ export class Painter {
   }
 
   #placeOf(event) {
-    const { cellPx, left, top } = fit(this.#canvas, this.width, this.height);
+    const { rows } = this.drawing;
+    const { cellPx, left, top } = fit(this.#canvas, rows[0].length, rows.length);
     return [Math.floor((event.offsetX - left) / cellPx), Math.floor((event.offsetY - top) / cellPx)];
   }
 
@@ -57,7 +67,8 @@ export class Painter {
     if (event.button !== 0) return;
     this.#canvas.setPointerCapture(event.pointerId);
     this.#last = this.#placeOf(event);
-    this.#paint(...this.#last);
+    this.#isNewStroke = true;
+    this.#paint([this.#last]);
   }
 
   #drag(event) {
@@ -65,27 +76,36 @@ export class Painter {
     if (!this.#last || ["start", "dock"].includes(this.#tool)) return;
     // A quick pointer skips cells.
     const [[x, y], [toX, toY]] = [this.#last, this.#placeOf(event)];
-    const cells = Math.max(Math.abs(toX - x), Math.abs(toY - y));
-    for (let done = 1; done <= cells; done++) {
-      this.#paint(Math.round(x + ((toX - x) * done) / cells), Math.round(y + ((toY - y) * done) / cells));
-    }
+    const length = Math.max(Math.abs(toX - x), Math.abs(toY - y));
+    const between = (from, to, done) => Math.round(from + ((to - from) * (done + 1)) / length);
+    this.#paint(Array.from({ length }, (_, done) => [between(x, toX, done), between(y, toY, done)]));
     this.#last = [toX, toY];
   }
 
-  #paint(x, y) {
-    if (x < 0 || y < 0 || x >= this.width || y >= this.height) return;
-    const [index, tool] = [y * this.width + x, this.#tool];
-    const isDock = this.dock?.[0] === x && this.dock[1] === y;
-    const wasStart = this.starts.includes(index);
-    this.walls[index] = tool === "wall";
-    if (tool === "dock") {
-      this.dock = isDock ? null : [x, y];
-    } else {
-      this.dirt[index] = tool === "dirt" ? Math.min(this.dirt[index] + 1, MOST_DIRT) : 0;
-      this.starts = this.starts.filter((start) => start !== index);
-      if (tool === "start" && !wasStart) this.starts = [...this.starts, index].slice(-this.mostStarts);
-      if (isDock && ["wall", "floor"].includes(tool)) this.dock = null;
-    }
-    this.changed();
+  #paint(places) {
+    const inside = places.filter(([x, y]) => this.drawing.rows[y]?.[x]);
+    if (!inside.length) return;
+    this.keep();
+    if (this.#isNewStroke) this.painting.beginChange();
+    this.#isNewStroke = false;
+    this.painting.set(inside.reduce((drawing, place) => painted(drawing, place, this.#tool, byId("start-of").selectedIndex), this.drawing));
   }
+}
+
+function painted({ rows, starts, dock }, [x, y], tool, robot) {
+  const isHere = (place) => place?.[0] === x && place[1] === y;
+  if (tool === "wall" && starts.some(isHere)) return { rows, starts, dock, painted: true };
+  const was = rows[y][x];
+  const letter = { wall: "O", floor: "-", dirt: Math.min((Number(was) || 0) + 1, MOST_DIRT) }[tool] ?? was.replace("O", "-");
+  if (tool === "start") starts = withStart(starts, Math.min(robot, starts.length), [x, y], starts.findIndex(isHere));
+  if (tool === "dock" && !isHere(dock)) dock = [x, y];
+  else if (isHere(dock) && ["dock", "wall", "floor"].includes(tool)) dock = null;
+  return { rows: rows.with(y, rows[y].slice(0, x) + letter + rows[y].slice(x + 1)), starts, dock, painted: true };
+}
+
+/** A start belongs to its robot by its place in the list, so none may be taken from the middle. */
+function withStart(starts, robot, place, robotThere) {
+  if (robotThere === robot) return starts.slice(0, robot);
+  if (robotThere < 0) return starts.toSpliced(robot, 1, place);
+  return robot < starts.length ? starts.with(robotThere, starts[robot]).with(robot, place) : starts;
 }

@@ -5,6 +5,7 @@ import { post } from "./server.js";
 
 export const SPEEDS = [2, 8, 30, 200, 2000]; // steps a second
 const BATCH = 5000;
+const LIVE_BATCH = 200; // a board goes on until its batch is full, even if it is no longer wanted
 const LIVE_LEAD_S = 0.1; // a board is asked for no more than will soon be shown
 const LONGEST_TICK_S = 0.25;
 
@@ -19,9 +20,9 @@ export class Player {
   #tickedMs = 0;
   #isScheduled = false;
 
-  /** `live`: each step is taken as it is shown. `draw` shows a frame; `fail` shows an error. */
-  constructor(live, draw, fail) {
-    Object.assign(this, { live, draw, fail });
+  /** `live`: each step is taken as it is shown. `draw` shows a frame; `tell` shows a message. */
+  constructor(live, draw, tell) {
+    Object.assign(this, { live, draw, tell });
   }
 
   get frame() {
@@ -39,11 +40,14 @@ export class Player {
   /** One at a time. Until the run has begun, the old one stays on the page. */
   async start(request) {
     this.#starting = true;
+    this.#wanted = this.frame;
     try {
-      const run = { id: (await post(request.trace ? "trace" : "runs", request)).id, recording: null, isFetching: false };
+      const { id } = await (request.trace ? post(`trace?name=${encodeURIComponent(request.trace)}`, {}) : post("runs", request));
+      this.recording?.end(null, true); // the server has dropped it, even if the new one cannot begin
+      const run = { id, recording: null, isFetching: false };
       while (!run.recording) this.#take(run, await post(`runs/${run.id}`, { count: 1 }));
       [this.#run, this.recording] = [run, run.recording];
-      this.seek(0);
+      this.seek(this.#wanted === Infinity ? Infinity : 0); // End may have been pressed meanwhile
     } finally {
       this.#starting = false;
       this.refresh();
@@ -63,9 +67,15 @@ export class Player {
     this.refresh();
   }
 
+  /** If the run is still coming, the playhead follows it. */
+  goToTheEnd() {
+    this.playing = false;
+    this.seek(Infinity);
+  }
+
   step(frames) {
     this.playing = false;
-    this.seek((frames > 0 ? this.#wanted : this.frame) + frames);
+    this.seek((frames > 0 && this.#wanted < Infinity ? this.#wanted : this.frame) + frames);
   }
 
   /** Draws once before the next paint, however often it is asked. */
@@ -86,7 +96,7 @@ export class Player {
       this.refresh();
     } else {
       this.#position = Math.min(this.#wanted, this.lastFrame);
-      if (this.recording?.isOver) this.#wanted = this.#position;
+      if (this.recording?.isOver && !this.#starting) this.#wanted = this.#position;
     }
     this.#tickedMs = nowMs;
     if (this.recording?.frames) this.recording.windTo(this.frame);
@@ -98,14 +108,14 @@ export class Player {
     if (!run || this.#starting || run.isFetching || run.recording.isOver) return;
     const lead = this.playing ? Math.ceil(this.speed * LIVE_LEAD_S) : 0;
     const missing = (this.#wanted + lead + 1 - run.recording.frames) * run.recording.header.agents.length;
-    const count = this.live ? Math.min(missing, BATCH) : BATCH;
+    const count = this.live ? Math.min(missing, LIVE_BATCH) : BATCH;
     if (count <= 0) return;
     run.isFetching = true;
     try {
       this.#take(run, await post(`runs/${run.id}`, { count }));
     } catch (error) {
-      run.recording.end(null);
-      if (run === this.#run && !this.#starting) this.fail(error); // a new run ends the old one
+      if (!run.recording.isOver && !this.#starting) this.tell(error.message); // a new run ends the old one
+      run.recording.end(null, true);
     }
     run.isFetching = false;
     this.refresh();
@@ -113,11 +123,18 @@ export class Player {
 
   #take(run, messages) {
     for (const message of messages) {
-      if ("t" in message) run.recording.add(message);
+      const { recording } = run;
+      if (recording?.isOver) return;
+      if ("t" in message) recording.add(message);
       else if (message.header) run.recording = new Recording(message.header, message.canvas);
-      else if (message.note) run.recording.note = message.note;
-      else if (message.error) throw new Error(message.error);
-      else run.recording.end(message.result);
+      else if (message.result) recording.end(message.result, false);
+      else if ("robot" in message) this.tell((recording.notes[message.robot] = message.note));
+      else if (message.note) recording.notes.fill(message.note);
+      else if (!message.figures) throw new Error(message.error);
+      else {
+        recording.end(message.figures, true);
+        this.tell(message.error);
+      }
     }
   }
 }

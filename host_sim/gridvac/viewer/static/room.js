@@ -1,6 +1,6 @@
 // The true room on the grid.
 
-import { beginRoom, circle, colour, drawDock, drawRobot, fill, fillCells, line, stroke, traceDirt, TURN } from "./canvas.js";
+import { beginRoom, circle, colour, drawCoveredDock, drawDock, drawRobot, fill, fillCells, line, stroke, traceDirt, TURN } from "./canvas.js";
 import { VISITED } from "./recording.js";
 
 const DETAIL_PX = 9; // in a smaller cell, pips and trails would be a blur
@@ -22,7 +22,10 @@ export function drawRoom(canvas, room) {
   }
   drawDirt(pen, width, (index) => (walls[index] ? 0 : dirt[index]), dirt.length, detailed);
   if (room.dock) drawDock(pen, room.dock[0] + 0.5, room.dock[1] + 0.5, markSize(cellPx, 0.96));
-  for (const robot of room.robots) drawRobot(pen, robot.x + 0.5, robot.y + 0.5, markSize(cellPx, cellPx < 24 ? 1.1 : 0.86), robot);
+  const size = markSize(cellPx, cellPx < 24 ? 1.1 : 0.86);
+  for (const robot of room.robots) drawRobot(pen, robot.x + 0.5, robot.y + 0.5, size, robot);
+  const hidesDock = ({ x, y }) => Math.hypot(x - room.dock[0], y - room.dock[1]) < size / 2;
+  if (room.dock && room.robots.some(hidesDock)) drawCoveredDock(pen, room.dock[0] + 0.5, room.dock[1] + 0.5, size);
   if (cellPx >= 2 * DETAIL_PX) for (const { x, y } of room.robots) drawCoveredDirt(pen, x, y, dirt[y * width + x]);
 }
 

@@ -2,7 +2,6 @@
 
 import { byId, make, readable, setText } from "./dom.js";
 
-const ENDINGS = { clean: "All clean", stop: "Every robot has stopped", steps: "The step limit was reached" };
 const FAULTS = {
   carried: "A robot is carried elsewhere",
   obstacle: "An obstacle appears",
@@ -41,9 +40,8 @@ export function showSenses(recording, robot, frame) {
 }
 
 function news(recording, frame) {
-  const { result, header } = recording;
-  if (result && frame === recording.frames - 1) return String(result.message || (ENDINGS[result.ended] ?? ""));
-  if (recording.isOver && frame === recording.frames - 1) return "The run was cut short";
+  const { last, header } = recording;
+  if (recording.isLast(frame)) return last?.ending ?? "The run was cut short";
   const turns = header.agents.map((_, robot) => recording.turnOf(robot)).filter((turn) => turn?.frame === frame);
   return turns.flatMap((turn) => turn.mishaps ?? []).map(({ kind }) => FAULTS[kind]).join(". ");
 }

@@ -4,7 +4,6 @@ import { drawBelief } from "./belief.js";
 import { drawCharts } from "./charts.js";
 import { byId, readable, setText } from "./dom.js";
 import { BoardRoom } from "./board-room.js";
-import { hasHead } from "./floor-shading.js";
 import { Leaderboard } from "./leaderboard.js";
 import { drawLegends } from "./legend.js";
 import { drawRoom, roomOf } from "./room.js";
@@ -12,6 +11,7 @@ import { showSenses } from "./senses.js";
 
 export class Stage {
   selected = 0;
+  isCrewShown = false; // whether the recording is of the robots in the leaderboard
   painter = null;
   leaderboard = new Leaderboard();
   #boardRoom = null;
@@ -24,11 +24,16 @@ export class Stage {
   draw(player) {
     const { recording, frame } = player;
     showTransport(player);
-    if (!recording?.frames) return;
-    setText(byId("room-facts"), this.painter ? "Click or drag to paint" : factsOf(recording, frame));
-    if (this.painter) return this.painter.draw(); // the other views are hidden, and have no size
-    const { header } = recording;
-    const robot = (this.selected = Math.min(this.selected, header.agents.length - 1));
+    if (this.painter) {
+      setText(byId("room-facts"), "Click or drag to paint");
+      return this.painter.draw(); // the other views are hidden, and have no size
+    }
+    const figures = recording?.figures[frame];
+    this.leaderboard.show(this.isCrewShown ? figures?.ranking : null, this.selected);
+    if (!figures) return;
+    const { header, width, height } = recording;
+    setText(byId("room-facts"), figures.facts ?? `${width} × ${height} cells`);
+    const robot = Math.min(this.selected, header.agents.length - 1);
     if (this.#preparedFor !== recording) {
       this.#preparedFor = recording;
       this.#boardRoom = header.ground ? new BoardRoom(recording) : null;
@@ -38,8 +43,7 @@ export class Stage {
     else drawRoom(byId("room"), roomOf(recording, player, robot));
     showBelief(recording, robot, frame);
     showSenses(recording, robot, frame);
-    drawCharts(recording.series, robot, frame);
-    this.leaderboard.show(recording, robot);
+    drawCharts(recording.series, robot, frame, figures.score);
   }
 }
 
@@ -53,15 +57,6 @@ function showTransport({ recording, frame, lastFrame, playing, speed }) {
   if (Number(byId("speed").value) !== speed) byId("speed").value = speed;
 }
 
-function factsOf({ width, height, motions, header }, frame) {
-  const motion = motions[frame];
-  if (!motion) return `${width} × ${height} cells`;
-  const seconds = Math.floor(motion.seconds);
-  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  const [share, name] = hasHead(header.ground) ? [motion.head_coverage, "covered"] : [motion.swept, "swept"];
-  return [`${(100 * share).toFixed(1)}% ${name}`, clock, motion.state].filter(Boolean).join(" · ");
-}
-
 function showBelief(recording, robot, frame) {
   const { agents } = recording.header;
   const belief = recording.turnOf(robot)?.belief;
@@ -71,5 +66,5 @@ function showBelief(recording, robot, frame) {
   setText(byId("mode"), belief?.mode ?? "");
   byId("no-map").hidden = Boolean(belief?.at);
   byId("belief-legend").style.visibility = belief?.at ? "" : "hidden";
-  setText(byId("no-map"), recording.note || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
+  setText(byId("no-map"), recording.notes[robot] || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
 }

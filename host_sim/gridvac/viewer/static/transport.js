@@ -27,7 +27,7 @@ export function wireTransport(player, restart) {
     arrowright: (event) => player.step(event.shiftKey ? LEAP : 1),
     arrowleft: (event) => player.step(event.shiftKey ? -LEAP : -1),
     home: () => player.seek(0),
-    end: () => player.seek(player.live ? player.lastFrame : Infinity),
+    end: () => player.goToTheEnd(),
     r: restart,
     ...Object.fromEntries(SPEEDS.map((speed, index) => [index + 1, () => setSpeed(speed)])),
   };

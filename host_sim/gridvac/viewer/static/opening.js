@@ -1,0 +1,44 @@
+// Files that the user chooses or drops: a map, a scenario or a trace.
+
+import { byId } from "./dom.js";
+import { check } from "./form.js";
+import { upload } from "./server.js";
+
+/** `openMap` takes a map's rows and name, and `openWorld` the request that shows a scenario or a trace. */
+export function wireOpening(imageSuffixes, inTurn, openMap, openWorld) {
+  let files = [];
+
+  async function open() {
+    const body = new FormData();
+    for (const file of files) body.append("files", file);
+    const hasSuffix = (suffix) => files.some((file) => file.name.toLowerCase().endsWith(suffix));
+    const isBareImage = files.length === 1 && imageSuffixes.some(hasSuffix);
+    byId("scale").hidden = !isBareImage; // even if it is refused: the scale may be why
+    if (isBareImage) {
+      check(byId("pixel-mm"));
+      body.append("pixel_mm", byId("pixel-mm").value);
+    }
+    const isTrace = files.length === 1 && (await files[0].slice(0, 8).text()).startsWith("{") && !hasSuffix(".yaml");
+    if (isTrace || hasSuffix(".jsonl") || hasSuffix(".toml")) await openWorld(await upload("worlds", body));
+    else await openMap(await upload("maps", body));
+  }
+
+  function choose(chosen) {
+    if (!chosen.length) return;
+    files = [...chosen];
+    inTurn(open);
+  }
+
+  byId("open").onclick = () => byId("map-files").click();
+  byId("map-files").onchange = (event) => {
+    choose(event.target.files);
+    event.target.value = ""; // so that the same file can be chosen again
+  };
+  document.ondragover = (event) => event.preventDefault();
+  document.ondrop = (event) => {
+    event.preventDefault(); // the browser would leave the page for the file
+    choose(event.dataTransfer.files);
+  };
+  byId("pixel-mm").onchange = () => inTurn(open);
+  byId("pixel-mm").onkeydown = (event) => event.key === "Enter" && event.target.blur();
+}
