@@ -1,6 +1,5 @@
 """Follows what each robot believes, and tells the page what has changed."""
 
-import json
 import struct
 from binascii import crc32
 from collections.abc import Callable
@@ -11,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from gridvac.errors import AgentError
+from gridvac.errors import AgentError, InputError
 from gridvac.maps.plan import Place
 from gridvac.targets.target import AskBelief
 from gridvac.traces.records import Header, Step
-from gridvac.viewer.feed import Send
 from gridvac_fw.link.belief import NOWHERE, PIECE_FORMAT, SUMMARY_FORMAT, window
 from gridvac_fw.mapping.grid import DIRT_LEFT, TERRAIN, VISITED
 
@@ -52,10 +50,10 @@ def canvas_of(header: Header) -> Canvas:
 
 
 class Beliefs:
-    def __init__(self, header: Header, ask: AskBelief, send: Send) -> None:
+    def __init__(self, header: Header, ask: AskBelief) -> None:
         canvas, robots = canvas_of(header), range(len(header.agents))
-        self._header, self._send = header, send
-        self._copies = {robot: _MapCopy(partial(ask, robot), canvas) for robot in robots}
+        self._header = header
+        self._copies = [_MapCopy(partial(ask, robot), canvas) for robot in robots]
         self._places = list(header.starts)
         self._last_places: list[tuple[float, float] | None] = [None for _ in robots]
 
@@ -85,17 +83,12 @@ class Beliefs:
         return self._last_places
 
     def _ask(self, step: Step, true_place: Place) -> dict[str, Any] | None:
-        """A faulty belief does not end the run, as it would not end `gridvac run`."""
-        if step.robot not in self._copies:
-            return None
         try:
             return self._copies[step.robot].update(true_place)
         except AgentError as error:
-            del self._copies[step.robot]
+            # The run would lay an AgentError on the robot whose turn has now come.
             agent = self._header.agents[step.robot]
-            note = f"{agent} has no belief from step {step.t:,} on: {error}"
-            self._send(json.dumps({"note": note, "robot": step.robot}))
-            return None
+            raise InputError(f"the belief of {agent} failed at step {step.t}: {error}") from None
 
 
 class _MapCopy:

@@ -41,7 +41,7 @@ def show_run(
             # A board's agent is inside its robot's program, and may be a whole step ahead.
             if not isinstance(simulation, Simulation):
                 return replayer.start(header)
-            return Beliefs(header, simulation.session.ask_belief, send)
+            return Beliefs(header, simulation.session.ask_belief)
 
         sender = _MessageSender(send, follow_beliefs)
         with sender.reporting_errors():

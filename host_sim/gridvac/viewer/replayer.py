@@ -60,7 +60,7 @@ class Replayer:
                 if ACTION_NAMES[action] == step.action:
                     return self._beliefs.after(step)
             reason = "the agent now acts otherwise than in the record"
-        except (GridvacError, ValueError) as error:
+        except GridvacError as error:
             reason = str(error)
         self._give_up(f"No beliefs from step {step.t:,} on: {reason}")
         return None
@@ -79,7 +79,7 @@ class Replayer:
         with self._apart():
             opened = self._target.open(*briefed_agents(header, agents, {}), header.seed)
             self._session = self._stack.enter_context(opened)
-        self._beliefs = Beliefs(header, self._session.ask_belief, self._send)
+        self._beliefs = Beliefs(header, self._session.ask_belief)
 
     def _give_up(self, note: str) -> None:
         self.close()

@@ -192,6 +192,8 @@ FAULTY = """
 class Faulty:
     def __init__(self, briefing):
         raise ValueError("no start")
+    def act(self, percept):
+        return "idle"
 """
 
 

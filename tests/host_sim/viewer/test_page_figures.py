@@ -69,12 +69,12 @@ def test_the_last_figures_are_the_commands(serve, cli, capsys, tmp_path, name):
 
 def test_the_last_battery_and_believed_place_are_those_after_the_last_move(serve):
     client = serve()
-    world = {"scenario": "home", "agents": ["nearest"], "kind": "clear", "size": [20, 20]}
-    longer = steps_in(messages_of(client, world | {"steps": 13}))
-    assert longer[11]["at"] != longer[10]["at"]
-    last = messages_of(client, world | {"steps": 12})[-1]["result"]
-    assert last["batteries"] == [longer[12]["percept"]["battery"]]
-    assert last["believed"] == [[cells + 0.5 for cells in longer[11]["at"]]]
+    world = {"scenario": "home", "agents": ["nearest"], "kind": "clear", "size": [40, 40]}
+    longer = steps_in(messages_of(client, world | {"steps": 30}))
+    t = next(t for t in range(5, 29) if longer[t]["at"] != longer[t - 1]["at"])
+    last = messages_of(client, world | {"steps": t + 1})[-1]["result"]
+    assert last["batteries"] == [longer[t + 1]["percept"]["battery"]]
+    assert last["believed"] == [[cells + 0.5 for cells in longer[t]["at"]]]
 
 
 def test_a_boards_last_battery_follows_on_from_its_percepts(serve):

@@ -109,9 +109,8 @@ def test_a_users_agent_offers_a_belief_or_is_told_what_is_wrong(
     )
     assert steps_in(good)[0]["belief"]["mode"] == "<b>thinking</b>"
     assert steps_in(good)[0]["belief"]["cells"][1::2] == [3, 1]
-    assert bad[1]["note"].startswith("bad.py:Mapper has no belief from step 0 on")
-    assert "whole rows" in bad[1]["note"]
-    assert bad[-1]["result"]["steps"] == 3  # as the command, which asks for no belief
+    assert bad[-1]["error"].startswith("the belief of bad.py:Mapper failed at step 0")
+    assert "whole rows" in bad[-1]["error"]
 
 
 def test_a_trace_never_chooses_code_and_survives_damage(serve, tmp_path):

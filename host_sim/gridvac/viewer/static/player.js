@@ -128,8 +128,7 @@ export class Player {
       if ("t" in message) recording.add(message);
       else if (message.header) run.recording = new Recording(message.header, message.canvas);
       else if (message.result) recording.end(message.result, false);
-      else if ("robot" in message) this.tell((recording.notes[message.robot] = message.note));
-      else if (message.note) recording.notes.fill(message.note);
+      else if (message.note) recording.note = message.note;
       else if (!message.figures) throw new Error(message.error);
       else {
         recording.end(message.figures, true);

@@ -34,7 +34,7 @@ export class Recording {
     this.motions = [];
     this.last = null; // the last frame's figures, unless the server was lost
     this.isOver = this.hasFailed = false;
-    this.notes = header.agents.map(() => ""); // why a robot has no belief
+    this.note = ""; // why there are no beliefs
     this.#layOut(header);
   }
 

@@ -66,5 +66,5 @@ function showBelief(recording, robot, frame) {
   setText(byId("mode"), belief?.mode ?? "");
   byId("no-map").hidden = Boolean(belief?.at);
   byId("belief-legend").style.visibility = belief?.at ? "" : "hidden";
-  setText(byId("no-map"), recording.notes[robot] || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
+  setText(byId("no-map"), recording.note || (recording.turnOf(robot) ? `${agents[robot]} offers no map.` : "It has taken no step."));
 }
