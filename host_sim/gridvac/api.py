@@ -7,19 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gridvac.config.boards import Board, load_board
-from gridvac.config.files import StrPath, check_outputs, user_path
+from gridvac.config.files import StrPath, user_path
+from gridvac.config.outputs import check_outputs
 from gridvac.config.scenario import Scenario, load_scenario
 from gridvac.errors import GridvacError, InputError
 from gridvac.grid.simulation import Simulation, check_agent_options
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
+from gridvac.targets.data_files import with_imports_and_data
 from gridvac.targets.find import find_target
 from gridvac.targets.run_marks import noting_changes
 from gridvac.targets.target import Target
 from gridvac.traces.head_shading import HeadShading
-from gridvac.traces.picture import check_picture_name, save_picture
+from gridvac.traces.picture import picture_output, save_picture
 from gridvac.traces.records import Observer, RunFailure
 from gridvac.traces.result import Result, draw_result
-from gridvac.traces.trace_file import TraceWriter
+from gridvac.traces.trace_file import TRACE_KIND, TraceWriter
 
 if TYPE_CHECKING:
     from gridvac.physical.simulation import RobotSimulation
@@ -81,9 +83,10 @@ def run_observed(
     found_target = find_target(target)
     trace = None if trace is None else user_path(trace, "trace")
     picture = None if picture is None else user_path(picture, "picture")
-    if picture is not None:
-        check_picture_name(picture)
-    check_outputs([file for file in (trace, picture) if file], simulation.input_files())
+    outputs = [(trace, TRACE_KIND)] if trace else []
+    outputs += [picture_output(picture)] if picture else []
+    if outputs:
+        check_outputs(outputs, with_imports_and_data(simulation.input_files()))
     with noting_changes(sources):
         if trace is None:
             result = simulate(simulation, found_target, observers)

@@ -54,9 +54,9 @@ def bench_command(
     as_json: options.Json = False,
 ) -> None:
     """Test the firmware on a board: the hardware-in-the-loop suite."""
-    from gridvac.config.files import check_outputs
+    from gridvac.config.outputs import check_outputs
     from gridvac_cli.bench_table import BenchTable
-    from gridvac_hil.bench.junit import check_writable, write_junit
+    from gridvac_hil.bench.junit import JUNIT_KIND, write_junit
     from gridvac_hil.bench.outcome import CaseOutcome, exit_status
     from gridvac_hil.bench.plan import BenchOptions, plan_bench
     from gridvac_hil.bench.runner import BenchRunner
@@ -80,8 +80,7 @@ def bench_command(
         _list_cases(plan, as_json)
         return
     if junit:
-        check_outputs([junit], [*plan.input_files, *([file] if file else [])])
-        check_writable(junit)
+        check_outputs([(junit, JUNIT_KIND)], [*plan.input_files, *([file] if file else [])])
     # The start of the command that repeats a failed case.
     command = ["bench", *([str(file)] if file else []), *(["--agent", agent] if agent else [])]
     command += ["--firmware", str(firmware)] if firmware else []

@@ -29,11 +29,14 @@ def build_command(
     as_json: options.Json = False,
 ) -> None:
     """Write the files that go on a board, and a robot's wiring diagram."""
+    from gridvac.targets.agents import find_agent
+    from gridvac.targets.data_files import with_imports_and_data
     from gridvac_hil.flashing.build import hash_of, save_build
 
     loaded, files = _built(board, agent)
     folder = out.expanduser() if out else Path("build", loaded.name)
-    save_build(files, folder)
+    agent_files = filter(None, (find_agent(each).file for each in agent or ()))
+    save_build(files, folder, with_imports_and_data([loaded.file, *agent_files]))
     diagram = _saved_diagram(loaded, folder)
     firmware, size_bytes = hash_of(files), sum(map(len, files.values()))
     if as_json:

@@ -6,7 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gridvac.errors import InputError
 from gridvac_cli import options
+
+_OWN_SETTINGS = ("map.cell_mm", "map.pixel_mm")
 
 
 def map_command(
@@ -23,23 +26,28 @@ def map_command(
 
     from rich.console import Console
 
-    from gridvac.config.files import check_outputs
+    from gridvac.config.outputs import check_outputs
     from gridvac.config.settings import validated
     from gridvac.maps import floor_plan
     from gridvac.maps.write import write_map
-    from gridvac.traces.picture import check_picture_name, draw_scene, save_picture
+    from gridvac.traces.picture import draw_scene, picture_output, save_picture
     from gridvac.traces.room_text import whole_room
     from gridvac.traces.scene import Scene
 
-    settings = validated(options.overrides(assignments) | {"map.file": str(file)}).map
+    out, picture = (path and path.expanduser() for path in (out, picture))
+    given = options.overrides(assignments)
+    settings = validated(given | {"map.file": str(file)}).map
+    for key in given:
+        if key not in _OWN_SETTINGS:
+            own = " and ".join(_OWN_SETTINGS)
+            raise InputError(f"{key} has no effect on how a map is read; only {own} have")
     plan = floor_plan(settings, Random(0))
     floor, reachable = int(plan.floor.sum()), int(plan.connected_part().sum())
     scene = Scene.of_plan(plan)
     facts = f"{plan.width}×{plan.height} cells, {floor:,} floor, {reachable:,} reachable"
-    in_use = [file, *map(Path, plan.files)]
+    in_use = [file.expanduser(), *map(Path, plan.files)]
     if picture:
-        check_picture_name(picture)
-        check_outputs([picture], in_use)
+        check_outputs([picture_output(picture)], in_use)
     if out:
         write_map(plan, out, settings.cell_mm, [*in_use, picture] if picture else in_use)
     if picture:

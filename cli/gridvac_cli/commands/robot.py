@@ -15,6 +15,7 @@ from gridvac_cli.robot_actions.context import ActionContext
 from gridvac_cli.robot_actions.network import NetworkOptions
 
 if TYPE_CHECKING:
+    from gridvac.config.outputs import Output
     from gridvac.config.scenario import Scenario
     from gridvac_hil.commissioning.operator import Operator
     from gridvac_hil.link.robot_client import RobotClient
@@ -81,7 +82,7 @@ def robot_command(
     certificate: options.Certificate = None,
 ) -> None:
     """Talk to a flashed robot, or to a board's simulated one."""
-    from gridvac.config.files import check_outputs
+    from gridvac.config.outputs import check_outputs
     from gridvac.config.scenario import load_scenario
     from gridvac.config.zones import read_zones
     from gridvac_hil.link.broker import is_broker_url
@@ -102,12 +103,12 @@ def robot_command(
         if given[option] and action not in actions:
             listed = " and ".join(", ".join(actions).rsplit(", ", 1))
             raise InputError(f"{option} goes with {listed} only")
-    _check_file_names(action, file, out, picture)
+    outputs = _outputs(action, file, out, picture)
     zones = read_zones(file) if file else None
     overrides = options.overrides(assignments, map_file, rooms)
     scenario = load_scenario("home", overrides)
-    outputs = [path for path in (out, picture) if path]
-    inputs = _simulation_files(scenario, board) if board and outputs else []
+    inputs = _simulation_files(scenario, board, seed) if board and outputs else []
+    inputs += [certificate.expanduser()] if certificate else []
     check_outputs(outputs, inputs)
     if board and action in _ONLY_WITH_FILES and (target or "host").lower() in _SIMULATED_TARGETS:
         target = "host"  # the files are the simulator's, whatever the firmware runs on
@@ -139,39 +140,43 @@ def robot_command(
         raise Exit(1)
 
 
-def _check_file_names(
+def _outputs(
     action: str, file: Path | None, out: Path | None, picture: Path | None
-) -> None:
+) -> list["Output"]:
+    from gridvac.config.outputs import OutputKind
+    from gridvac.config.zones import read_zones
+    from gridvac.maps.write import map_outputs
     from gridvac.traces.floor_export import MAP_SUFFIXES
-    from gridvac.traces.picture import check_picture_name
+    from gridvac.traces.picture import picture_output
+    from gridvac.traces.trace_file import TRACE_KIND
 
     if action == "log" and not (out or picture):
         raise InputError("log needs --out FILE or --picture FILE")
     if file and out:
         raise InputError("give zones a FILE to store, or --out FILE to fetch them, but not both")
-    if picture:
-        check_picture_name(picture)
-    if action == "map" and out and out.suffix.lower() not in (".png", ".svg", *MAP_SUFFIXES):
-        raise InputError(
-            f"{out}: end the name with .png or .svg for a picture, "
-            "or with .yaml, .txt or .map for a map file"
-        )
+    pictures = [picture_output(picture)] if picture else []
+    if not out:
+        return pictures
+    if action == "log":
+        return [(out, TRACE_KIND), *pictures]
+    if action == "zones":
+        return [(out, OutputKind("a zones file", read_zones))]
+    if out.suffix.lower() in MAP_SUFFIXES:
+        return [*map_outputs(out), *pictures]
+    if out.suffix.lower() in (".png", ".svg"):
+        return [picture_output(out), *pictures]
+    raise InputError(
+        f"{out}: end the name with .png or .svg for a picture, "
+        "or with .yaml, .txt or .map for a map file"
+    )
 
 
-def _simulation_files(scenario: "Scenario", board: str) -> list[Path]:
-    from random import Random
+def _simulation_files(scenario: "Scenario", board: str, seed: int) -> list[Path]:
+    from gridvac.api import find_agents, simulation_of
+    from gridvac.targets.data_files import with_imports_and_data
 
-    from gridvac.config.boards import load_board
-    from gridvac.maps import floor_plan
-    from gridvac.physical.flash import FILES
-
-    settings = scenario.settings
-    files = [load_board(board).file, settings.map.file]
-    if settings.map.file:
-        files += floor_plan(settings.map, Random(0)).files
-    if settings.physics.flash:
-        files += [Path(settings.physics.flash, name) for name in FILES]
-    return [Path(file).expanduser() for file in files if file]
+    simulation = simulation_of(scenario, find_agents(None, scenario), seed, board)
+    return with_imports_and_data(simulation.input_files())
 
 
 @contextmanager

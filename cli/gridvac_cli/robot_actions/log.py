@@ -4,8 +4,9 @@ from gridvac_cli.robot_actions.context import KEEP_FLASH_OPTION, ActionContext, 
 
 
 def fetch_log(context: ActionContext) -> ActionOutcome:
+    from gridvac.traces.trace_file import save_trace
     from gridvac_fw.agents import BUILT_IN
-    from gridvac_hil.commissioning.log import fetch, save
+    from gridvac_hil.commissioning.log import fetch
 
     if_empty = (
         f"give clean and log the same {KEEP_FLASH_OPTION}"
@@ -17,7 +18,7 @@ def fetch_log(context: ActionContext) -> ActionOutcome:
     for note in notes:
         context.show(note)
     if context.out:
-        save(run, context.out)
+        save_trace(context.out, run.header, run.steps, run.failure)
         own_agent = "" if agent in BUILT_IN else " --agent FILE.py"
         replay = f"gridvac replay {context.out}{own_agent}"
         context.show(f"Wrote {steps:,} steps of {agent}. To replay them: {replay}")

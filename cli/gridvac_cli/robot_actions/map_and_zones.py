@@ -89,7 +89,7 @@ def _store_zones(context: ActionContext, zones: "Zones") -> ActionOutcome:
 
 
 def _show_zones(context: ActionContext) -> ActionOutcome:
-    from gridvac.config.files import naming
+    from gridvac.config.outputs import write_whole
     from gridvac.config.zones import stored_zones, zones_toml
     from gridvac_fw.app.store import ZONES_FILE
 
@@ -99,8 +99,7 @@ def _show_zones(context: ActionContext) -> ActionOutcome:
         raise InputError("the robot has no zones to write; to store a file, leave out --out")
     context.show(_listed(zones))
     if context.out:
-        with naming(context.out):
-            context.out.write_text(zones_toml(zones), "utf-8")
+        write_whole(context.out, zones_toml(zones).encode())
         context.show(f"Wrote them to {context.out}.")
     return zones.model_dump() | context.outputs, True
 

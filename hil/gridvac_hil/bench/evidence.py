@@ -14,8 +14,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from traceback import format_exception
 
-from gridvac.config.files import naming
-from gridvac.errors import GridvacError, InputError
+from gridvac.errors import GridvacError
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.target import Target
 from gridvac_hil.link.remote_agents import RemoteTraceback
@@ -31,14 +30,6 @@ _MAX_NAME_CHARACTERS = 100
 class KeptFiles:
     paths: dict[str, str] = field(default_factory=dict)  # by the file's name
     note: str | None = None  # why they are not in the folder that was asked for
-
-
-def check_folder(out: Path) -> None:
-    """Refuses a file in the way. The folder is not made, since a passing bench leaves nothing."""
-    with naming(out):
-        nearest = next(path for path in (out, *out.absolute().parents) if os.path.exists(path))
-        if not nearest.is_dir():
-            raise InputError(f"{nearest.name} is a file; give --out a folder for failures")
 
 
 @contextmanager

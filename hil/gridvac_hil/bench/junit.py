@@ -3,29 +3,18 @@
 The layout is that of junit-10.xsd, by which Jenkins's xUnit plugin checks a report.
 """
 
-import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from gridvac.config.files import naming
-from gridvac.errors import InputError
+from gridvac.config.outputs import OutputKind, write_whole
 from gridvac_hil.bench.outcome import CaseOutcome
 from gridvac_hil.link.handshake import Identity
 
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
-
-
-def check_writable(path: Path) -> None:
-    """Finds out before the cases run, and leaves an earlier report as it is."""
-    with naming(path):
-        if not path.exists():
-            path.touch()
-            path.resolve().unlink()
-        elif not os.access(path, os.W_OK):
-            raise InputError("it cannot be written; give --junit another file")
+JUNIT_KIND = OutputKind.starting("a JUnit report", rb"(<[?!].*)?<testsuites?\b")
 
 
 def write_junit(
@@ -40,8 +29,7 @@ def write_junit(
         for outcome in own:
             _add_case(suite, outcome)
     indent(root)
-    with naming(path):
-        ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+    write_whole(path, tostring(root, encoding="utf-8", xml_declaration=True))
 
 
 def _what_ran(outcomes: Sequence[CaseOutcome], identity: Identity | None) -> dict[str, str | None]:

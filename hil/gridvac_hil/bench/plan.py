@@ -12,6 +12,7 @@ from gridvac.config.settings import Settings, validated
 from gridvac.errors import InputError
 from gridvac.grid.simulation import check_agent_options
 from gridvac.physical.simulation import GRID_ONLY
+from gridvac.targets.data_files import with_imports_and_data
 from gridvac.targets.find import find_target
 from gridvac.targets.target import Target
 from gridvac_hil.bench import wired_roomba
@@ -55,7 +56,7 @@ class BenchPlan:
 
     @property
     def input_files(self) -> list[Path]:
-        return [file for loaded in self.cases for file in loaded.input_files]
+        return with_imports_and_data(file for loaded in self.cases for file in loaded.input_files)
 
 
 def plan_bench(options: BenchOptions) -> BenchPlan:

@@ -11,6 +11,7 @@ from time import monotonic
 
 from gridvac.api import run_traced, simulation_of
 from gridvac.config.boards import load_board
+from gridvac.config.outputs import check_folder
 from gridvac.errors import AgentError, GridvacError, TargetError
 from gridvac.targets.agents import UnsuitableError
 from gridvac.targets.host import HostTarget
@@ -39,7 +40,7 @@ from gridvac_hil.targets.unix_port import UnixPortTarget
 class BenchRunner:
     def __init__(self, plan: BenchPlan, out: Path, command: Sequence[str]) -> None:
         """`command` is what the user typed, less the choice of target, case and seed."""
-        evidence.check_folder(out)
+        check_folder(out)  # which is not made, since a passing bench leaves nothing
         self._plan = plan
         self._out = out
         self._command = command

@@ -1,13 +1,7 @@
-"""Fetches a robot's log, and saves it as a trace."""
+"""Fetches a robot's log."""
 
-from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from gridvac.config.files import naming
 from gridvac.errors import InputError, TargetError
 from gridvac.traces.robot_log import LoggedRun, logged_run
-from gridvac.traces.trace_file import TraceWriter
 from gridvac_hil.link.robot_client import RobotClient
 
 _MAX_LOG_BYTES = 4 << 20
@@ -38,20 +32,3 @@ def fetch(robot: RobotClient, if_empty: str) -> tuple[LoggedRun, list[str]]:
         "The log ends with the percept at which the agent crashed.": run.failure,
     }
     return run, [note for note, holds in notes.items() if holds]
-
-
-def save(run: LoggedRun, path: Path) -> None:
-    """A file that is there already stays until the new one is whole."""
-    real = path.resolve()
-    with naming(path):
-        if real.exists() and not real.is_file():
-            raise InputError("is not a regular file")
-        with TemporaryDirectory(prefix=".gridvac-", dir=real.parent) as folder:
-            unfinished = Path(folder, real.name)
-            with closing(TraceWriter(unfinished)) as writer:
-                writer.start(run.header)
-                for step in run.steps:
-                    writer.step(step)
-                if run.failure:
-                    writer.fail(run.failure)
-            unfinished.replace(real)

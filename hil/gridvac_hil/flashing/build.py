@@ -16,6 +16,7 @@ import mpy_cross
 import gridvac_fw
 from gridvac.config.boards import Board
 from gridvac.config.files import naming
+from gridvac.config.outputs import OutputKind, check_folder, check_outputs, write_whole
 from gridvac.config.own_drivers import driver_files
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.targets.agents import AgentSource
@@ -43,6 +44,12 @@ main()
 """
 _SETTINGS = f"{PACKAGE}/{SETTINGS_FILE}"
 _MANIFEST = "package.json"
+_OF_A_BUILD = "from gridvac build"
+_KINDS = {
+    MAIN: OutputKind(_OF_A_BUILD, lambda path: path.read_bytes() == MAIN_SOURCE),
+    _MANIFEST: OutputKind.starting(_OF_A_BUILD, rb'{\s*"urls":'),
+}
+_IN_THE_PACKAGE = OutputKind(_OF_A_BUILD, lambda path: not path.is_symlink())
 _COMPILE_TIMEOUT_S = 30
 _ROBOT_PACKAGES = ("devices", "drive", "app", "net")
 
@@ -112,21 +119,28 @@ def hash_of(files: Files) -> str:
 
 
 def write_files(files: Files, folder: Path) -> None:
+    """For a scratch folder."""
     for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
 
 
-def save_build(files: Files, folder: Path) -> None:
+def save_build(files: Files, folder: Path, inputs: Sequence[Path] = ()) -> None:
     """Writes a build and a manifest for mip. It replaces an earlier build, and nothing else."""
     manifest = {"urls": [[path, path] for path in files], "version": version("gridvac")}
+    files = files | {_MANIFEST: json.dumps(manifest, indent=2).encode()}
+    check_folder(folder)
     with naming(folder):
-        if (folder / _SETTINGS).is_file():
-            for stale in [*(folder / PACKAGE).rglob("*.mpy"), *_earlier_data(folder)]:
-                stale.unlink()
-        elif taken := [name for name in (MAIN, _MANIFEST, PACKAGE) if (folder / name).exists()]:
-            raise InputError(f"its {taken[0]} is not from gridvac build; choose another folder")
-        write_files(files | {_MANIFEST: json.dumps(manifest, indent=2).encode()}, folder)
+        taken = [name for name in (MAIN, _MANIFEST, PACKAGE) if (folder / name).exists()]
+        if taken and not (folder / _SETTINGS).is_file():
+            raise InputError(f"its {taken[0]} is not {_OF_A_BUILD}; choose another folder")
+    check_outputs([(folder / path, _KINDS.get(path, _IN_THE_PACKAGE)) for path in files], inputs)
+    with naming(folder):
+        for earlier in [*(folder / PACKAGE).rglob("*.mpy"), *_earlier_data(folder)]:
+            if earlier.relative_to(folder).as_posix() not in files:
+                earlier.unlink()
+    for path, content in files.items():
+        write_whole(folder / path, content)
 
 
 def _earlier_data(folder: Path) -> list[Path]:

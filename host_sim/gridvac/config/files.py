@@ -1,10 +1,10 @@
-"""Reading and writing users' files, with errors that name them."""
+"""Reading users' files, with errors that name them."""
 
 import os
 import re
 import reprlib
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -75,16 +75,3 @@ def _quoted_line(error: ValueError, lines: list[str]) -> str:
     line = lines[int(found[1]) - 1].strip()[:_MAX_QUOTED_CHARACTERS]
     remedy = f"; {_BACKSLASHES}" if "\\" in line else ""
     return f"{remedy}\n  {line}" if line.isprintable() else remedy
-
-
-def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Fail before the work is done, and never write over a file that the work needs."""
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        with naming(path):
-            if path.resolve() in taken:
-                raise InputError("this command already uses that file; choose another name")
-            if path.is_dir():
-                raise InputError("is a folder; give a file's name")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            taken.add(path.resolve())

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from gridvac.config.boards import Board
 from gridvac.config.files import naming
+from gridvac.config.outputs import write_whole
 
 FILE_NAME = "wiring.svg"
 _MAX_BYTES = 1 << 20  # ten times the largest diagram
@@ -22,14 +23,14 @@ def is_users_file(path: Path) -> bool:
 
 def save_diagram(board: Board, path: Path) -> bool:
     """Says whether there is one. A board with no robot has none, and loses an earlier one."""
-    with naming(path):
-        if not board.settings.robot:
+    if not board.settings.robot:
+        with naming(path):
             path.unlink(missing_ok=True)
-            return False
-        from gridvac.diagrams.robot_diagram import wiring_svg  # Schemdraw takes a second to import
+        return False
+    from gridvac.diagrams.robot_diagram import wiring_svg  # Schemdraw takes a second to import
 
-        path.write_bytes(_signed(wiring_svg(board).encode()))
-        return True
+    write_whole(path, _signed(wiring_svg(board).encode()))
+    return True
 
 
 def _signed(svg: bytes) -> bytes:

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from gridvac.config.files import naming
+from gridvac.config.outputs import write_whole
 from gridvac_fw.app.calibration import CALIBRATION_FILE
 from gridvac_fw.app.job_marker import JOB_FILE
 from gridvac_fw.app.log import LOG_FILE
@@ -38,15 +39,13 @@ class Flash:
         self.files[name] = bytearray(data)
         self.saves[name] += 1
         if self._folder and name != NETWORK_FILE:  # its passwords stay in memory
-            self._keep(name + ".tmp", data, "wb")
-            with naming(self._folder):
-                (self._folder / (name + ".tmp")).replace(self._folder / name)
+            write_whole(self._folder / name, data)
 
     def append(self, name: str, data: bytes) -> None:
         self.files[name] += data
-        self._keep(name, data, "ab")
-
-    def _keep(self, name: str, data: bytes, mode: str) -> None:
         if self._folder:
-            with naming(self._folder), (self._folder / name).open(mode) as file:
+            with naming(self._folder), (self._folder / name).open("ab") as file:
                 file.write(data)
+
+    def paths(self) -> list[Path]:
+        return [self._folder / name for name in FILES] if self._folder else []

@@ -8,6 +8,7 @@ import numpy as np
 
 from gridvac.config.boards import Board
 from gridvac.config.limits import MAX_COUNT
+from gridvac.config.own_drivers import driver_files
 from gridvac.config.scenario import Scenario
 from gridvac.config.zones import stored_zones
 from gridvac.errors import AgentError, InputError, TargetError
@@ -60,6 +61,8 @@ class RobotSimulation:
     def input_files(self) -> list[Path]:
         named = [self._scenario.file, self._scenario.settings.map.file, self._board.file]
         files = [*named, *self.robot.world.room.plan.files, self._agent.file]
+        files += driver_files(self._board.settings, self._board.file.parent)
+        files += self.robot.chip.flash.paths()
         return [Path(file).expanduser() for file in files if file]
 
     def run(

@@ -2,33 +2,42 @@
 
 import csv
 from collections.abc import Iterable
+from io import StringIO
 from pathlib import Path
+from typing import BinaryIO
 
-from gridvac.config.files import check_outputs, naming
-from gridvac.errors import InputError
+from gridvac.config.files import naming
+from gridvac.config.outputs import (
+    OutputKind,
+    check_folder,
+    check_outputs,
+    open_growing,
+    write_whole,
+)
 from gridvac.studies.measures import MEASURES, OCCASIONAL_MEASURES
 from gridvac.studies.plan import StudyPlan, shown
 from gridvac.studies.result import Report, StudyResult
 from gridvac.studies.runs import Run
+from gridvac.targets.data_files import with_imports_and_data
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TABLE = OutputKind.starting("a study's table", rb"agent,(board,)?case,")
+_CHART = OutputKind.starting("a study's chart", rb"\x89PNG.*Matplotlib")
+PAGE_KIND = OutputKind.starting("a page by gridvac", rb"<!doctype html>.* gridvac</title>")
 
 
 class OutputFolder:
+    """An earlier study's files stay as they are until this one has a run to write."""
+
     def __init__(self, path: Path, plan: StudyPlan, input_files: Iterable[Path]) -> None:
         self._path, self._pairs = path, plan.pairs
         self._keys = list(dict.fromkeys(key for case in plan.cases for key in case.varied))
-        with naming(path):
-            if path.exists() and not path.is_dir():
-                raise InputError("is a file; give a folder's name")
-        names = ["runs.csv", "summary.csv", "report.html"]
-        names += {f"{chart.name}.png" for chart in plan.charts}
-        check_outputs((path / name for name in names), input_files)
-        with naming(path / "runs.csv"):
-            self._runs_file = (path / "runs.csv").open("w", encoding="utf-8", newline="")
-            for name in names[1:]:  # an earlier study's would pass for this one's
-                (path / name).unlink(missing_ok=True)
-        self._runs_writer = csv.writer(self._runs_file)
+        check_folder(path)
+        self._kinds = {"runs.csv": _TABLE, "summary.csv": _TABLE, "report.html": PAGE_KIND}
+        self._kinds |= {f"{chart.name}.png": _CHART for chart in plan.charts}
+        outputs = [(path / name, kind) for name, kind in self._kinds.items()]
+        check_outputs(outputs, with_imports_and_data(input_files))
+        self._runs_file: BinaryIO | None = None
         self._measures: list[str] = []  # the columns, once the header is written
         self._has_errors = plan.keep_going
         self._before_header: list[Run] = []  # failed runs do not say which measures there are
@@ -46,8 +55,7 @@ class OutputFolder:
     def _write_run(self, run: Run) -> None:
         agent, case = self._pairs[run.row]
         board = case.board.name if case.board else None
-        is_first = not self._measures
-        if is_first:
+        if not self._measures:
             expected = {*run.measures, *(OCCASIONAL_MEASURES if board else ())}
             self._measures = [name for name in MEASURES if name in expected]
         cells = self._identity(agent, board, case.label, case.varied) | {
@@ -59,22 +67,30 @@ class OutputFolder:
             "digest": run.digest,
             **({"error": csv_cell(run.error or "")} if self._has_errors else {}),
         }
+        if not self._runs_file:
+            self._runs_file = self._begin(csv_bytes([cells]))
         with naming(self._path / "runs.csv"):
-            if is_first:
-                self._runs_writer.writerow(cells)
-            self._runs_writer.writerow(cells.values())
+            self._runs_file.write(csv_bytes([cells.values()]))
             self._runs_file.flush()
 
-    def finish(self, result: StudyResult) -> None:
+    def _begin(self, header: bytes) -> BinaryIO:
+        runs_file = open_growing(self._path / "runs.csv", header)
         with naming(self._path):
-            self._runs_file.close()
-            if not result.rows:
-                return
-            self._write_summary(result)
-            report = Report(result)
-            for name, png in report.charts.items():
-                (self._path / f"{name}.png").write_bytes(png)
-            (self._path / "report.html").write_text(report.html(whole_page=True), "utf-8")
+            for name in self._kinds.keys() - {"runs.csv"}:  # they would pass for this study's
+                (self._path / name).unlink(missing_ok=True)
+        return runs_file
+
+    def finish(self, result: StudyResult) -> None:
+        if not (self._runs_file or self._before_header):
+            return
+        runs_file = self._runs_file or self._begin(b"")  # every run may have failed
+        with naming(self._path / "runs.csv"):
+            runs_file.close()
+        self._write_summary(result)
+        report = Report(result)
+        for name, png in report.charts.items():
+            write_whole(self._path / f"{name}.png", png)
+        write_whole(self._path / "report.html", report.html(whole_page=True).encode())
 
     def _write_summary(self, result: StudyResult) -> None:
         lines = []
@@ -85,12 +101,10 @@ class OutputFolder:
                 cells |= {name: mean, f"{name}_ci95": row.ci95[name]}
             cells |= {"stopped_dirty": row.stopped_dirty, "failed": row.failed}
             lines.append(cells | ({"error": csv_cell(row.error)} if row.error else {}))
-        with (self._path / "summary.csv").open("w", encoding="utf-8", newline="") as file:
-            fullest_first = sorted(lines, key=len, reverse=True)  # a failed row may have no means
-            columns = dict.fromkeys(name for cells in fullest_first for name in cells)
-            writer = csv.DictWriter(file, list(columns))
-            writer.writeheader()
-            writer.writerows(lines)
+        fullest_first = sorted(lines, key=len, reverse=True)  # a failed row may have no means
+        columns = dict.fromkeys(name for cells in fullest_first for name in cells)
+        rows = ([cells.get(name) for name in columns] for cells in lines)
+        write_whole(self._path / "summary.csv", csv_bytes([columns, *rows]))
 
     def _identity(
         self, agent: str, board: str | None, case: str, varied: dict[str, object]
@@ -102,6 +116,11 @@ class OutputFolder:
         }
         given |= {key: varied.get(key, "") for key in self._keys}
         return {name: csv_cell(value) for name, value in given.items()}
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    csv.writer(text := StringIO()).writerows(rows)
+    return text.getvalue().encode(errors="replace")
 
 
 def csv_cell(value: object) -> object:

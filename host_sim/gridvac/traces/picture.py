@@ -1,12 +1,13 @@
 """Draws a scene: the floor, the path, the dirt left, the dock and the robots."""
 
+from io import BytesIO
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridvac.config.files import naming
+from gridvac.config.outputs import Output, OutputKind, write_whole
 from gridvac.errors import InputError
 from gridvac.traces.scene import Scene
 from gridvac_fw.agent import DX, DY, MOVES
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SUFFIXES = (".png", ".svg")
+_KIND = OutputKind.starting("a picture", rb"\x89PNG|(<[?!].*)?<svg\b")
 WALL, UNVISITED, VISITED = "#3b4252", "#ffffff", "#dcebf7"
 PATH, DIRT, DOCK, ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
 _LONG_SIDE_INCHES = 7
@@ -24,14 +26,15 @@ _TITLE_CHARACTERS = 70
 _MAX_VECTOR_SEGMENTS = 50_000  # a longer path is drawn as pixels, to keep an SVG file small
 
 
-def check_picture_name(path: Path) -> None:
+def picture_output(path: Path) -> Output:
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: a picture's name ends with .png or .svg")
+    return path, _KIND
 
 
 def save_picture(figure: "Figure", path: Path) -> None:
-    with naming(path):
-        figure.savefig(path)
+    figure.savefig(drawn := BytesIO(), format=path.suffix[1:].lower())
+    write_whole(path, drawn.getvalue())
 
 
 def draw_scene(scene: Scene, title: str) -> "Figure":

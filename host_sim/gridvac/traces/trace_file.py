@@ -1,15 +1,17 @@
 """Traces: JSON Lines, written as the run goes so that a killed run leaves a readable file."""
 
 import json
+import re
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from pydantic import BaseModel
 
 from gridvac.config.files import naming, require_file
+from gridvac.config.outputs import OutputKind, first_bytes, open_growing, write_whole
 from gridvac.config.tables import checked
 from gridvac.errors import InputError
 from gridvac.traces.records import FORMAT, Header, RunFailure, Step
@@ -17,6 +19,15 @@ from gridvac.traces.result import Result
 
 _MAX_LINE_CHARACTERS = 64 << 20  # the header of the largest map, with dirt on every cell
 _Record = TypeVar("_Record", bound=BaseModel)
+
+
+def _is_trace(path: Path) -> bool:
+    if (head := first_bytes(path)).startswith(b"{"):
+        return bool(re.match(rb'{"format": ?\d+, ?"scenario":', head))
+    return path.resolve().suffix.lower() == ".jsonl"  # a damaged one
+
+
+TRACE_KIND = OutputKind("a trace", _is_trace)
 
 
 @dataclass
@@ -32,12 +43,10 @@ class TraceWriter:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._file: TextIO | None = None
+        self._file: BinaryIO | None = None
 
     def start(self, header: Header) -> None:
-        with naming(self._path):
-            self._file = self._path.open("w", buffering=1, encoding="utf-8")
-        self._write(json.dumps(header.model_dump(exclude=None if header.ground else {"ground"})))
+        self._file = open_growing(self._path, _line(_header_json(header)))
 
     def step(self, step: Step) -> None:
         self._write(step.to_json())
@@ -47,7 +56,7 @@ class TraceWriter:
 
     def fail(self, failure: RunFailure) -> None:
         if self._file:
-            self._write(json.dumps({"failure": failure.model_dump()}))
+            self._write(_failure_json(failure))
 
     def close(self) -> None:
         if self._file:
@@ -57,7 +66,29 @@ class TraceWriter:
     def _write(self, line: str) -> None:
         assert self._file is not None
         with naming(self._path):
-            self._file.write(line + "\n")
+            self._file.write(_line(line))
+            self._file.flush()
+
+
+def save_trace(
+    path: Path, header: Header, steps: Iterable[Step], failure: RunFailure | None
+) -> None:
+    """Writes the trace of a run that is over and has no result, such as a robot's log."""
+    lines = [_header_json(header), *(step.to_json() for step in steps)]
+    lines += [_failure_json(failure)] if failure else []
+    write_whole(path, b"".join(map(_line, lines)))
+
+
+def _header_json(header: Header) -> str:
+    return json.dumps(header.model_dump(exclude=None if header.ground else {"ground"}))
+
+
+def _failure_json(failure: RunFailure) -> str:
+    return json.dumps({"failure": failure.model_dump()})
+
+
+def _line(text: str) -> bytes:
+    return f"{text}\n".encode()
 
 
 def read_trace(path: Path, end: TraceEnd | None = None) -> tuple[Header, Iterator[Step]]:

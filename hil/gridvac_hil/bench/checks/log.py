@@ -9,7 +9,6 @@ from gridvac.traces.replay import replay
 from gridvac.traces.robot_log import logged_run
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_hil.bench.checks.context import CheckContext
-from gridvac_hil.commissioning.log import save
 
 _MAX_JOB_S = 60
 _DIRT_UNITS = 3  # a move that ends in a bump reports no dirt, so one unit could go unreported
@@ -45,7 +44,7 @@ def check_log(context: CheckContext) -> Iterator[str]:
         yield "the robot picked up dirt, and its log shows that the agent was told of none"
     with TemporaryDirectory(prefix="gridvac-") as folder:
         trace = Path(folder, "log.jsonl")
-        save(run, trace)
+        save_trace(trace, run.header, run.steps, run.failure)
         agent = context.case.agents[0]
         name = f"{agent.file}:{agent.attribute}" if agent.file else agent.name
         replayed = replay(trace, [name], context.target, {})
