@@ -74,8 +74,9 @@ def test_bad_arguments_get_status_2(cli, arguments, named):
 def test_a_run_never_overwrites_its_map_or_an_old_trace_for_nothing(cli):
     Path("a.txt").write_text("---")
     assert cli("run", "--map", "a.txt", "--trace", "a.txt").status == 2
-    assert cli("run", "--target", "/dev/none", "--trace", "a.txt").status == 3
-    assert Path("a.txt").read_text() == "---"
+    Path("a.jsonl").write_text("old")
+    assert cli("run", "--target", "/dev/none", "--trace", "a.jsonl").status == 3
+    assert (Path("a.txt").read_text(), Path("a.jsonl").read_text()) == ("---", "old")
 
 
 def test_a_closed_pipe_ends_it_quietly(spawn):

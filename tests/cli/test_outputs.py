@@ -3,6 +3,7 @@
 import os
 import stat
 from pathlib import Path
+from shutil import copytree
 from tempfile import NamedTemporaryFile
 
 import pytest
@@ -16,7 +17,6 @@ MAP = "O O O O\nO - 1 O\nO O O O\n"
 IMAGE = "P2\n2 2\n255\n254 254 254 254\n"
 ROS = "image: scan.pgm\nresolution: 0.3\n"
 CASE = '[[cases]]\nname = "a"\nsettings = {"map.file" = "map.txt", "run.steps" = 2}\n'
-DRIVER = "class Motor(Mine): ...\n"
 FILES = {
     "map.txt": MAP,
     "scan.pgm": IMAGE,
@@ -26,7 +26,6 @@ FILES = {
     "agent.py": 'import helper\ndef f(bumpers, dirty): return "suck"\n',
     "helper.py": 'TABLE = "table.json"\n',
     "table.json": "",
-    "motor.py": DRIVER,
     "board.toml": built_in_boards()["pico-diy"].read_text("utf-8"),
     "ca.pem": "",
     "data.jsonl": '{"format": "mine"}\n',
@@ -103,8 +102,8 @@ def test_an_input_or_a_file_of_another_kind_is_refused_before_the_work(cli, comm
 
 
 def test_a_boards_own_driver_is_an_input(cli):
-    Path("board.toml").write_text(FILES["board.toml"].replace('"tb6612"', '"motor.py"'), "utf-8")
-    assert USED in cli("run", *ROBOT.split(), "--trace", "motor.py").err
+    copytree(Path(__file__).parents[2] / "examples/own-driver", "mine")
+    assert USED in cli("run", "--board", "mine", "--trace", "mine/bts7960.py").err
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])

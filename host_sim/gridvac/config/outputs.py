@@ -88,13 +88,13 @@ def write_whole(path: Path, content: bytes) -> None:
 def open_growing(path: Path, beginning: bytes) -> BinaryIO:
     """Opens a file to append to. An old one stays until the new one's `beginning` is whole."""
     with naming(path):
-        is_stream = _is_stream(path)  # opened only once, as a pipe's reader leaves when it closes
-    if not is_stream:
-        write_whole(path, beginning)
+        if _is_stream(path):  # opened only once, as a pipe's reader leaves when it closes
+            stream = path.open("ab")
+            stream.write(beginning)
+            return stream
+    write_whole(path, beginning)
     with naming(path):
-        file = path.open("ab")
-        file.write(beginning if is_stream else b"")
-    return file
+        return path.open("ab")
 
 
 def _is_stream(path: Path) -> bool:

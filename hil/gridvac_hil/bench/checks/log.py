@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.traces.replay import replay
 from gridvac.traces.robot_log import logged_run
+from gridvac.traces.trace_file import save_trace
 from gridvac_fw.app.log import LOG_FILE
 from gridvac_hil.bench.checks.context import CheckContext
 
