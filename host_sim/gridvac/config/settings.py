@@ -10,7 +10,7 @@ from gridvac.config.faults import MAX_FAULTS, Fault
 from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.config.own_options import OWN_OPTION_MUST_BE, OwnOption
 from gridvac.config.physics_settings import PhysicsSettings
-from gridvac.config.tables import OneOrMore, first_problem
+from gridvac.config.tables import ListOf, OneOrMore, first_problem
 from gridvac.errors import InputError, unknown
 
 _Side = Annotated[int, Field(strict=True, ge=1, le=MAX_SIDE_CELLS - 2)]
@@ -43,7 +43,7 @@ class _SettingsTable(BaseModel):
 
 class MapSettings(_SettingsTable):
     file: str | None = _setting(None, "the path of a map")
-    rows: list[str] | str | None = _setting(None, "the lines of a text map")
+    rows: ListOf[str] | str | None = _setting(None, "the lines of a text map")
     kind: MapKind | None = _setting(None, "clear, random, bomberman, corner, room, hallway or flat")
     size: _Side | tuple[_Side, _Side] | None = _setting(
         None, f"a whole number from 1 to {MAX_SIDE_CELLS - 2}, or [width, height]"
@@ -59,11 +59,11 @@ class DirtSettings(_SettingsTable):
     placement: Literal["chance", "share", "inside_share", "grid_share", "every"] = _setting(
         "chance", "chance, share, inside_share, grid_share or every"
     )
-    cells: list[_Place] | None = _setting(None, "a list of [x, y]")
+    cells: ListOf[_Place] | None = _setting(None, "a list of [x, y]")
     cap: Annotated[int, Field(strict=True, ge=1, le=9)] = _setting(1, "a whole number from 1 to 9")
     pickup: Literal["suck", "drive"] = _setting("suck", "suck or drive")
     failed_suck: _Chance = _setting(0, _CHANCE)
-    regrow: _Chance | list[list[_Chance]] = _setting(0.0, _CHANCE + ", or rows of them")
+    regrow: _Chance | ListOf[ListOf[_Chance]] = _setting(0.0, _CHANCE + ", or rows of them")
     regrow_elsewhere: _Chance | None = _setting(None, _CHANCE)
 
 

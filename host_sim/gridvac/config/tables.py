@@ -4,7 +4,14 @@ import reprlib
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from gridvac.errors import InputError, unknown
 
@@ -25,7 +32,9 @@ def _listed(value: object) -> object:
 
 
 Choice = Annotated[_Value, BeforeValidator(_plain_word)]  # a Literal, in any letter case
-OneOrMore = Annotated[list[_Value], BeforeValidator(_listed)]  # one needs no brackets
+# Only the first problem is reported, and a record of millions would take gigabytes.
+ListOf = Annotated[list[_Value], Field(fail_fast=True)]
+OneOrMore = Annotated[ListOf[_Value], BeforeValidator(_listed)]  # one needs no brackets
 
 
 class Table(BaseModel):

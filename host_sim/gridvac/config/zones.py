@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gridvac.config.files import naming, read_toml
 from gridvac.config.stored_files import sealed, stored_fields
-from gridvac.config.tables import OneOrMore, Table, checked
+from gridvac.config.tables import ListOf, OneOrMore, Table, checked
 from gridvac.errors import InputError, unknown
 
 # In millimetres from the docked robot's centre: x straight out from the dock, and y to its left.
@@ -70,7 +70,7 @@ def _areas(given: object) -> object:
 
 class Zone(Table):
     name: Annotated[str, AfterValidator(_name)]
-    areas: Annotated[list[Annotated[Area, BeforeValidator(_area)]], BeforeValidator(_areas)]
+    areas: Annotated[ListOf[Annotated[Area, BeforeValidator(_area)]], BeforeValidator(_areas)]
 
 
 class Zones(Table):

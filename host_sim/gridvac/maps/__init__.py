@@ -3,10 +3,11 @@
 from pathlib import Path
 from random import Random
 
-from gridvac.config.files import naming, read_lines, user_path
+from gridvac.config.files import naming, read_text, user_path, warn, with_plain_line_ends
 from gridvac.config.settings import MapSettings
 from gridvac.errors import InputError
 from gridvac.maps.generate import generate
+from gridvac.maps.lines import map_lines
 from gridvac.maps.movingai import is_movingai, parse_movingai
 from gridvac.maps.plan import FloorPlan
 from gridvac.maps.text import parse_text
@@ -23,13 +24,18 @@ def floor_plan(settings: MapSettings, rng: Random) -> FloorPlan:
         return with_floor(generate(settings, rng), "lower map.walls")
     if settings.size is not None or settings.walls:
         raise InputError("map.size and map.walls are for generated maps; set map.kind as well")
-    if settings.file is not None:
-        path = user_path(settings.file, "map.file")
-        with naming(settings.file):
-            return with_floor(read_map(path, settings))
-    with naming("map.rows"):
-        rows = settings.rows or []
-        return with_floor(parse_text(rows.splitlines() if isinstance(rows, str) else rows))
+    path = None if settings.file is None else user_path(settings.file, "map.file")
+    source = settings.file or "map.rows"
+    with naming(source):
+        if path is None:
+            rows = settings.rows or []
+            text = rows if isinstance(rows, str) else "\n".join(rows)
+            plan = parse_text(map_lines(with_plain_line_ends(text)))
+        else:
+            plan = read_map(path, settings)
+        for warning in plan.warnings:
+            warn(f"{source}: {warning}")
+        return with_floor(plan)
 
 
 def read_map(path: Path, settings: MapSettings, image: Path | None = None) -> FloorPlan:
@@ -42,7 +48,7 @@ def read_map(path: Path, settings: MapSettings, image: Path | None = None) -> Fl
         from gridvac.maps.image import read_bare_image
 
         return read_bare_image(path, settings.pixel_mm, settings.cell_mm)
-    lines = read_lines(path, _MAX_TEXT_BYTES)
+    lines = map_lines(read_text(path, _MAX_TEXT_BYTES))
     return parse_movingai(lines) if is_movingai(lines) else parse_text(lines)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,6 +18,14 @@ MAX_PIXELS = 8192 * 8192
 _FORMATS = ("PNG", "PPM", "BMP", "JPEG", "GIF", "TIFF")
 _UNEXPLORED_GREY = 205  # always unknown, though some maps' thresholds would call it free
 _TOO_LARGE = f"the image has more than {MAX_PIXELS:,} pixels; crop it or scale it down"
+_RAW_NEGATE = (
+    "negate is ignored in raw mode, as Nav2 does, though ROS 1 inverts the greys; "
+    "set negate to 0, and invert the image if it was made for ROS 1"
+)
+_PARTLY_TRANSPARENT = (
+    "{:,} of the image's pixels are partly transparent, and are read as unknown, as current Nav2 "
+    "does; if they are walls or floor, save the image without transparency"
+)
 
 
 @dataclass(frozen=True)
@@ -31,18 +39,16 @@ class Thresholds:
 
 
 def read_bare_image(path: Path, pixel_mm: float | None, cell_mm: float) -> FloorPlan:
-    free, occupied = read_pixels(path, Thresholds())
+    free, occupied, doubts = read_pixels(path, Thresholds())
     if pixel_mm is None:
         raise InputError(
             "an image needs its scale: open its ROS .yaml file instead, or add "
             "--set map.pixel_mm=50 (the millimetres that a pixel covers)"
         )
-    return scanned_plan(free, occupied, pixel_mm, cell_mm)
+    return replace(scanned_plan(free, occupied, pixel_mm, cell_mm), warnings=doubts)
 
 
-def scanned_plan(
-    free: Mask, occupied: Mask, pixel_mm: float, cell_mm: float, files: tuple[str, ...] = ()
-) -> FloorPlan:
+def scanned_plan(free: Mask, occupied: Mask, pixel_mm: float, cell_mm: float) -> FloorPlan:
     """The image is cropped to what is known."""
     known = free | occupied
     rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
@@ -51,21 +57,29 @@ def scanned_plan(
     crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     scan = Scan(free[crop], occupied[crop], pixel_mm)
     floor = _floor_cells(scan.free, scan.occupied, cell_mm / pixel_mm)
-    return FloorPlan(floor, files=files, scan=scan)
+    return FloorPlan(floor, scan=scan)
 
 
-def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask]:
-    """The free pixels and the occupied ones. The rest are unknown."""
-    grey, opaque = _read_grey(path)
+def read_pixels(path: Path, thresholds: Thresholds) -> tuple[Mask, Mask, tuple[str, ...]]:
+    """The free pixels, the occupied ones, and a warning where ROS's own loaders disagree.
+
+    The other pixels are unknown.
+    """
+    grey, alpha = _read_grey(path)
     levels = np.arange(256)
+    opaque = (alpha == 255) | thresholds.raw  # no loader looks at alpha in raw mode
+    doubts: tuple[str, ...]
     if thresholds.raw:
         occupancy, known = levels / 100, levels <= 100
+        doubts = (_RAW_NEGATE,) if thresholds.negate else ()
     else:
+        partly = np.count_nonzero(alpha[~opaque])
+        doubts = (_PARTLY_TRANSPARENT.format(partly),) if partly else ()
         occupancy = levels / 255 if thresholds.negate else (255 - levels) / 255
         known = np.round(255 - occupancy * 255) != _UNEXPLORED_GREY
     is_occupied = known & (occupancy > thresholds.occupied)
     is_free = known & (occupancy < thresholds.free) & ~is_occupied
-    return is_free[grey] & opaque, is_occupied[grey] & opaque
+    return is_free[grey] & opaque, is_occupied[grey] & opaque, doubts
 
 
 def _floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
@@ -87,7 +101,8 @@ def _floor_cells(free: Mask, occupied: Mask, pixels_per_cell: float) -> Mask:
     return floor
 
 
-def _read_grey(path: Path) -> tuple[NDArray[np.uint8], Mask]:
+def _read_grey(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Each pixel's grey, and its alpha."""
     require_file(path)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
@@ -95,7 +110,7 @@ def _read_grey(path: Path) -> tuple[NDArray[np.uint8], Mask]:
                 raise InputError(_TOO_LARGE)
             if image.mode.startswith("I"):  # 16 bits a pixel, and 65535 / 257 is 255
                 grey = (np.asarray(image) // 257).astype(np.uint8)
-                return grey, np.ones(grey.shape, bool)
+                return grey, np.full_like(grey, 255)
             rgba = np.asarray(image.convert("RGBA"))
     except InputError:
         raise
@@ -105,4 +120,4 @@ def _read_grey(path: Path) -> tuple[NDArray[np.uint8], Mask]:
         raise InputError("this is not an image; use PGM or PNG") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the image cannot be read: {error}") from None
-    return (rgba[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), rgba[..., 3] == 255
+    return (rgba[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), rgba[..., 3]

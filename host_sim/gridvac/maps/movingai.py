@@ -3,21 +3,21 @@
 import re
 
 from gridvac.errors import InputError
+from gridvac.maps.lines import MapLine
 from gridvac.maps.plan import FloorPlan, check_size, mask_of
 
 _FLOOR = ".GS"
 _NOT_A_CELL = re.compile(r"[^.GS@OTW]")
-_SEPARATORS = re.compile(r"[\s,;]+")
 _SIZE = re.compile(r"(HEIGHT|WIDTH)(\d{1,9})")
-_HEADER_LINES = 20  # room for a title and empty lines
+_HEADER_LINES = 20  # room for a title
 
 
-def is_movingai(lines: list[str]) -> bool:
-    return any(_squeezed(line) == "TYPEOCTILE" for line in lines[:_HEADER_LINES])
+def is_movingai(lines: list[MapLine]) -> bool:
+    return any(line.cells == "TYPEOCTILE" for line in lines[:_HEADER_LINES])
 
 
-def parse_movingai(lines: list[str]) -> FloorPlan:
-    header = [_squeezed(line) for line in lines[:_HEADER_LINES]]
+def parse_movingai(lines: list[MapLine]) -> FloorPlan:
+    header = [line.cells for line in lines[:_HEADER_LINES]]
     size = {found[1]: int(found[2]) for line in header if (found := _SIZE.fullmatch(line))}
     if len(size) < 2 or "MAP" not in header:
         raise InputError("a MovingAI map starts with the lines type octile, height H, width W, map")
@@ -25,9 +25,8 @@ def parse_movingai(lines: list[str]) -> FloorPlan:
     check_size(width, height)
     first = header.index("MAP") + 1
     rows = []
-    for number, line in enumerate(lines[first:], first + 1):
-        if not (row := _squeezed(line)):
-            continue
+    for line in lines[first:]:
+        number, row = line.number, line.cells
         if invalid := _NOT_A_CELL.search(row):
             raise InputError(f"line {number}: {invalid[0]!r} is not one of . G S @ O T W")
         if len(row) != width:
@@ -36,7 +35,3 @@ def parse_movingai(lines: list[str]) -> FloorPlan:
     if len(rows) != height or not rows:
         raise InputError(f"it has {len(rows)} rows, and the header says {height}")
     return FloorPlan(mask_of(rows, _FLOOR))
-
-
-def _squeezed(line: str) -> str:
-    return _SEPARATORS.sub("", line).upper()

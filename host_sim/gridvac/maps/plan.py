@@ -29,6 +29,7 @@ class FloorPlan:
     starts: list[Place] = field(default_factory=list)
     files: tuple[str, ...] = ()  # those read besides the one that the user named
     scan: Scan | None = None
+    warnings: tuple[str, ...] = ()  # where the file could have been read in another way
 
     @property
     def width(self) -> int:

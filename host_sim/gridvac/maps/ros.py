@@ -1,12 +1,13 @@
 """ROS map_server's format: a YAML file that describes an image."""
 
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 import yaml
 from pydantic import BaseModel, Field
 
-from gridvac.config.files import naming, read_lines
+from gridvac.config.files import check_decoded, naming, read_text
 from gridvac.config.tables import Choice, checked
 from gridvac.errors import InputError
 from gridvac.maps.image import Thresholds, read_pixels, scanned_plan
@@ -31,8 +32,9 @@ def read_ros(path: Path, cell_mm: float, image: Path | None = None) -> FloorPlan
     )
     with naming(f"its image {described.image}"):
         image = image or find_image(path.parent, described.image)
-        free, occupied = read_pixels(image, thresholds)
-    return scanned_plan(free, occupied, described.resolution * 1000, cell_mm, (str(image),))
+        free, occupied, doubts = read_pixels(image, thresholds)
+    plan = scanned_plan(free, occupied, described.resolution * 1000, cell_mm)
+    return replace(plan, files=(str(image),), warnings=doubts)
 
 
 def find_image(folder: Path, name: str) -> Path:
@@ -41,7 +43,7 @@ def find_image(folder: Path, name: str) -> Path:
 
 
 def read_description(path: Path) -> RosDescription:
-    text = "\n".join(read_lines(path, _MAX_YAML_BYTES)).expandtabs()
+    text = read_text(path, _MAX_YAML_BYTES).expandtabs()
     try:
         # The base loader builds strings, lists and tables only; pydantic does the rest.
         fields = yaml.load(text, yaml.BaseLoader)
@@ -51,4 +53,6 @@ def read_description(path: Path) -> RosDescription:
         raise InputError("its values are nested too deeply") from None
     if not isinstance(fields, dict):
         raise InputError("a ROS map needs the lines image: FILE and resolution: METRES")
+    # Only the texts, as YAML's aliases can make a small file a huge tree.
+    check_decoded(path, {key: value for key, value in fields.items() if isinstance(value, str)})
     return checked(RosDescription, {key.lower(): value for key, value in fields.items()})

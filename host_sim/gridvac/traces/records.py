@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from gridvac.config.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
+from gridvac.config.tables import ListOf
 from gridvac.maps.plan import Mask, Place, mask_of
 from gridvac_fw.agent import ABSENT, ACTION_NAMES, MOVES, Percept
 
@@ -28,18 +29,18 @@ class RoomRecord(BaseModel, allow_inf_nan=False):
     cell_mm: float = Field(ge=1, le=100_000)  # of the header's rows
     pixel_mm: float = Field(gt=0)
     radius_mm: float = Field(gt=0, le=1000)
-    pixels: list[str]  # "O" is solid, "-" floor that the body can reach, and "." other floor
+    pixels: ListOf[str]  # "O" is solid, "-" floor that the body can reach, and "." other floor
     start: _Pose
     docked: _Pose | None
     origin: _Pose  # of the agent's own grid
     pitch_mm: float = Field(ge=1, le=100_000)  # the side of a cell of that grid
-    cliffs: list[_Corners]
-    carpets: list[_Corners] = []
-    thresholds: list[_Corners] = []
+    cliffs: ListOf[_Corners]
+    carpets: ListOf[_Corners] = []
+    thresholds: ListOf[_Corners] = []
     threshold_mm: float | None = None  # their height
-    virtual_walls: list[_Corners] = []  # each beam's two ends
+    virtual_walls: ListOf[_Corners] = []  # each beam's two ends
     head_mm: float | None = Field(default=None, gt=0, le=1000)  # the cleaning head's width
-    head_reach: list[PixelRun] | None = None
+    head_reach: ListOf[PixelRun] | None = None
 
     def cell_of(self, x_mm: float, y_mm: float) -> Place:
         return int(x_mm // self.cell_mm), int(y_mm // self.cell_mm)
@@ -48,7 +49,9 @@ class RoomRecord(BaseModel, allow_inf_nan=False):
         return mask_of(self.pixels, kinds)
 
 
-_Briefing = dict[str, bool | int | str | dict[str, int | float | str | list[str]] | list[list[int]]]
+_Briefing = dict[
+    str, bool | int | str | dict[str, int | float | str | ListOf[str]] | ListOf[ListOf[int]]
+]
 
 
 class MotionRecord(BaseModel, allow_inf_nan=False):
@@ -56,13 +59,13 @@ class MotionRecord(BaseModel, allow_inf_nan=False):
 
     seconds: float  # at its end
     state: str  # the firmware's, at its end
-    path: list[Place]
+    path: ListOf[Place]
     heading: float
     believed: Place  # where the firmware thinks that it is
     swept: float  # the share of the reachable floor, so far
     head_coverage: float | None = None  # the share of what the head can reach, so far
-    covered: list[PixelRun] = []  # what this action added to that
-    removed: list[tuple[_Coordinate, _Coordinate, _Count]]  # x, y, units
+    covered: ListOf[PixelRun] = []  # what this action added to that
+    removed: ListOf[tuple[_Coordinate, _Coordinate, _Count]]  # x, y, units
 
 
 class Header(BaseModel):
@@ -71,13 +74,13 @@ class Header(BaseModel):
     format: int = FORMAT
     scenario: str
     seed: int
-    agents: list[str] = Field(min_length=1, max_length=MAX_ROBOTS)
-    rows: list[str]
-    dirt: list[tuple[int, int, int]]
-    starts: list[_Place]
+    agents: ListOf[str] = Field(min_length=1, max_length=MAX_ROBOTS)
+    rows: ListOf[str]
+    dirt: ListOf[tuple[int, int, int]]
+    starts: ListOf[_Place]
     dock: _Place | None
     settings: dict[str, Any]
-    briefings: list[_Briefing]
+    briefings: ListOf[_Briefing]
     score: float | None = None
     ground: RoomRecord | None = None
 
@@ -85,7 +88,7 @@ class Header(BaseModel):
 class Readings(BaseModel):
     """A percept as people read it."""
 
-    walls: list[_Side]
+    walls: ListOf[_Side]
     blocked: bool
     dirt: int = Field(ge=0, le=9)
     battery: _Count | None
@@ -169,10 +172,10 @@ class Step(BaseModel):
     action: Literal[_Side, "suck", "idle", "stop"]
     at: _Place  # after the action
     removed: int  # units of dirt, from the cell `at`
-    regrew: list[_Place]
+    regrew: ListOf[_Place]
     score: float | None = None  # the run's, had it ended here
     truth: Readings | None = None  # where noise or a fault changed the percept
-    mishaps: list[FaultRecord] = []  # the faults just before the percept, under the format's key
+    mishaps: ListOf[FaultRecord] = []  # the faults just before the percept, under the format's key
     motion: MotionRecord | None = None
     briefing: _Briefing | None = None  # a new agent took over with this, as after a pause
 
