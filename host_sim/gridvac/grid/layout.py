@@ -100,6 +100,18 @@ def place_dirt(
     return {place: rng.randint(1, settings.cap) for place in sorted(dirty)}
 
 
+def unreachable_dirt(plan: FloorPlan, placed: dict[Place, int]) -> str | None:
+    """A notice of the map's dirt that `place_dirt` left out."""
+    lost = [place for place in plan.dirt if place not in placed]
+    if not lost:
+        return None
+    some = f"the dirt in {len(lost):,} of the map's {len(plan.dirt):,} dirty cells"
+    return (
+        f"{some if placed else 'all of the dirt in the map'} is out of the robot's reach, as at "
+        f"{list(lost[0])}, so it is left out of the run and its score"
+    )
+
+
 def _cells_inside(plan: FloorPlan) -> int:
     """The cells within the map's ring of walls, or all of them if it has no such ring."""
     inside = plan.floor[1:-1, 1:-1]

@@ -9,7 +9,7 @@ from gridvac.config.settings import MUST_BE
 from gridvac.errors import AgentError, InputError, TargetError, unknown
 from gridvac.grid.briefing import brief
 from gridvac.grid.engine import World
-from gridvac.grid.layout import lay_out
+from gridvac.grid.layout import lay_out, unreachable_dirt
 from gridvac.grid.loop import play_some
 from gridvac.grid.measures import measure, measure_robot, score
 from gridvac.grid.real_inputs import RealInputs, check_real_inputs
@@ -38,6 +38,7 @@ class Simulation:
         settings = scenario.settings
         self._scenario, self._agents, self._seed = scenario, agents, seed
         self.world = world = World(lay_out(settings, seed, len(agents)), settings, seed)
+        self.notice = unreachable_dirt(world.layout.plan, world.layout.dirt)
         check_faults(world, settings)
         check_real_inputs(world, settings)
         self.sensors = [sensors_of(world, robot, settings, seed) for robot in world.robots]
@@ -77,6 +78,7 @@ class Simulation:
                 for agent, robot in zip(self._agents, world.robots, strict=True)
             ],
             configurations=world.layout.configurations,
+            notice=self.notice,
             _scene=world.scene(),
             **measure(world, settings),
             **report,

@@ -11,6 +11,7 @@ from gridvac.config.limits import MAX_COUNT
 from gridvac.config.scenario import Scenario
 from gridvac.config.zones import stored_zones
 from gridvac.errors import AgentError, InputError, TargetError
+from gridvac.grid.layout import unreachable_dirt
 from gridvac.grid.random_streams import stream
 from gridvac.maps.plan import FloorPlan, Mask
 from gridvac.physical.header import header_of
@@ -52,6 +53,7 @@ class RobotSimulation:
         self._agent = agents[0]
         self._seed = seed
         self.robot = SimulatedRobot(board, scenario.settings, seed)
+        self.notice = unreachable_dirt(self.robot.world.room.plan, self.robot.world.dirt.initial)
         self._rooms = []
         if names := scenario.settings.run.rooms:
             zones = stored_zones(bytes(self.robot.chip.flash.files[ZONES_FILE]))
@@ -111,7 +113,7 @@ class RobotSimulation:
             seconds=seconds,
             charging_s=charging_s,
             message=self._message(status) if has_started else "the button did not start it",
-            notice=status.get("notice") or None,
+            notice="; ".join(filter(None, (self.notice, status.get("notice")))) or None,
             **self._measures(recorder, header),
             **report,
         )

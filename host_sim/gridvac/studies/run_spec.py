@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from gridvac.api import simulation_of
 from gridvac.config.boards import Board
+from gridvac.config.files import warn
 from gridvac.config.scenario import Scenario
 from gridvac.errors import GridvacError
 from gridvac.grid.simulation import Simulation
@@ -91,6 +92,8 @@ def try_start(spec: RunSpec, seed: int) -> list[Path]:
     target: Target = HostTarget() if source.built_in else spec.target
     try:
         simulation = simulation_of(spec.scenario, [source], seed, spec.board)
+        if simulation.notice:  # a study's table has no place for it
+            warn(spec.where + simulation.notice)
         started: AbstractContextManager[object]
         if isinstance(simulation, Simulation):
             started = target.open([(source, simulation.briefings[0])], spec.scenario.settings, seed)

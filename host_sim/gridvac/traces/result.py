@@ -49,6 +49,7 @@ class Result:
     digest: str
     robots: list[dict[str, Any]]
     configurations: int | None = None  # with dirt.placement every: the runs that take each once
+    notice: str | None = None  # of walled-off dirt, or from a board's firmware, as of a damaged map
     # From a target behind a link.
     link: dict[str, int] | None = None
     firmware: str | None = None
@@ -68,7 +69,6 @@ class Result:
     seconds: float | None = None  # simulated
     charging_s: float | None = None  # those of them spent charging, with the motors off
     message: str | None = None  # why the firmware ended the job early, if it did
-    notice: str | None = None  # what else it had to say, such as that its map did not fit
     charging: bool | None = None
     fell: bool | None = None
     motors_running: bool | None = None  # three seconds after the end

@@ -5,6 +5,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 from scipy.ndimage import label
 
+from gridvac.config.files import warn
 from gridvac.maps.parts import connected_part
 
 ROWS = ["OOOOO", "O---O", "O-O-O", "OOOOO"]
@@ -14,6 +15,8 @@ MOVINGAI = "type octile\nheight 4\nwidth 5\nmap\n@@@@@\n@.GS@\n@.T.W\nO@@@@"
 
 @pytest.fixture
 def read(cli, tmp_path):
+    warn.cache_clear()
+
     def call(content, name="plan.map", *arguments):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return cli("map", name, "--json", *arguments)
@@ -158,3 +161,42 @@ def test_connected_parts_are_scipys(floor):
     ).all()
     y, x = np.argwhere(floor)[-1].tolist()
     assert (connected_part(floor, (x, y)) == (parts == parts[y, x])).all()
+
+
+@pytest.mark.parametrize(
+    ("pixels", "lines", "row", "warning"),
+    [
+        ([(0, 255), (100, 255), (0, 128)], "mode: raw", "-O-", ""),
+        ([(0, 255), (100, 255), (0, 255)], "mode: raw\nnegate: 1", "-O-", "negate is ignored"),
+        ([(254, 255), (254, 128), (254, 255)], "", "-O-", "1 of the image's pixels are partly"),
+        ([(254, 255), (254, 0), (254, 255)], "", "-O-", ""),
+    ],
+)
+def test_pixels_are_read_as_nav2_does_and_a_doubt_is_told(read, pixels, lines, row, warning):
+    Image.fromarray(np.array([pixels], np.uint8)).save("a.png")
+    outcome = read(f"image: a.png\nresolution: 0.3\n{lines}", "doubt.yaml")
+    assert outcome.json["rows"] == [row]
+    assert outcome.err.startswith(f"warning: doubt.yaml: {warning}") if warning else not outcome.err
+
+
+@pytest.mark.parametrize(
+    ("row", "board", "notice"),
+    [
+        ("A--O3", (), "all of the dirt in the map is out of the robot's reach, as at [4, 0]"),
+        ("A-1O3", (), "the dirt in 1 of the map's 2 dirty cells"),
+        ("A--O3", ("--board", "pico-diy"), "all of the dirt"),
+        ("A---3", (), ""),
+    ],
+)
+def test_dirt_that_is_walled_off_gets_a_notice(cli, tmp_path, row, board, notice):
+    (tmp_path / "a.txt").write_text(f"{row}\n---O-\n---O-")
+    run = ("run", "--map", "a.txt", "--set", "map.cell_mm=500", "--set", "run.steps=1", *board)
+    said = cli(*run, "--json").json.get("notice", "")
+    assert said.startswith(notice) if notice else not said
+
+
+def test_a_study_warns_once_of_dirt_that_is_walled_off(cli, tmp_path):
+    warn.cache_clear()
+    (tmp_path / "a.txt").write_text("A----O7")
+    outcome = cli("study", "home", "--map", "a.txt", "--runs", "2", "--jobs", "1", "--json")
+    assert outcome.err.count("warning: all of the dirt") == 1
