@@ -11,10 +11,11 @@ from gridvac.config.settings import Settings, validated
 from gridvac.errors import AgentError, InputError, TargetError
 from gridvac.targets.agents import AgentLike, AgentSource, find_agent
 from gridvac.targets.target import BriefedAgents, Target, TargetSession
+from gridvac.traces.briefing_fields import checked_briefing
 from gridvac.traces.records import Header, RunFailure, Step, UnansweredStep
 from gridvac.traces.step_error import at_step
 from gridvac.traces.trace_file import TraceEnd, read_trace
-from gridvac_fw.agent import ACTION_NAMES, Briefing, briefing_from
+from gridvac_fw.agent import ACTION_NAMES, Briefing
 from gridvac_fw.agents import BUILT_IN
 
 _MAY_CHANGE = ("agent.", "link.", "target.")  # the rest is already in the percepts
@@ -63,9 +64,17 @@ def replay(
                 return ACTION_NAMES[session.agents[step.robot](percept)]
             except (AgentError, TargetError) as error:
                 raise at_step(error, sources[step.robot], step.t, percept) from error.__cause__
+            except (ArithmeticError, LookupError, ValueError) as error:
+                # Fields that are each in range can still be nonsense together.
+                cause = AgentError(f"{error!r}; {path} may be damaged")
+                raise at_step(cause, sources[step.robot], step.t, percept) from error
 
         for step in steps:
             if step.briefing:
+                with naming(f"{path}: step {step.t}"):
+                    if len(sources) > 1:
+                        raise InputError("only a lone robot is given a new briefing")
+                    checked_briefing(step.briefing)
                 session = brief(header.model_copy(update={"briefings": [step.briefing]}))
             if (answered := answer(step)) != step.action:
                 return Replay(matched, step, answered)
@@ -96,12 +105,6 @@ def _sources(header: Header, agents: Sequence[AgentLike]) -> list[AgentSource]:
 
 
 def _briefing(fields: Mapping[str, object], settings: Settings) -> Briefing:
-    defaults = vars(Briefing())
-    for name, value in fields.items():
-        if type(value) is not type(defaults.get(name)):
-            raise InputError(f"the header's briefing has an unknown or malformed {name!r}")
-    briefing = briefing_from(dict(fields))
-    if not 1 <= briefing.dirt_cap <= 9:
-        raise InputError("the header's briefing needs a dirt_cap from 1 to 9")
+    briefing = checked_briefing(fields)
     briefing.options = settings.agent.model_dump(exclude_none=True)
     return briefing
