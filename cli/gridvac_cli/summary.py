@@ -57,7 +57,7 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
     if r._scene.dock:
         facts["dock"] = "parked on it" if r.at_dock else "not on it"
     if count := r.configurations:
-        facts["world"] = f"one of {count:,}; a study with --runs {count} takes each once"
+        facts["world"] = f"one of {count:,}; a study takes each once"
     if r.notice:
         facts["notice"] = r.notice
     if r.from_start_mm is not None:

@@ -53,7 +53,8 @@ def study(
     vary: values to cross, such as `{"map.size": [5, 10]}`. They replace the study's own cases.
     settings: overrides for every run.
     runs, seed: how many runs for each agent and case, and the first seed. Unless the study
-        says otherwise, 100 (with a board, 10) and 0.
+        says otherwise, 100 (with a board, 10; with dirt.placement every, one for each
+        configuration) and 0.
     jobs: processes to use; by default, one for each core. Results do not depend on it.
     cluster: the address of a Dask scheduler, whose workers then take the place of `jobs`.
     out: a folder for the CSV files, the charts and the report.

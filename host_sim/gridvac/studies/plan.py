@@ -3,9 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
-from math import prod
+from math import lcm, prod
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from gridvac.config.scenario import (
     load_scenario,
 )
 from gridvac.errors import InputError
+from gridvac.grid.layout import lay_out
 from gridvac.grid.simulation import check_agent_options
 from gridvac.studies.entrants import NamedAgents, find_entrants, renamed
 from gridvac.studies.file import (
@@ -110,6 +112,7 @@ def make_plan(
     names, sources = _distinct(name for name, _ in entrants), [each for _, each in entrants]
     boards = _boards(board, table, path)
     rows = len(sources) * max(len(boards), 1) * max(len(named), 1) * prod(map(len, axes.values()))
+    has_runs = runs is not None or "runs" in table.model_fields_set
     runs = _checked_size(rows, table.runs_for(bool(boards)) if runs is None else runs)
     first_seed = table.seed if seed is None else checked_seed(seed)
 
@@ -122,6 +125,8 @@ def make_plan(
     else:
         with naming(path):
             _check_measured_on_the_grid(table)
+        if not has_runs and (exact_runs := _runs_for_every_configuration(cases)):
+            runs = _checked_size(rows, exact_runs)
     measures = table.measures or main_measures(cases[0].scenario.settings, bool(boards))
     return StudyPlan(
         name=path.stem,
@@ -221,6 +226,16 @@ def _listed(key: str, values: Any) -> list[object]:
     if not listed:
         raise InputError(f"{key} is varied over no values; give at least one")
     return listed
+
+
+def _runs_for_every_configuration(cases: list[StudyCase]) -> int | None:
+    """The fewest runs that take each case's configurations equally often, if all have them."""
+    counts = []
+    for case in cases:
+        if case.scenario.settings.dirt.placement == "every":
+            with suppress(InputError):  # the trial before the first run reports it, with its case
+                counts.append(lay_out(case.scenario.settings, 0, 1).configurations or 1)
+    return lcm(*counts) if len(counts) == len(cases) else None
 
 
 def _checked_size(rows: int, runs: object) -> int:

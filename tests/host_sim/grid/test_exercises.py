@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gridvac
+from gridvac.studies.plan import make_plan
 from gridvac.traces.scene import Scene
 from helpers import Recording, scripted
 
@@ -105,8 +106,8 @@ def test_any_run_of_seeds_takes_every_configuration_once(scenario, settings, cou
 
 def test_a_study_of_every_configuration_has_the_exact_mean(cli):
     every = ("two-cell", "--set", "dirt.placement=every")
-    assert "--runs 8" in cli("run", *every).out
-    (row,) = cli("study", *every, "--runs", 8, "--jobs", 1, "--json").json["rows"]
+    assert "one of 8" in cli("run", *every).out
+    (row,) = cli("study", *every, "--jobs", 1, "--json").json["rows"]
     # Clean cells after each of three steps: 6 with no dirt or dirt here, 5 there, and 4 with both.
     assert row["mean"]["mean_clean"] == pytest.approx((6 + 6 + 5 + 4) / 4 / 3)
 
@@ -124,3 +125,11 @@ def test_a_study_of_every_configuration_has_the_exact_mean(cli):
 def test_a_world_that_cannot_be_enumerated_is_refused(agents, settings, cause):
     with pytest.raises(gridvac.InputError, match=cause):
         gridvac.run("four-cell", agents, settings=EVERY | settings)
+
+
+@pytest.mark.parametrize(
+    ("options", "runs"),
+    [({}, 8), ({"runs": 3}, 3), ({"vary": {"map.size": [[2, 1], [3, 1]]}}, 24)],
+)
+def test_a_study_takes_every_configuration_unless_told_otherwise(options, runs):
+    assert len(make_plan("two-cell", settings=EVERY, **options).seeds) == runs
