@@ -1,5 +1,6 @@
 """Strategies for generated worlds, and small tools that several tests use."""
 
+import time
 from collections import deque
 
 from hypothesis import strategies as st
@@ -79,3 +80,11 @@ def grid_of(rows):
             letter = rows[y][x] if 0 <= x < width and 0 <= y < height else "O"
             grid.cells[grid.cell(x, y)] = {"-": VISITED, ".": OPEN, "O": WALL}[letter]
     return grid
+
+
+def wait_until(holds, seconds=30):
+    deadline_s = time.monotonic() + seconds
+    while not (value := holds()):
+        assert time.monotonic() < deadline_s
+        time.sleep(0.005)
+    return value

@@ -3,21 +3,14 @@
 import json
 import socket
 import subprocess
-import time
 from contextlib import suppress
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from helpers import wait_until
+
 USER, PASSWORD = "robot", "s3cret/p@ss"
-
-
-def wait_until(holds, seconds=30):
-    deadline_s = time.monotonic() + seconds
-    while not (value := holds()):
-        assert time.monotonic() < deadline_s
-        time.sleep(0.005)
-    return value
 
 
 def free_port():

@@ -24,7 +24,7 @@ from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.targets.board import client_on_port
 from gridvac_hil.targets.unix_port import Pty, install_stand_in_chip
-from mqtt_rig import wait_until
+from helpers import wait_until
 
 PINS = load_board("pico-diy").settings.pins
 MOTORS = [str(PINS[name]) for name in ("left_pwm", "right_pwm", "vacuum")]

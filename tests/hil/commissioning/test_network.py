@@ -9,7 +9,8 @@ import trustme
 
 from gridvac.errors import InputError
 from gridvac_hil.link.broker import parse_broker
-from mqtt_rig import PASSWORD, USER, free_port, wait_until
+from helpers import wait_until
+from mqtt_rig import PASSWORD, USER, free_port
 
 ROOM = ["--board=pico-create2", "--set=map.kind=clear", "--set=map.size=6", "--set=dock.at=[1,3]"]
 ZONES = '[[rooms]]\nname = "Küche"\nareas = [800, -600, 1600, 600]\n'

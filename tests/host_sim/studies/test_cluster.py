@@ -7,7 +7,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -20,6 +19,7 @@ import gridvac
 from gridvac.config.boards import built_in_boards
 from gridvac.studies.cluster import connection
 from gridvac.studies.statistics import RowStatistics
+from helpers import wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
@@ -119,11 +119,6 @@ def short_timeout():
 
 def rows_in(path):
     return list(csv.DictReader(Path(path).read_text().splitlines())) if Path(path).exists() else []
-
-
-def wait_until(condition):
-    while not condition():  # pytest-timeout is the deadline
-        time.sleep(0.02)
 
 
 def imported_agent(folder, monkeypatch):
