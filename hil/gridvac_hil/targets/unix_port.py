@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import signal
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gridvac.children import child_process
 from gridvac.config.boards import Board, built_in_board
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
@@ -111,23 +111,20 @@ def running(
     """MicroPython, running the folder's main.py."""
     interpreter = find_micropython()
     search_path = os.pathsep.join([".frozen", *map(str, import_folders)])
-    try:
-        process = subprocess.Popen(
-            [interpreter, "-X", f"heapsize={heap_kb}k", "main.py"],
-            cwd=folder,
-            env=os.environ | {"MICROPYPATH": search_path},
-            stdin=pty.master,
-            stdout=pty.master,
-            stderr=pty.master,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise TargetError(
-            f"cannot run {interpreter}: {error.strerror}; set MICROPYTHON to a working one"
-        ) from None
-    try:
+    with ExitStack() as stack:
+        try:
+            process = stack.enter_context(
+                child_process(
+                    [interpreter, "-X", f"heapsize={heap_kb}k", "main.py"],
+                    cwd=folder,
+                    env=os.environ | {"MICROPYPATH": search_path},
+                    stdin=pty.master,
+                    stdout=pty.master,
+                    stderr=pty.master,
+                )
+            )
+        except OSError as error:
+            raise TargetError(
+                f"cannot run {interpreter}: {error.strerror}; set MICROPYTHON to a working one"
+            ) from None
         yield process
-    finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)  # the group: $MICROPYTHON may be a wrapper
-        process.wait()

@@ -213,6 +213,7 @@ def _leave_last_words(file: IO[str]) -> None:
 
 
 def _end_with_parent(pipe: IO[bytes], leave: Callable[[int], object]) -> None:
+    """For Windows, where `child_process` has no guard."""
     with suppress(OSError):
         os.read(pipe.fileno(), 1)
     leave(0)

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
+from gridvac.children import child_process
 from gridvac.errors import TargetError
 from gridvac.grading.record import Attempt, Exam, Marks
 from gridvac.targets.think_limit import overtime_message, quoted_line
@@ -29,27 +30,18 @@ def examine(exam: Exam, is_cancelled: Callable[[], bool]) -> Marks:
         # Each thread of NumPy's would count against the memory limit. A fixed hash seed keeps the
         # order of an agent's sets, and so its marks, the same from one grading to the next.
         fixed = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
-        process = subprocess.Popen(
+        with child_process(
             [sys.executable, "-P", "-m", "gridvac.grading.child", scratch],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE,
             env=os.environ | fixed | {"MPLBACKEND": "agg"},
-        )  # fmt: skip
-        requests = cast(IO[bytes], process.stdin)
-        messages: _Messages = SimpleQueue()
-        threading.Thread(target=_listen, args=(process.stdout, messages), daemon=True).start()
-        try:
+        ) as process:  # fmt: skip
+            requests = cast(IO[bytes], process.stdin)
+            messages: _Messages = SimpleQueue()
+            threading.Thread(target=_listen, args=(process.stdout, messages), daemon=True).start()
             with suppress(OSError):  # `_listen` tells of a death
                 pickle.dump(exam, requests)
                 requests.flush()
             return _collect(exam, process, messages, Path(scratch), is_cancelled)
-        finally:
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)  # with any that the agent started
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                requests.close()
 
 
 def _collect(

@@ -12,6 +12,7 @@ from numbers import Integral
 
 from joblib import Parallel, cpu_count, delayed
 
+from gridvac.children import end_with, lifeline
 from gridvac.errors import InputError, TargetError
 from gridvac.studies import ctrl_c
 from gridvac.studies.run_spec import Finished, RunSpec, carry_out, row_and_seed
@@ -36,7 +37,7 @@ def as_finished(specs: list[RunSpec], seeds: range, jobs: int) -> Generator[Fini
             # No batches: a row's runs may take 10,000 times as long as the next row's.
             parallel = Parallel(
                 jobs, "loky", "generator_unordered", batch_size=1,
-                initializer=_start_worker, initargs=(scratch,),
+                initializer=_start_worker, initargs=(scratch, lifeline()),
             )  # fmt: skip
             with ctrl_c.ignored(), _safe_path():
                 finished = parallel(tasks)
@@ -86,6 +87,7 @@ def checked_jobs(jobs: object) -> int:
     return int(jobs)
 
 
-def _start_worker(scratch_folder: str | None) -> None:
+def _start_worker(scratch_folder: str | None, parents_lifeline: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    end_with(parents_lifeline)
     tempfile.tempdir = scratch_folder

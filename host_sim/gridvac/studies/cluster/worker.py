@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +19,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 import gridvac_fw
+from gridvac.children import child_process
 
 BATCH_S = 0.25  # how long a batch should take; a task costs Dask some milliseconds
 _IDLE_S = 5  # a child that has been idle this long ends, as nothing says that a study is over
@@ -93,11 +94,13 @@ class _Child:
     """A process of child.py. multiprocessing refuses children to Dask's daemonic workers."""
 
     def __init__(self, bundle: bytes, worker_folder: str) -> None:
-        self._folder = tempfile.mkdtemp(prefix="gridvac-", dir=worker_folder)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "gridvac.studies.cluster.child", self._folder],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True,
-        )  # fmt: skip
+        folder = tempfile.mkdtemp(prefix="gridvac-", dir=worker_folder)
+        self._stack = ExitStack()
+        self._stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        command = [sys.executable, "-P", "-m", "gridvac.studies.cluster.child", folder]
+        self._process = self._stack.enter_context(
+            child_process(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -114,11 +117,7 @@ class _Child:
         return None
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        with suppress(OSError):
-            self._requests.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._stack.close()
 
     def _listen(self) -> None:
         with cast(IO[bytes], self._process.stdout) as pipe, suppress(Exception):
