@@ -48,3 +48,16 @@ def test_no_import_cycle_passes_through_a_packages_init(nodes_by_module):
         imports.prepare()
     except CycleError as error:
         pytest.fail("each of these is imported by the next: " + ", ".join(error.args[1]))
+
+
+def test_only_json_is_printed_without_a_guard_against_escape_codes(nodes_by_module):
+    unguarded = {
+        f"{module}:{node.lineno}"
+        for module, nodes in nodes_by_module.items()
+        if not module.startswith(("gridvac_fw", "gridvac.printing"))
+        for node in nodes
+        if isinstance(node, ast.Call)
+        and any(getattr(each, "id", "") == "print" for each in (node.func, *node.args))
+        and not ast.unparse(node).startswith("print(json.dumps(")
+    }
+    assert unguarded == set()

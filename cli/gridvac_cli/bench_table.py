@@ -7,13 +7,13 @@ from time import monotonic
 from typing import TextIO
 
 from rich.cells import cell_len
-from rich.console import Console
 from rich.text import Text
 
+from gridvac.printing import printable
+from gridvac_cli.console import TextConsole
 from gridvac_hil.bench.outcome import CaseOutcome
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.link.handshake import Identity
-from gridvac_hil.link.lockstep import printable
 
 _STYLES = {"pass": "green", "fail": "bold red", "error": "bold red", "skip": "yellow"}
 _TOTALS = {"pass": "passed", "fail": "failed", "error": "had no board", "skip": "skipped"}
@@ -49,9 +49,7 @@ class BenchTable:
     """Rows are grouped under a heading that names their target, firmware and simulated board."""
 
     def __init__(self, file: TextIO, plan: BenchPlan, identities: Mapping[str, Identity]) -> None:
-        self._console = Console(
-            file=file, highlight=False, markup=False, emoji=False, soft_wrap=True
-        )
+        self._console = TextConsole(file=file, soft_wrap=True)
         self._identities = identities
         longest = max(cell_len(case.name) for case in plan.cases)
         self._name_width = min(max(longest, _MIN_NAME_CELLS), _MAX_NAME_CELLS)
@@ -73,18 +71,18 @@ class BenchTable:
         self._console.print(Text.assemble(verdict, row))
 
     def finish(self, outcomes: Sequence[CaseOutcome]) -> None:
-        print = self._console.print
+        show = self._console.print
         for outcome in outcomes:
             if outcome.commands:
-                name = printable(outcome.case.encode())
-                print(f"\n{name}, seed {outcome.seed}, on {outcome.target}:", style="bold")
-                print(*(f"  {line}" for line in outcome.details()), sep="\n")
+                name = printable(outcome.case)
+                show(f"\n{name}, seed {outcome.seed}, on {outcome.target}:", style="bold")
+                show(*(f"  {line}" for line in outcome.details()), sep="\n")
         reasons = {outcome.messages[0] for outcome in outcomes if outcome.verdict == "skip"}
         for reason in sorted(reasons):
-            print(f"\nSkipped: {reason}.")
+            show(f"\nSkipped: {reason}.")
         counts = Counter[str](outcome.verdict for outcome in outcomes)
         totals = ", ".join(f"{counts[key]} {word}" for key, word in _TOTALS.items() if counts[key])
-        print(f"\n{totals} in {monotonic() - self._started_s:.1f} s", style="bold")
+        show(f"\n{totals} in {monotonic() - self._started_s:.1f} s", style="bold")
 
     def _is_in_the_group(self, outcome: CaseOutcome) -> bool:
         first = self._first
@@ -101,7 +99,7 @@ class BenchTable:
             self._title = title
             self._console.print(title, style="bold")
         if outcome.board:
-            self._console.print(f"simulating {printable(outcome.board.encode())}", style="bold")
+            self._console.print(f"simulating {printable(outcome.board)}", style="bold")
         headings = self._row("case", "seed", [column.heading for column in columns], columns)
         self._console.print(" " * _VERDICT_CELLS + headings, style="dim")
 
@@ -118,7 +116,7 @@ class BenchTable:
         return f"{firmware}MicroPython {identity.micropython} on {identity.machine}"
 
     def _row(self, name: str, seed: str, figures: Sequence[str], columns: Sequence[_Column]) -> str:
-        name = printable(name.encode())
+        name = printable(name)
         if cell_len(name) > self._name_width:  # the figures go below it, and so stay in line
             name += "\n" + " " * (_VERDICT_CELLS + self._name_width)
         else:

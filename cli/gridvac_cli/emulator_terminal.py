@@ -9,11 +9,12 @@ from contextlib import contextmanager, suppress
 from math import degrees
 from time import monotonic
 
-from rich.console import Console
 from rich.live import Live
 
 from gridvac.errors import InputError
 from gridvac.physical.world import PhysicalWorld
+from gridvac.printing import say
+from gridvac_cli.console import TextConsole
 from gridvac_hil.commissioning.operator import Task
 from gridvac_hil.commissioning.placing import place_for_task
 from gridvac_hil.emulators.create2 import Create2Emulator
@@ -82,7 +83,7 @@ def follow_robot(robot: ServedRobot) -> None:
                 network = robot.network()
             if network and network.has_tried and str(network) != told:
                 told = str(network)
-                print(f"The robot is {told}.", file=sys.stderr, flush=True)
+                say(f"The robot is {told}.", file=sys.stderr)
             show("\n".join(lines))
             robot.wait(_REFRESH_S)
 
@@ -114,7 +115,7 @@ class KeyboardHands:
 
 @contextmanager
 def _status_line() -> Iterator[Callable[[str], None]]:
-    console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+    console = TextConsole(stderr=True)
     # Transient, so that it writes nothing unless standard error is a terminal.
     with Live(console=console, auto_refresh=False, transient=True) as live:
         yield lambda status: live.update(status, refresh=True)

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from gridvac.errors import GridvacError, TargetError
+from gridvac.printing import say
 from gridvac_cli.commands.bench import bench_command
 from gridvac_cli.commands.catalogue import list_command
 from gridvac_cli.commands.emulate import emulate_command
@@ -49,7 +50,7 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"gridvac {version('gridvac')} ({IN_USE})")
+        say(f"gridvac {version('gridvac')} ({IN_USE})")
         raise typer.Exit
 
 
@@ -77,7 +78,7 @@ def main() -> None:
     if closed_pipes and status != TargetError.exit_status:  # as in `gridvac run | head`
         status, message = _CLOSED_PIPE_STATUS, ""
     if message:
-        print(f"error: {message}", file=sys.stderr)
+        say(f"error: {message}", file=sys.stderr)
     sys.exit(status)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rich import box
-from rich.console import Console
 from rich.table import Table
 
 from gridvac.traces.page import TextTable
+from gridvac_cli.console import TextConsole
 
 _UNLIMITED_COLUMNS = 10_000
 
@@ -17,8 +17,8 @@ def print_table(title: str, figures: TextTable, notes: Sequence[str]) -> None:
         table.add_column(heading, justify="left" if number < figures.text_columns else "right")
     for cells in figures.rows:
         table.add_row(*cells)
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = TextConsole()
     console.print(title, style="bold")
     # A narrow terminal may wrap a line, but no figure is cut short.
-    Console(highlight=False, markup=False, emoji=False, width=_UNLIMITED_COLUMNS).print(table)
+    TextConsole(width=_UNLIMITED_COLUMNS).print(table)
     console.print(*notes, sep="\n")

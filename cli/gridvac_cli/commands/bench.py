@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from gridvac.errors import InputError
+from gridvac.printing import printable, say
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def bench_command(
                 write_junit(junit, outcomes, bench.identities)
         except InputError as error:  # it must not hide the verdicts, or what cut the bench short
             junit_error = error
-            print(f"error: the JUnit report was not written: {error}", file=sys.stderr)
+            say(f"error: the JUnit report was not written: {error}", file=sys.stderr)
     table.finish(outcomes)
     status = exit_status(outcomes)
     if as_json:
@@ -119,18 +120,17 @@ def bench_command(
     # The first error of each target, as a later entry replaces an earlier one.
     lost = {each.target: each.messages for each in reversed(outcomes) if each.verdict == "error"}
     for name, messages in lost.items():
-        print(f"error: {name}: {messages[0]}", file=sys.stderr)
+        say(f"error: {name}: {messages[0]}", file=sys.stderr)
     if all(each.verdict == "skip" for each in outcomes):
-        print("error: every case was skipped, so nothing was proved", file=sys.stderr)
+        say("error: every case was skipped, so nothing was proved", file=sys.stderr)
     raise Exit(status or (junit_error.exit_status if junit_error else 0))
 
 
 def _list_cases(plan: "BenchPlan", as_json: bool) -> None:
     from gridvac.config.boards import load_board
-    from gridvac_hil.link.lockstep import printable
 
     if not as_json:
-        print(*(printable(case.name.encode()) for case in plan.cases), sep="\n")
+        say("\n".join(printable(case.name) for case in plan.cases))
         return
     cases = [
         {

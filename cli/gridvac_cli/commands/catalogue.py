@@ -8,7 +8,6 @@ from gridvac_cli import options
 
 def list_command(as_json: options.Json = False) -> None:
     """List scenarios, studies, agents, boards and attached ports."""
-    from rich.console import Console
     from rich.padding import Padding
     from rich.table import Table
 
@@ -16,6 +15,7 @@ def list_command(as_json: options.Json = False) -> None:
     from gridvac.config.files import read_toml
     from gridvac.config.scenario import built_in_scenarios
     from gridvac.studies.file import built_in_studies
+    from gridvac_cli.console import TextConsole
     from gridvac_fw.agents import BUILT_IN, agent_class
     from gridvac_hil.link.ports import usb_ports
 
@@ -35,7 +35,7 @@ def list_command(as_json: options.Json = False) -> None:
     if as_json:
         print(json.dumps(sections))
         return
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = TextConsole()
     for title, entries in sections.items():
         table = Table.grid(padding=(0, 2))
         table.add_column(style="cyan", min_width=11, no_wrap=True)

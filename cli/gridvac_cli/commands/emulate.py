@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gridvac.errors import InputError, unknown
+from gridvac.printing import say
 from gridvac_cli import options
 
 _DEVICE = (
@@ -112,7 +113,7 @@ def _serve_robot(
         if network:
             robot.command({"do": "network", "content": network})
         with served_robot(robot, speed) as served:
-            print(served.port, flush=True)
+            say(served.port)
             follow_robot(served)
 
 
@@ -121,7 +122,7 @@ def _serve_create2(port: str | None, settings: dict[str, object], seed: int) -> 
     from gridvac_hil.emulators.create2 import emulated_create2
 
     with emulated_create2(port, settings, seed) as emulator:
-        print(emulator.port, flush=True)
+        say(emulator.port)
         follow_create2(emulator)
 
 
@@ -138,5 +139,5 @@ def _serve_pico(name: str | None, flashed: bool, settings: dict[str, object], se
     world = world_for(board, scenario, seed)
     uf2 = find_uf2(scenario.settings)
     with served_pico(uf2, build(board) if flashed else {}, world) as pico:
-        print(pico.port, flush=True)
+        say(pico.port)
         follow_pico(pico)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from gridvac.errors import InputError
+from gridvac.printing import say
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -40,12 +41,12 @@ def build_command(
         facts = {"board": loaded.name, "firmware": firmware, "out": str(folder), "wiring": diagram}
         print(json.dumps(facts | {"files": list(files), "bytes": size_bytes}))
     else:
-        print(
+        say(
             f"Built firmware {firmware} for {loaded.name} in {folder}: "
             f"{len(files)} files, {size_bytes / 1024:.0f} KB."
         )
         if diagram:
-            print(f"Its wiring diagram is {diagram}.")
+            say(f"Its wiring diagram is {diagram}.")
 
 
 def flash_command(
@@ -70,10 +71,10 @@ def flash_command(
         print(json.dumps(flashed.identity.model_dump() | facts))
         return
     if flashed.backup:
-        print(f"The board's own main.py is kept there as {flashed.backup}.")
-    print(f"Copied {flashed.copied} of {len(files)} files. {port} runs {flashed.identity}.")
+        say(f"The board's own main.py is kept there as {flashed.backup}.")
+    say(f"Copied {flashed.copied} of {len(files)} files. {port} runs {flashed.identity}.")
     command = "robot check --port" if loaded.settings.robot else "bench --target"
-    print(f"To test it: gridvac {command} {port}")
+    say(f"To test it: gridvac {command} {port}")
 
 
 def _built(name: str, agent_names: list[str] | None) -> tuple["Board", "Files"]:
@@ -107,4 +108,4 @@ def _saved_diagram(board: "Board", folder: Path) -> str | None:
 
 
 def _warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    say(f"warning: {message}", file=sys.stderr)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gridvac.printing import say
 from gridvac_cli import options
 
 
@@ -42,7 +43,7 @@ def grade_command(
     grades = grade(
         folder, scenario, options.overrides(assignments, map_file), runs=runs, seed=seed,
         memory_mb=memory_mb, jobs=jobs, cluster=cluster, out=out,
-        warn=partial(print, file=sys.stderr),
+        warn=partial(say, file=sys.stderr),
     )  # fmt: skip
     if as_json:
         print(json.dumps(grades.to_dict()))
@@ -50,6 +51,6 @@ def grade_command(
     print_table(f"Grades in {grades.title}", grades.table(), grades.notes())
     for row in grades.rows:
         if row.error:
-            print(f"\n{row.agent}\n  {row.error}")
+            say(f"\n{row.agent}\n  {row.error}")
     if out:
-        print(f"\nWrote {out / 'index.html'}, with grades.csv and each agent's page beside it.")
+        say(f"\nWrote {out / 'index.html'}, with grades.csv and each agent's page beside it.")

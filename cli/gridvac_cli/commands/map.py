@@ -21,8 +21,6 @@ def map_command(
     """Show a map as the simulator reads it."""
     from random import Random
 
-    from rich.console import Console
-
     from gridvac.config.files import check_outputs
     from gridvac.config.settings import validated
     from gridvac.maps import floor_plan
@@ -30,6 +28,7 @@ def map_command(
     from gridvac.traces.picture import check_picture_name, draw_scene, save_picture
     from gridvac.traces.room_text import whole_room
     from gridvac.traces.scene import Scene
+    from gridvac_cli.console import TextConsole
 
     settings = validated(options.overrides(assignments) | {"map.file": str(file)}).map
     plan = floor_plan(settings, Random(0))
@@ -48,5 +47,5 @@ def map_command(
         size = {"width": plan.width, "height": plan.height}
         print(json.dumps(size | {"floor": floor, "reachable": reachable, "rows": plan.rows()}))
     else:
-        console = Console(highlight=False, markup=False, emoji=False)
+        console = TextConsole()
         console.print(whole_room(scene, console), facts, sep="\n")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from gridvac.printing import say
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def replay_command(
     if as_json:
         print(json.dumps(_facts(outcome)))
     else:
-        print(_summary(outcome, target))
+        say(_summary(outcome, target))
     if outcome.recorded:
         raise Exit(1)
 
@@ -63,8 +64,6 @@ def _facts(outcome: "Replay") -> dict[str, object]:
 
 
 def _summary(outcome: "Replay", target: str) -> str:
-    from gridvac_hil.link.lockstep import printable
-
     if outcome.is_complete:
         return f"All {outcome.matched:,} actions are the same on {target}."
     if step := outcome.recorded:
@@ -80,4 +79,4 @@ def _summary(outcome: "Replay", target: str) -> str:
         ]
     if outcome.failure:
         lines += f"The recorded run failed: {outcome.failure.message}".splitlines()
-    return "\n".join(printable(line.encode(errors="replace")) for line in lines)
+    return "\n".join(lines)

@@ -29,19 +29,18 @@ def run_command(
     as_json: options.Json = False,
 ) -> None:
     """Run one simulation."""
-    from rich.console import Console
-
     from gridvac.api import run_observed
     from gridvac.config.scenario import load_scenario
     from gridvac.traces.narrator import Narrator
     from gridvac.traces.records import Observer
+    from gridvac_cli.console import TextConsole
     from gridvac_cli.summary import print_result
     from gridvac_cli.watch import Watcher
 
     if rooms and not board:
         raise InputError("--room needs --board NAME, as rooms are stored on a robot")
     loaded = load_scenario(scenario, options.overrides(assignments, map_file, rooms))
-    console = Console(stderr=as_json, highlight=False, markup=False, emoji=False)
+    console = TextConsole(stderr=as_json)
     with ExitStack() as stack:
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))  # a user's agent may print

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from gridvac.printing import say
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def study_command(
 
     if toml:
         with naming(path := find_study(name)):
-            print(*read_lines(path, _MAX_PRINTED_BYTES), sep="\n")
+            say("\n".join(read_lines(path, _MAX_PRINTED_BYTES)))
         return
     varied, settings = options.variations(vary), options.overrides(assignments, map_file)
     try:
@@ -70,7 +71,7 @@ def study_command(
         )  # fmt: skip
     except Interrupted as interruption:
         _show(interruption.result, out, as_json)
-        print("interrupted", file=sys.stderr)
+        say("interrupted", file=sys.stderr)
         raise Exit(_INTERRUPTED_STATUS) from None
     _show(result, out, as_json)
 
@@ -81,7 +82,7 @@ def _show(result: "StudyResult", out: Path | None, as_json: bool) -> None:
     elif result.rows:
         _print_table(result)
         if out:
-            print(f"Wrote {out / 'report.html'}, with the CSV files and charts beside it.")
+            say(f"Wrote {out / 'report.html'}, with the CSV files and charts beside it.")
 
 
 def _print_table(result: "StudyResult") -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from gridvac.printing import say
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def view_command(
         viewer.use_robot(robot)
     with suppress(KeyboardInterrupt), listening(viewer, listen) as (url, serve):
         url += "zones" if zones else ""
-        print(url, flush=True)
+        say(url)
         if not no_browser:  # a text browser would block this thread, and wait for it
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         serve()

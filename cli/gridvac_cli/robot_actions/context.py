@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gridvac.printing import say
+
 if TYPE_CHECKING:
     from gridvac.config.scenario import Scenario
     from gridvac.config.zones import Zones
@@ -34,11 +36,11 @@ class ActionContext:
     network_file: str = field(default="", repr=False)  # it has passwords
 
     def show(self, what: object) -> None:
-        print(what, file=sys.stderr if self.as_json else sys.stdout, flush=True)
+        say(what, file=sys.stderr if self.as_json else sys.stdout)
 
     def warn(self, warnings: list[str]) -> None:
         for warning in warnings:
-            print(f"warning: {warning}", file=sys.stderr)
+            say(f"warning: {warning}", file=sys.stderr)
 
     @property
     def outputs(self) -> dict[str, str]:

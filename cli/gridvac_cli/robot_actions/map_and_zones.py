@@ -1,6 +1,5 @@
 """The actions `map`, `forget` and `zones`."""
 
-import warnings
 from typing import TYPE_CHECKING
 
 from gridvac.errors import InputError
@@ -58,10 +57,7 @@ def _write_map(
             write_floor(raster, path, context.scenario.settings.map.cell_mm, context.inputs)
             context.show(f"Wrote {title}. To simulate it: gridvac run --map {path}")
         else:
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                save_picture(draw_floor(raster, zones, radius_mm, title), path)
-            if any("missing from font" in str(warning.message) for warning in caught):
-                context.warn(["the picture's font lacks some letters of the zones' names"])
+            save_picture(draw_floor(raster, zones, radius_mm, title), path)
             context.show(f"Drew {title}, in {path}.")
 
 

@@ -7,6 +7,7 @@ from getpass import getpass
 from pathlib import Path
 
 from gridvac.errors import InputError, TargetError
+from gridvac.printing import say
 from gridvac_cli.robot_actions.context import ActionContext, ActionOutcome
 
 _WIFI_PASSWORD_VARIABLE = "GRIDVAC_WIFI_PASSWORD"
@@ -49,7 +50,7 @@ def _ask(prompt: str, remedy: str, is_secret: bool = False) -> str:
     try:
         if is_secret:
             return getpass(prompt + ": ")
-        print(prompt + ": ", end="", file=sys.stderr, flush=True)
+        say(prompt + ": ", end="", file=sys.stderr)
         return input()
     except EOFError:
         raise InputError("the input ended before the last answer; run the command again") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 from gridvac.config.boards import Board, built_in_board
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
+from gridvac.printing import say
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.flashing.build import build
 from gridvac_hil.flashing.flash import flash
@@ -49,4 +50,4 @@ def _as_flashed(target: BoardTarget, settings: Settings) -> tuple[Board, list[st
 
 
 def _say(text: str) -> None:
-    print(text, file=sys.stderr)
+    say(text, file=sys.stderr)

@@ -12,6 +12,7 @@ from time import monotonic
 from gridvac.api import run_traced, simulation_of
 from gridvac.config.boards import load_board
 from gridvac.errors import AgentError, GridvacError, TargetError
+from gridvac.printing import say
 from gridvac.targets.agents import UnsuitableError
 from gridvac.targets.host import HostTarget
 from gridvac.targets.target import Target
@@ -107,7 +108,7 @@ class BenchRunner:
         if reason := why_skipped(case, target, identity):
             return replace(outcome, verdict="skip", messages=[reason])
         if case.scenario.settings.target.real_inputs:
-            print(f"{case.name}: press the bumper, or tap the dirt sensor", file=sys.stderr)
+            say(f"{case.name}: press the bumper, or tap the dirt sensor", file=sys.stderr)
         started_s = monotonic()
         with TemporaryDirectory(prefix="gridvac-") as scratch, evidence.logged(target) as log:
             wrong_digest = self._judge(outcome, target, case, Path(scratch))

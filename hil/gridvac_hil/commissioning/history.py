@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from gridvac.printing import printable
 from gridvac.traces.history import past_cleans
 from gridvac_fw.app.store import HISTORY_FILE
-from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.robot_client import RobotClient
 from gridvac_hil.link.robot_status import RobotStatus
 
@@ -31,7 +31,7 @@ def last_cleans(robot: RobotClient, status: RobotStatus) -> list[CleanSummary]:
     summaries = []
     for clean in reversed(cleans):
         ended = clean.ended or ("still running" if is_running else "a reset or a power cut")
-        why, notice = (printable(text.encode(errors="replace")) for text in (ended, clean.notice))
+        why, notice = (printable(text) for text in (ended, clean.notice))
         area_m2 = round(clean.area_cm2 / 10_000, 2)
         summaries.append(
             CleanSummary(clean.seconds, area_m2, clean.strikes, clean.recharges, why, notice)

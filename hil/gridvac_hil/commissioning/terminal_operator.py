@@ -9,6 +9,7 @@ from threading import Thread
 from time import monotonic
 
 from gridvac.errors import InputError
+from gridvac.printing import say
 from gridvac_hil.commissioning.operator import Question, Task
 from gridvac_hil.link.robot_client import RobotClient
 
@@ -27,7 +28,7 @@ class TerminalOperator:
         self._reader: Thread | None = None
 
     def say(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        say(text, file=sys.stderr)
 
     def do(self, task: Task, is_noticed: Callable[[], bool] | None = None) -> None:
         then = "If nothing happens, press Enter." if is_noticed else "Then press Enter."
@@ -43,7 +44,7 @@ class TerminalOperator:
         self._listen()
         while not self._lines.empty():  # a spare Enter must not start a motor
             _checked(self._lines.get())
-        print(prompt, end=" ", file=sys.stderr, flush=True)
+        say(prompt, end=" ", file=sys.stderr)
         deadline_s = monotonic() + _ANSWER_TIMEOUT_S
         while monotonic() < deadline_s:
             with suppress(Empty):

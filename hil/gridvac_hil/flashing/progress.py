@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from gridvac.printing import say
 from gridvac_hil.flashing.phases import FlashPhase, Progress
 
 _PERCENT_A_LINE = 20
@@ -43,4 +44,4 @@ class _Lines:
         line = phase.doing.capitalize() + (f": {percent}%" if percent else "")
         if line != self._last_line:
             self._last_line = line
-            print(line, file=sys.stderr, flush=True)
+            say(line, file=sys.stderr)

@@ -9,10 +9,10 @@ from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
 from gridvac.errors import TargetError
+from gridvac.printing import printable
 from gridvac_hil.flashing.phases import CONNECT, PhaseDeadline
 from gridvac_hil.link.board_clock import board_clock
 from gridvac_hil.link.control_lines import close_without_reset
-from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.ports import INSTALL_MICROPYTHON
 from gridvac_hil.link.serial_port import SerialPort
 
@@ -88,7 +88,7 @@ def explain(error: Exception) -> str:
     """Says whether the board refused a command or the port was lost, and what to do."""
     if not isinstance(error, TransportExecError):
         return f"the board stopped answering ({error}); check its cable, and run this again"
-    last_line = printable(error.error_output.strip().rpartition("\n")[2].encode())
+    last_line = printable(error.error_output.strip().rpartition("\n")[2])
     if _FLASH_IS_FULL.match(last_line):
         return "the board's flash is full; delete files with mpremote rm"
     return f"the board refused a command: {last_line}"

@@ -1,9 +1,10 @@
 """Reads a flashed robot's own bumper and dirt sensor, at a pace that a hand can follow."""
 
 from gridvac.errors import InputError, TargetError
+from gridvac.printing import printable
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import unpack
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 
 _FRESH_MS = 100  # an older reading means that the sensors are asleep or silent
 _WAKE_S = 5  # enough for a Roomba

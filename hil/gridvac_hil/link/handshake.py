@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError, field_validator
 
 from gridvac.errors import TargetError
+from gridvac.printing import printable
 from gridvac_fw.link import messages
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 
 
 class Identity(BaseModel):
@@ -22,7 +23,7 @@ class Identity(BaseModel):
     @field_validator("board", "machine", "micropython")
     @classmethod
     def _only_text(cls, text: str) -> str:
-        return printable(text.encode())
+        return printable(text)
 
     def __str__(self) -> str:
         return (

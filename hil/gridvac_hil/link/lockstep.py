@@ -3,12 +3,12 @@
 The host sends one numbered request, and repeats it until the answer arrives whole.
 """
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from gridvac.errors import TargetError
+from gridvac.printing import printable
 from gridvac_fw.link import messages
 from gridvac_fw.link.codec import DAMAGED, MAX_PAYLOAD_BYTES, TEXT, Decoder, encode
 from gridvac_hil.link.serial_port import POLL_S, SerialPort
@@ -24,7 +24,6 @@ _SMOOTHING_TRIPS = 16  # of the exponential moving average of the round trip
 _ACTION_FRAME_BYTES = len(encode(0, messages.OK, b"0"))
 _MAX_ANSWER_BYTES = 128 << 10  # a simulated robot may write two maps in one tick
 _KEPT_LINES = 24  # of what the board printed, for an error's message
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # characters that a terminal would obey
 
 
 class Link:
@@ -134,7 +133,7 @@ class Link:
         return kind, answer
 
     def _keep_text(self, line: bytes) -> None:
-        if text := printable(line).rstrip():
+        if text := printable(line.rstrip()):
             self._text.append(text)
             if self.on_text:
                 self.on_text(text)
@@ -156,8 +155,3 @@ class Link:
         if self._text:
             reason += ". It printed:\n  " + "\n  ".join(self._text)
         return TargetError(reason)
-
-
-def printable(line: bytes) -> str:
-    """A board's text, with nothing in it that a terminal would obey."""
-    return _CONTROL.sub("", line.decode(errors="replace"))

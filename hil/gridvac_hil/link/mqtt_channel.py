@@ -13,8 +13,8 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from gridvac.errors import InputError, TargetError
+from gridvac.printing import printable
 from gridvac_hil.link.broker import Broker
-from gridvac_hil.link.lockstep import printable
 from gridvac_hil.link.robot_client import RobotClient
 
 _POLL_S = 0.05
@@ -97,7 +97,7 @@ class _MqttChannel:
             self.sleep(_OTHER_ROBOTS_S)
         online = sorted(name for name, is_online in self._online.items() if is_online)
         if len(online) > 1:
-            names = printable(", ".join(online).encode())
+            names = printable(", ".join(online))
             raise InputError(f"several robots are online: {names}; end the URL with /ROBOT")
         if not online:
             what = "the robot is offline" if self._online else "no such robot has been there"

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, TargetError
+from gridvac.printing import printable, say
 from gridvac.targets.agents import AgentSource, unsuitable
 from gridvac.targets.target import Act, BriefedAgents, TargetSession
 from gridvac_fw.agent import STOP, Briefing, Percept
@@ -17,7 +18,7 @@ from gridvac_fw.link import messages, percept_codec
 from gridvac_hil.link.board_inputs import BoardInputs
 from gridvac_hil.link.handshake import greet, say_goodbye, unpack
 from gridvac_hil.link.line_faults import FaultyLine, link_faults
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.user_agents import agent_file, explain_agent_error, require_whole_options
 
 
@@ -45,7 +46,7 @@ def remote_session(
             clock = _FaultClock(link.port.faulty_line, connection.reboot)
             agents = [partial(clock.act, act) for act in agents]
         elif not all(source.built_in for source, _ in briefed):
-            link.on_text = partial(print, file=sys.stderr)  # the user's own print() calls
+            link.on_text = partial(say, file=sys.stderr)  # the user's own print() calls
         for (source, briefing), name in zip(briefed, connection.names, strict=True):
             try:
                 ask(link, source, messages.BRIEF, _briefing_message(name, briefing))

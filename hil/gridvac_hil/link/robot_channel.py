@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from gridvac.errors import TargetError
+from gridvac.printing import printable
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import greet, say_goodbye
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.robot_client import RobotClient
 
 

@@ -9,7 +9,7 @@ from pydantic import Base64Bytes, BaseModel, ValidationError
 
 from gridvac.config.board_file import BoardFile, BodySettings
 from gridvac.errors import GridvacError, TargetError
-from gridvac_hil.link.lockstep import printable
+from gridvac.printing import printable
 from gridvac_hil.link.robot_status import RobotStatus
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
@@ -123,7 +123,7 @@ class RobotClient:
     def _ask(self, kind: type[_Answer], request: dict[str, Any]) -> _Answer:
         answer = self._command(request)
         if "refused" in answer:
-            raise TargetError(printable(str(answer["refused"]).encode(errors="replace")))
+            raise TargetError(printable(str(answer["refused"])))
         try:
             return kind.model_validate(answer)
         except ValidationError:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, PositiveFloat
 
+from gridvac.printing import printable
 from gridvac_fw.devices.base import LEFT, RIGHT
-from gridvac_hil.link.lockstep import printable
 
-Text = Annotated[str, AfterValidator(lambda text: printable(text.encode(errors="replace")))]
+Text = Annotated[str, AfterValidator(lambda text: printable(text))]
 
 SIDES = {"left": LEFT, "right": RIGHT}
 _SILENT_MS = 500  # a sensor that has been silent for this long counts as absent

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from gridvac.errors import TargetError
+from gridvac.printing import say
 
 VERSION = "1.29.0"
 _INSTALL_TIMEOUT_S = 180
@@ -31,7 +32,7 @@ def find_micropython() -> str:
     prefix = user_cache_path("gridvac") / f"micropython-{VERSION}"
     program = prefix / "bin" / "micropython"
     if not program.exists():
-        print(f"Installing MicroPython {VERSION} from conda-forge in {prefix}", file=sys.stderr)
+        say(f"Installing MicroPython {VERSION} from conda-forge in {prefix}", file=sys.stderr)
         _install(prefix)
     return str(program)
 

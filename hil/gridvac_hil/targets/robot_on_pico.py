@@ -13,6 +13,7 @@ from gridvac.config.settings import Settings
 from gridvac.errors import InputError, TargetError
 from gridvac.physical.chip import SimulatedChip
 from gridvac.physical.flash import FILES
+from gridvac.printing import printable
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.program import Status
 from gridvac.traces.robot_log import read_report
@@ -24,7 +25,7 @@ from gridvac_hil.emulators.pico.tick_gap import TickGap
 from gridvac_hil.emulators.pico.wired import WiredPico
 from gridvac_hil.flashing.build import Files
 from gridvac_hil.link.handshake import greet, say_goodbye
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 from gridvac_hil.link.remote_agents import FirmwareError, ask, link_report, raise_failure
 from gridvac_hil.link.serial_log import SerialLog
 from gridvac_hil.link.serial_port import SerialPort
@@ -153,14 +154,14 @@ class RobotOnPico:
         if self._needs_ctrl_c:
             say_goodbye(self._link)
         if "refused" in answer:
-            raise FirmwareError(printable(str(answer["refused"]).encode()))
+            raise FirmwareError(printable(str(answer["refused"])))
         return answer
 
     def _hear(self, line: bytes) -> None:
         if line.startswith(messages.STEP_PREFIX):
             self._hear_step(bytes.fromhex(line.removeprefix(messages.STEP_PREFIX).decode()))
         elif line.startswith(messages.STATE_PREFIX):
-            self.state = printable(line.removeprefix(messages.STATE_PREFIX)).split()[0]
+            self.state = printable(line.removeprefix(messages.STATE_PREFIX).split()[0])
         elif line.startswith(b"KeyboardInterrupt"):
             self.state = "stopped"
             self._has_exited = True

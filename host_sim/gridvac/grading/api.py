@@ -12,11 +12,12 @@ from gridvac.config.scenario import load_scenario
 from gridvac.errors import InputError
 from gridvac.grading import examiners
 from gridvac.grading.criteria import criteria_of
-from gridvac.grading.discovery import discover, printable
+from gridvac.grading.discovery import discover
 from gridvac.grading.folder import GradesFolder
 from gridvac.grading.grades import NO_SANDBOX, Grades
 from gridvac.grading.ranking import rank
 from gridvac.grading.record import Attempt, Exam, Marks
+from gridvac.printing import printable
 from gridvac.studies.api import progress_bar
 from gridvac.studies.cluster.bundle import pack
 from gridvac.studies.local import checked_jobs
@@ -71,7 +72,7 @@ def grade(
             del marks[name]
     for each in marks.values():
         if each.worst and (error := each.worst.error):
-            error = printable(error.replace(os.path.join(folder, ""), ""))
+            error = printable(error.replace(os.path.join(folder, ""), ""), keep_lines=True)
             each.worst = replace(each.worst, error=f"seed {each.worst.seed}: {error}")
     for name, problem in found.faulty.items():
         marks[name] = Marks(worst=Attempt(seed, None, error=problem))

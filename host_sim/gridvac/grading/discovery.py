@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gridvac.config.files import naming
 from gridvac.errors import InputError
+from gridvac.printing import printable
 from gridvac.targets.agents import AgentSource, find_agent
 from gridvac.targets.imports import with_imports
 
@@ -38,7 +39,8 @@ def discover(folder: Path) -> Submissions:
             try:
                 found[file] = replace(find_agent(file), name=names[file])
             except InputError as error:
-                problems[file] = printable(str(error).replace(str(file), names[file]))
+                problem = str(error).replace(str(file), names[file])
+                problems[file] = printable(problem, keep_lines=True)
         imported = {
             module
             for file in files
@@ -101,8 +103,3 @@ def _is_work(path: Path) -> bool:
 
 def _is_support(file: Path) -> bool:
     return file.name in _NOT_AGENTS or file.name.startswith("test_")
-
-
-def printable(text: str) -> str:
-    """An archive may hold names that are not UTF-8, or that would steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -13,9 +13,11 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
+from gridvac.printing import printable
 from gridvac.studies.file import ChartSettings
 from gridvac.studies.plan import StudyPlan
 from gridvac.studies.statistics import Row
+from gridvac.traces.lettering import LetteredFigure
 from gridvac.traces.page import readable
 
 # Okabe and Ito's colours, which stay distinct to colour-blind readers.
@@ -48,7 +50,7 @@ def draw_chart(
 ) -> Figure:
     with rc_context(_STYLE):
         layout = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1)
-        figure = Figure((_WIDTH_INCHES, _HEIGHT_INCHES), dpi=_DPI, layout=layout)
+        figure = LetteredFigure((_WIDTH_INCHES, _HEIGHT_INCHES), dpi=_DPI, layout=layout)
         axes = figure.subplots()
         series = list(_by_agent(plan, rows))
         if chart.x:
@@ -217,4 +219,5 @@ def _flag(row: Row) -> str:
 
 def _short(text: str) -> str:
     """A path's end says more than its start."""
+    text = printable(text)
     return text if len(text) <= _LABEL_CHARACTERS else "…" + text[-_LABEL_CHARACTERS:]

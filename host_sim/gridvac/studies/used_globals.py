@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import FunctionType
 
+from gridvac.printing import printable
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.run_marks import changed_by_runs, globals_of
 
@@ -23,8 +24,9 @@ def warn_of_used_globals(agents: dict[str, AgentSource]) -> None:
 def _warn_if_used(name: str, function: FunctionType) -> None:
     if used := sorted({*changed_by_runs(function), *_unlike_their_source(function)}):
         warnings.warn(
-            f"{name} was used before this study, which changed its globals ({', '.join(used)}). "
-            "Every run starts from their present state; reset them, or give the agent as a file",
+            f"{printable(name)} was used before this study, which changed its globals "
+            f"({', '.join(used)}). Every run starts from their present state; "
+            "reset them, or give the agent as a file",
             stacklevel=4,
         )
 

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gridvac.printing import say
+
 MAX_BOARD_BYTES = 256 << 10  # a judgement: with the firmware, it fits the flash of any board
 MAX_CLUSTER_BYTES = 16 << 20  # every worker is sent it all
 
@@ -46,7 +48,7 @@ def open_beside(folder: Path, file: Any, mode: str = "r", *more: Any, **named: A
 
 @cache  # a study would say it for each run
 def _leave_behind(file: Path, reason: str) -> None:
-    print(f"warning: {file} is not copied with its agent, as {reason}", file=sys.stderr)
+    say(f"warning: {file} is not copied with its agent, as {reason}", file=sys.stderr)
 
 
 def _strings(file: Path) -> Iterator[str]:

@@ -56,14 +56,15 @@ def draw_logged_run(run: LoggedRun, radius_mm: float, cell_mm: float, title: str
 
 def _floor_axes(raster: FloorRaster, zones: Zones, title: str) -> tuple["Figure", "Axes"]:
     from matplotlib.colors import ListedColormap
-    from matplotlib.figure import Figure
+
+    from gridvac.traces.lettering import LetteredFigure
 
     left, bottom, right, top = raster.extent_mm
     x_min, y_min, x_max, y_max = raster.extent_with_mm(zones)
     width_mm, height_mm = x_max - x_min, y_max - y_min
     inches = _LONG_SIDE_INCHES / max(width_mm, height_mm)
     size = (max(width_mm * inches + 1, _MIN_WIDTH_INCHES), height_mm * inches + 1.6)
-    figure = Figure(size, dpi=130, layout="compressed")
+    figure = LetteredFigure(size, dpi=130, layout="compressed")
     axes = figure.subplots()
     axes.set_title(title, fontsize=11, parse_math=False)
     axes.imshow(

@@ -26,8 +26,9 @@ _DOCK_METRES = (0.06, 0.2)
 
 def draw_true_path(true_path: TruePath, title: str) -> "Figure":
     from matplotlib.colors import ListedColormap
-    from matplotlib.figure import Figure
     from matplotlib.patches import Circle, Patch, Rectangle
+
+    from gridvac.traces.lettering import LetteredFigure
 
     ground = true_path.ground
     if true_path.head_reach is None or true_path.covered is None:
@@ -38,7 +39,7 @@ def draw_true_path(true_path: TruePath, title: str) -> "Figure":
     height_m, width_m = (side * ground.pixel_mm / 1000 for side in shades.shape)
     inches = _LONG_SIDE_INCHES / max(height_m, width_m)
     size = (max(width_m * inches + 0.8, _MIN_WIDTH_INCHES), height_m * inches + 1.9)
-    figure = Figure(size, dpi=130, layout="compressed")
+    figure = LetteredFigure(size, dpi=130, layout="compressed")
     axes = figure.subplots()
     axes.set_title(title, fontsize=11, parse_math=False)
     colours = {"wall": WALL, "out of reach": _OUT_OF_REACH, "missed": _MISSED, done_name: VISITED}

@@ -36,14 +36,15 @@ def save_picture(figure: "Figure", path: Path) -> None:
 
 def draw_scene(scene: Scene, title: str) -> "Figure":
     from matplotlib.colors import ListedColormap
-    from matplotlib.figure import Figure
     from matplotlib.patches import Patch
+
+    from gridvac.traces.lettering import LetteredFigure
 
     height, width = scene.floor.shape
     cell_inches = min(_LONG_SIDE_INCHES / max(height, width), 0.6)
     cell_points = cell_inches * 72
     size = (max(width * cell_inches + 0.8, _MIN_WIDTH_INCHES), height * cell_inches + 1.5)
-    figure = Figure(size, dpi=max(120, 2 / cell_inches), layout="constrained")
+    figure = LetteredFigure(size, dpi=max(120, 2 / cell_inches), layout="constrained")
     axes = figure.subplots()
     lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
     axes.set_title("\n".join(lines), fontsize=11, parse_math=False)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from gridvac.printing import printable
 from gridvac_fw.link import messages
 from gridvac_hil.bench.checks.context import CheckContext, NotMeasuredError
 from gridvac_hil.link.handshake import greet, identify, say_goodbye
-from gridvac_hil.link.lockstep import Link, printable
+from gridvac_hil.link.lockstep import Link
 from gridvac_hil.targets.unix_port import UnixPortTarget
 
 _RP2_ONLY = (b"devices.pio_counter", b"devices.pio_encoder")
