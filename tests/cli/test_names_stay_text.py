@@ -69,3 +69,10 @@ def test_a_picture_takes_its_letters_from_any_font(capsys):
     figure.savefig(svg, format="svg")
     assert (len(title.get_fontfamily()), capsys.readouterr().err) == (2, "")
     ElementTree.fromstring(svg.getvalue())
+
+
+def test_a_font_may_lack_a_bold_face(caplog):
+    figure = lettering.LetteredFigure()
+    figure.suptitle("x", family="cmr10", weight="bold")
+    figure.draw_without_rendering()
+    assert caplog.messages == []

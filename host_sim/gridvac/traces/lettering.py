@@ -1,8 +1,10 @@
 """Finds fonts for the names in a picture, which may be in any script."""
 
+import logging
 import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 
 from matplotlib.backend_bases import RendererBase
@@ -17,11 +19,25 @@ class LetteredFigure(Figure):
     """Falls back on any installed font. If none will do, it says so once, not for each letter."""
 
     def draw(self, renderer: RendererBase) -> None:
-        for text in self.findobj(Text):
-            _fit_fonts(text)
+        with _quiet_about_fonts():
+            for text in self.findobj(Text):
+                _fit_fonts(text)
+            super().draw(renderer)
+
+
+@contextmanager
+def _quiet_about_fonts() -> Iterator[None]:
+    def is_news(record: logging.LogRecord) -> bool:
+        return "Failed to find font weight" not in record.getMessage()  # many fonts have no bold
+
+    logger = logging.getLogger("matplotlib.font_manager")
+    logger.addFilter(is_news)
+    try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-            super().draw(renderer)
+            yield
+    finally:
+        logger.removeFilter(is_news)
 
 
 def _fit_fonts(text: Text) -> None:
