@@ -24,8 +24,6 @@ def map_command(
     """Show a map as the simulator reads it."""
     from random import Random
 
-    from rich.console import Console
-
     from gridvac.config.outputs import check_outputs
     from gridvac.config.settings import validated
     from gridvac.maps import floor_plan
@@ -33,6 +31,7 @@ def map_command(
     from gridvac.traces.picture import draw_scene, picture_output, save_picture
     from gridvac.traces.room_text import whole_room
     from gridvac.traces.scene import Scene
+    from gridvac_cli.console import TextConsole
 
     out, picture = (path and path.expanduser() for path in (out, picture))
     given = options.overrides(assignments)
@@ -56,5 +55,5 @@ def map_command(
         size = {"width": plan.width, "height": plan.height}
         print(json.dumps(size | {"floor": floor, "reachable": reachable, "rows": plan.rows()}))
     else:
-        console = Console(highlight=False, markup=False, emoji=False)
+        console = TextConsole()
         console.print(whole_room(scene, console), facts, sep="\n")

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gridvac.printing import say
 from gridvac.targets.imports import with_imports
 
 MAX_BOARD_BYTES = 256 << 10  # a judgement: with the firmware, it fits the flash of any board
@@ -61,7 +62,7 @@ def _named_files(modules: Iterable[Path], folder: Path) -> list[Path]:
 
 @cache  # a study would say it for each run
 def _leave_behind(file: Path, reason: str) -> None:
-    print(f"warning: {file} is not copied with its agent, as {reason}", file=sys.stderr)
+    say(f"warning: {file} is not copied with its agent, as {reason}", file=sys.stderr)
 
 
 def _strings(file: Path) -> Iterator[str]:
