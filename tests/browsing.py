@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from conftest import missing
+from helpers import wait_until
 
 expect.set_options(timeout=30_000)
 WHOLE = re.compile(r"\d$")  # the position has no "…" once every step has come
@@ -16,13 +17,18 @@ _PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-
 @pytest.fixture(
     scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
 )
-def browser(request):
+def browser(request, tmp_path_factory):
     if not (program := next(filter(None, map(shutil.which, _PROGRAMS[request.param])), None)):
         missing(f"{request.param} is not on PATH")
     # This channel drives an unpatched Firefox, by WebDriver BiDi.
     channel = "moz-firefox" if request.param == "firefox" else None
     with sync_playwright() as playwright:
-        yield playwright[request.param].launch(executable_path=program, channel=channel)
+        folder = tmp_path_factory.mktemp("downloads")
+        launched = playwright[request.param].launch(
+            executable_path=program, channel=channel, downloads_path=folder
+        )
+        launched.downloads = folder
+        yield launched
 
 
 @pytest.fixture
@@ -30,6 +36,8 @@ def view(browser, spawn):
     """Also checks that the page raises nothing, and asks no other site for anything."""
     page, problems = browser.new_page(viewport={"width": 1024, "height": 700}), []
     page.on("pageerror", lambda error: problems.append(error))
+
+    page.downloads = browser.downloads
 
     def start(*arguments):
         page.server = spawn("view", "--no-browser", "--listen", "0", *arguments)
@@ -70,9 +78,22 @@ def drop(page, files):
 
 
 def download(page, path):
-    with page.expect_download() as started:
-        press(page, "Download")
-    started.value.save_as(path)
+    """It watches the folder, as Playwright does not hear of Firefox's downloads."""
+    press(page, "Download")
+
+    def finished():
+        page.evaluate("0")  # Playwright lets a download go on only while it is being called
+        files = [file for file in page.downloads.iterdir() if file.suffix in ("", ".toml")]
+        return next((file for file in files if file.stat().st_size), None)
+
+    wait_until(finished).replace(path)
+
+
+def type_over(field, text):
+    """In Firefox, Playwright's `fill` adds to a number and does not replace it."""
+    field.press("ControlOrMeta+a")
+    field.press("Delete")
+    field.press_sequentially(text)
 
 
 def coloured_pixels(page, canvas, colour):

@@ -5,15 +5,9 @@ from rich.console import Console
 from rich.table import Table
 
 from gridvac.config.settings import Settings
+from gridvac.traces import figure_text
 from gridvac.traces.result import Result
 from gridvac.traces.room_text import legend, whole_room
-
-_ENDINGS = {"clean": "all clean", "stop": "the agent stopped", "steps": "reached the step limit"}
-_SCORE_UNITS = {
-    "points": "points",
-    "energy": "energy (lower is better)",
-    "dirt_sos": "dirt_sos (lower is better)",
-}
 
 
 def print_result(console: Console, result: Result, settings: Settings) -> None:
@@ -35,25 +29,23 @@ def print_result(console: Console, result: Result, settings: Settings) -> None:
 
 def _facts(result: Result, settings: Settings) -> dict[str, str]:
     r = result
-    unit = None if r.board else _SCORE_UNITS.get(settings.run.score)
+    unit = None if r.board else figure_text.SCORE_UNITS.get(settings.run.score)
     facts = {
-        "score": f"{r.score:,} {unit}" if unit else f"{r.score:.3f}",
-        "ended": f"{_ENDINGS[r.ended]} after {r.steps:,} steps",
+        "score": f"{figure_text.score_text(r.score, bool(unit))} {unit or ''}".rstrip(),
+        "ended": figure_text.ending_text(
+            r.ended, r.steps, settings.run.steps, bool(r.board), r.message
+        ),
         "dirt": f"{r.dirt_initial:,} at the start, {r.cleaned:,} cleaned, {r.dirt_left:,} left",
         "visited": f"{r.visited:,} of {r.reachable:,} reachable cells",
         "energy": f"{r.energy:,} ({r.moves:,} moves, {r.bumps:,} bumps, {r.sucks:,} sucks)",
     }
     if r.board:
-        minutes, seconds = divmod(round(r.seconds or 0), 60)
-        covered = f"{r.head_coverage:.1%} of {r.floor_m2:,.1f} m² passed under the cleaning head"
-        time = f"{minutes} min {seconds} s"
+        share = figure_text.percent_text(r.head_coverage or 0)
+        covered = f"{share} of {r.floor_m2:,.1f} m² passed under the cleaning head"
+        time = figure_text.duration_text(r.seconds or 0)
         if charging_minutes := round((r.charging_s or 0) / 60):
             time += f", of which {charging_minutes} min charging"
         facts = {"covered": covered, "robot": f"{r.board}, for {time}"} | facts
-        if r.ended == "steps" and r.steps != settings.run.steps:
-            facts["ended"] = f"ran out of physics.minutes at step {r.steps:,}"
-        if r.message:
-            facts["ended"] = f"after {r.steps:,} steps: {r.message}"
     if r._scene.dock:
         facts["dock"] = "parked on it" if r.at_dock else "not on it"
     if count := r.configurations:
@@ -91,7 +83,7 @@ def _ranking(result: Result) -> Table:
     for name in counts:
         table.add_column(name, justify="right")
     robots = result.robots
-    ranked = sorted(range(len(robots)), key=lambda n: (-robots[n]["cleaned"], robots[n]["moves"]))
+    ranked = figure_text.ranked(*([robot[name] for robot in robots] for name in counts[:2]))
     for rank, number in enumerate(ranked, 1):
         robot = robots[number]
         table.add_row(str(rank), str(number), robot["agent"], *(f"{robot[n]:,}" for n in counts))

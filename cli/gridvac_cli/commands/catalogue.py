@@ -12,8 +12,8 @@ def list_command(as_json: options.Json = False) -> None:
     from rich.table import Table
 
     from gridvac.config.boards import built_in_boards
-    from gridvac.config.files import read_toml
     from gridvac.config.scenario import built_in_scenarios
+    from gridvac.config.toml_file import read_toml
     from gridvac.studies.file import built_in_studies
     from gridvac_cli.console import TextConsole
     from gridvac_fw.agents import BUILT_IN, agent_class

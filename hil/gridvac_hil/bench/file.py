@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from gridvac.config.board_parts import OptionalPart
 from gridvac.config.faults import MAX_FAULTS, Fault
-from gridvac.config.files import naming, read_toml
+from gridvac.config.files import naming
 from gridvac.config.tables import Choice, OneOrMore, Table, checked
+from gridvac.config.toml_file import read_toml
 from gridvac.errors import InputError
 from gridvac_hil.link.ports import USB_PREFIX
 

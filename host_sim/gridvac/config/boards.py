@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gridvac.config.board_file import BoardFile
-from gridvac.config.files import StrPath, naming, read_toml
+from gridvac.config.files import StrPath, naming
 from gridvac.config.own_drivers import with_classes_named
 from gridvac.config.tables import checked
+from gridvac.config.toml_file import read_toml
 from gridvac.errors import InputError, unknown
 
 _FILE_NAME = "board.toml"

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gridvac.config.files import StrPath, naming, read_toml, user_path
+from gridvac.config.files import StrPath, naming, user_path
 from gridvac.config.settings import Settings, validated
 from gridvac.config.tables import plain_key
+from gridvac.config.toml_file import read_toml
 from gridvac.errors import InputError, unknown
 
 _BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")

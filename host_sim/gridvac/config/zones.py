@@ -9,9 +9,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from gridvac.config.files import naming, read_toml
+from gridvac.config.files import naming
 from gridvac.config.stored_files import sealed, stored_fields
 from gridvac.config.tables import ListOf, OneOrMore, Table, checked
+from gridvac.config.toml_file import read_toml
 from gridvac.errors import InputError, unknown
 
 # In millimetres from the docked robot's centre: x straight out from the dock, and y to its left.

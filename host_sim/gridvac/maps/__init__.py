@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from gridvac.config.files import naming, read_text, user_path, warn, with_plain_line_ends
+from gridvac.config.files import naming, read_text, user_path, with_plain_line_ends
 from gridvac.config.settings import MapSettings
 from gridvac.errors import InputError
 from gridvac.maps.generate import generate
@@ -11,6 +11,7 @@ from gridvac.maps.lines import map_lines
 from gridvac.maps.movingai import is_movingai, parse_movingai
 from gridvac.maps.plan import FloorPlan
 from gridvac.maps.text import parse_text
+from gridvac.printing import warn
 
 __all__ = ["FloorPlan", "floor_plan"]
 

@@ -7,8 +7,9 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, Field
 
-from gridvac.config.files import check_decoded, naming, read_text
+from gridvac.config.files import naming, read_text
 from gridvac.config.tables import Choice, checked
+from gridvac.config.toml_file import check_decoded
 from gridvac.errors import InputError
 from gridvac.maps.image import Thresholds, read_pixels, scanned_plan
 from gridvac.maps.plan import FloorPlan

@@ -11,10 +11,10 @@ from uuid import uuid4
 
 from gridvac.api import simulation_of
 from gridvac.config.boards import Board
-from gridvac.config.files import warn
 from gridvac.config.scenario import Scenario
 from gridvac.errors import GridvacError
 from gridvac.grid.simulation import Simulation
+from gridvac.printing import warn
 from gridvac.studies.measures import measures_of
 from gridvac.studies.plan import StudyCase, StudyPlan
 from gridvac.studies.snapshot import snapshot

@@ -3,13 +3,11 @@
 import ast
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gridvac.printing import say
+from gridvac.printing import warn
 from gridvac.targets.imports import with_imports
 
 MAX_BOARD_BYTES = 256 << 10  # a judgement: with the firmware, it fits the flash of any board
@@ -60,9 +58,8 @@ def _named_files(modules: Iterable[Path], folder: Path) -> list[Path]:
     return sorted(filter(os.path.isfile, named))
 
 
-@cache  # a study would say it for each run
 def _leave_behind(file: Path, reason: str) -> None:
-    say(f"warning: {file} is not copied with its agent, as {reason}", file=sys.stderr)
+    warn(f"{file} is not copied with its agent, as {reason}")
 
 
 def _strings(file: Path) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
+from gridvac.traces.figure_text import percent_text
 from gridvac.traces.page import TextTable, as_png, readable, render
 from gridvac.traces.physical_picture import draw_true_path
 from gridvac.traces.picture import draw_scene
@@ -102,7 +103,7 @@ def draw_result(result: Result) -> "Figure":
     if result._scene.true_path:
         title = (
             f"{result.agent} on {result.board} in {result.scenario}, seed {result.seed}\n"
-            f"{result.head_coverage:.1%} of {result.floor_m2:,.1f} m² covered "
+            f"{percent_text(result.head_coverage or 0)} of {result.floor_m2:,.1f} m² covered "
             f"in {(result.seconds or 0) / 60:,.0f} min, "
             f"{result.dirt_left:,} of {result.dirt_initial:,} dirt left"
         )

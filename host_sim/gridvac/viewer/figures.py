@@ -93,7 +93,7 @@ class RunningFigures:
             self._covered = (last.swept if last.head_coverage is None else last.head_coverage) or 0
             has_board = self._ground is not None
             ending = ending_text(last.ended, last.steps, self._step_limit, has_board, last.message)
-            ending = ending[0].upper() + ending[1:] + (f"; {last.notice}" if last.notice else "")
+            ending = ". ".join(as_sentence(text) for text in (ending, last.notice) if text)
             batteries = [robot.battery for robot in last.robots]
         return self._figures() | {"steps": self._steps, "ending": ending, "batteries": batteries}
 
@@ -118,6 +118,10 @@ class RunningFigures:
             facts = [f"{percent_text(self._covered)} {measure}", duration_text(self._seconds)]
             figures["facts"] = " · ".join(filter(None, [*facts, self._state]))
         return figures
+
+
+def as_sentence(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def is_robot_log(header: Header) -> bool:

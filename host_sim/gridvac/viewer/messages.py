@@ -19,7 +19,7 @@ from gridvac.traces.records import Header, Step
 from gridvac.traces.trace_file import TraceEnd, read_trace
 from gridvac.viewer.beliefs import Beliefs, canvas_of
 from gridvac.viewer.feed import Send
-from gridvac.viewer.figures import RunningFigures
+from gridvac.viewer.figures import RunningFigures, as_sentence
 from gridvac.viewer.replayer import Replayer
 from gridvac.viewer.uploads import named_as
 
@@ -35,6 +35,8 @@ def show_run(
     target: Target,
     send: Send,
 ) -> None:
+    if simulation.notice:
+        send(json.dumps({"notice": as_sentence(simulation.notice)}))
     with closing(Replayer(agents, HostTarget(), send, is_beside_a_run=True)) as replayer:
 
         def follow_beliefs(header: Header) -> Beliefs | Replayer:

@@ -16,6 +16,7 @@ from gridvac.config.scenario import parse_value
 from gridvac.config.settings import validated
 from gridvac.config.tables import first_problem
 from gridvac.errors import GridvacError, InputError
+from gridvac.printing import collecting_warnings
 from gridvac.viewer.uploads import Upload, read_map_upload, read_zones_upload
 from gridvac.viewer.viewer import Viewer
 from gridvac.viewer.worlds import WorldRequest
@@ -101,12 +102,12 @@ def make_app(viewer: Viewer) -> Flask:
         pixel_mm = parse_value(request.form.get("pixel_mm", "")[:40] or "none")
         cell_mm = viewer.worlds.first.settings.map.cell_mm
         scale = validated({"map.pixel_mm": pixel_mm, "map.cell_mm": cell_mm}).map
-        return read_map_upload(_uploads("files"), scale)
+        return _with_warnings(lambda: read_map_upload(_uploads("files"), scale))
 
     @app.post("/api/worlds")
     def open_world() -> dict[str, Any]:
         request.max_content_length = MAX_UPLOAD_MB << 20
-        return viewer.open(_uploads("files"))
+        return _with_warnings(lambda: viewer.open(_uploads("files")))
 
     _add_zones_routes(app, viewer.zones)
     return app
@@ -138,11 +139,17 @@ def _add_zones_routes(app: Flask, editor: ZoneEditor) -> None:
 
     @app.post("/api/zones/open")
     def open_zones() -> dict[str, Any]:
-        return read_zones_upload(_uploads("file")).model_dump()
+        return _with_warnings(lambda: read_zones_upload(_uploads("file")).model_dump())
 
 
 def _uploads(field: str) -> list[Upload]:
     return [Upload(file) for file in request.files.getlist(field)]
+
+
+def _with_warnings(read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    with collecting_warnings() as warnings:
+        answer = read()
+    return answer | ({"warnings": warnings} if warnings else {})
 
 
 def _body(model: type[_Body]) -> _Body:

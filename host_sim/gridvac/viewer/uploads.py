@@ -16,6 +16,7 @@ from gridvac.errors import InputError
 from gridvac.maps import IMAGE_SUFFIXES, ROS_SUFFIXES, read_map, with_floor
 from gridvac.maps.ros import read_description
 from gridvac.maps.text import format_text
+from gridvac.printing import collecting_warnings, warn
 
 _SUFFIX = re.compile(r"\.[a-z]{1,5}\Z")
 _MAX_NAME_CHARACTERS = 255
@@ -30,11 +31,13 @@ class Upload:
 
     @contextmanager
     def copy(self) -> Iterator[Path]:
-        """A copy on disk. An error that names it is made to name the user's file."""
+        """A copy on disk. An error or a warning that names it gets the user's name for it."""
         with TemporaryDirectory(prefix="gridvac-") as folder:
             self.save(path := Path(folder, "copy" + self.suffix))
-            with named_as(self.name, path):
+            with collecting_warnings() as warnings, named_as(self.name, path):
                 yield path
+        for warning in warnings:
+            warn(warning.replace(str(path), self.name))
 
 
 @contextmanager
@@ -62,6 +65,8 @@ def read_map_upload(files: Sequence[Upload], scale: MapSettings) -> dict[str, An
                 plan = read_map(copy, scale, image)
         else:
             plan = read_map(copy, scale)
+        for warning in plan.warnings:
+            warn(f"{copy}: {warning}")
         rows = format_text(with_floor(plan)).replace(" ", "").splitlines()
     return {"rows": rows, "name": first.name}
 

@@ -5,9 +5,9 @@ from pydantic import ValidationError
 
 from gridvac import InputError
 from gridvac.config.boards import load_board
-from gridvac.config.files import read_toml
 from gridvac.config.scenario import load_scenario
 from gridvac.config.settings import DirtSettings
+from gridvac.config.toml_file import read_toml
 from gridvac.config.zones import read_zones
 from gridvac.maps.ros import read_description
 from gridvac.studies.file import read_study

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import gridvac
 from browsing import browser as browser
-from browsing import download, drop, go_to_the_end, press
+from browsing import download, drop, go_to_the_end, press, type_over
 from browsing import view as view
 
 FLAT = "OOOOOOO\nOA----O\nO-----O\nO----2O\nOOOOOOO\n"
@@ -103,7 +103,7 @@ def test_a_painting_outlasts_a_reload_another_map_and_the_server(view, spawn, do
     expect(page.locator("#room-facts")).to_have_text("7 × 7 cells")
     page.select_option("[name=kind]", label="my painting")
     press(page, "New world")
-    expect(page.locator("#room-facts")).to_have_text("7 × 5 cells")
+    expect(page.locator("#alert")).to_contain_text("All of the dirt in the map is out of")
     start_painting(page)
     paint(page, "Floor", (4, 2))
     header = downloaded(page)
@@ -135,7 +135,7 @@ def test_a_bad_field_is_named_and_a_hidden_one_blocks_nothing(view, downloaded, 
     expect(facts).to_have_text("7 × 7 cells")
     page.set_input_files("#map-files", tmp_path / "plain.png")
     expect(facts).not_to_have_text("7 × 7 cells")
-    page.fill("#pixel-mm", "0.05")
+    type_over(page.locator("#pixel-mm"), "0.05")
     page.keyboard.press("Enter")
     expect(alert).to_contain_text("“Millimetres a pixel” must be a number from 1 to 100000")
     open_flat(page)
@@ -145,12 +145,12 @@ def test_a_bad_field_is_named_and_a_hidden_one_blocks_nothing(view, downloaded, 
         ("Width", "1", "raise “Width and Height”"),
         ("Wall rate", "1", "lower “Wall rate”"),
     ]:
-        page.get_by_label(label).fill(value)
+        type_over(page.get_by_label(label), value)
         press(page, "New world")
         expect(alert).to_contain_text(message)
-        page.get_by_label(label).fill("")
-    page.get_by_label("Dirt rate").fill("1")
-    page.get_by_label("Wall rate").fill("0.2")
+        type_over(page.get_by_label(label), "")
+    type_over(page.get_by_label("Dirt rate"), "1")
+    type_over(page.get_by_label("Wall rate"), "0.2")
     expect(page.locator("#form-differs")).to_contain_text("The form has changed")
     assert len(downloaded(page)["rows"]) == 5  # still the flat
     press(page, "New world")

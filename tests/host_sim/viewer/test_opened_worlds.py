@@ -80,3 +80,13 @@ def test_errors_name_the_users_file(serve, tmp_path):
         request = opened(client, {"t.jsonl": "".join(lines) + ending}).json
         last = messages_of(client, request)[-1]
         assert (last["error"].startswith("t.jsonl: "), last["figures"]["steps"]) == (True, 3)
+
+
+def test_a_files_warnings_go_to_the_page(serve, capsys):
+    client = serve()
+    scenario = upload(client, {"s.toml": 'description = "Küche"'.encode("cp1252")}, "/api/worlds")
+    (warning,) = scenario.json["warnings"]
+    assert (warning.startswith("s.toml: description"), "Windows-1252" in warning) == (True, True)
+    (warning,) = upload(client, {"m.txt": b"1 2 3\n- - O\n- O -\n"}).json["warnings"]
+    assert warning.startswith("m.txt: line 1 is read as cells")
+    assert capsys.readouterr().err == ""

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import gridvac
 from browsing import browser as browser
-from browsing import coloured_pixels, drop, go_to_the_end, press
+from browsing import coloured_pixels, drop, go_to_the_end, press, type_over
 from browsing import view as view
 from conftest import ROOT
 from gridvac.traces.robot_log import logged_run
@@ -67,8 +67,8 @@ def test_playing_stepping_and_scrubbing(view, browser):
     page.keyboard.press("ArrowRight")
     expect(position).to_contain_text("Step 1 of")
 
-    page.fill("[name=wrong_dirt]", "1")
-    page.fill("[name=steps]", "7")
+    type_over(page.locator("[name=wrong_dirt]"), "1")
+    type_over(page.locator("[name=steps]"), "7")
     page.keyboard.press("Enter")
     expect(page.locator("#percept mark").first).to_have_text(re.compile("truly (clean|dirty)"))
     expect(position).to_have_text(re.compile("of [0-7]$"))

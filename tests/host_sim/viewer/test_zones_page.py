@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import gridvac
 from browsing import browser as browser
-from browsing import press
+from browsing import download, press, type_over
 from browsing import view as view
 from gridvac.config.zones import read_zones, stored_zones
 from gridvac_fw.app.store import ZONES_FILE
@@ -112,6 +112,7 @@ def test_a_mouse_draws_on_the_map_and_the_robot_gets_what_was_drawn(view, tmp_pa
     assert (tmp_path / ZONES_FILE).read_bytes() == b""
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # only it can be sent touches
 def test_a_finger_and_the_keys_draw_with_no_robot_and_nothing_is_lost(view, tmp_path):
     page = view("--set", "map.size=6")
     page.set_viewport_size({"width": 360, "height": 560})
@@ -144,14 +145,12 @@ def test_a_finger_and_the_keys_draw_with_no_robot_and_nothing_is_lost(view, tmp_
     page.keyboard.press("Shift+ArrowRight")
     moved = [mm + by for mm, by in zip(drawn, (0, 50, 50, 50), strict=True)]
     press(page, "Add area")
-    page.get_by_label("Area 2, x max").fill("5001")
+    type_over(page.get_by_label("Area 2, x max"), "5001")
     areas = [tuple(moved), (moved[2], moved[1], 5001, moved[3])]
     with answering(page, accepts=True) as dialogs:
         page.reload()
     assert dialogs == ["beforeunload"]
-    with page.expect_download() as download:
-        press(page, "Download")
-    download.value.save_as(tmp_path / "mine.toml")
+    download(page, tmp_path / "mine.toml")
     assert read_zones(tmp_path / "mine.toml").rooms[0].areas == areas
 
     (tmp_path / "other.toml").write_text('[[keep_out]]\nname = "mat"\nareas = [900, 900, 999, 999]')

@@ -23,3 +23,8 @@ export function showMessage(text) {
   setText(byId("alert-text"), text);
   byId("alert").hidden = !text;
 }
+
+/** Below any that is already shown. */
+export function addMessage(text) {
+  showMessage([byId("alert-text").textContent, text].filter(Boolean).join("\n"));
+}

@@ -1,6 +1,6 @@
 // Starts the page, and turns what the user asks for into runs.
 
-import { byId, downloadToml, setText, showMessage } from "./dom.js";
+import { addMessage, byId, downloadToml, setText, showMessage } from "./dom.js";
 import { WorldForm, withLabels } from "./form.js";
 import { recall, remember } from "./memory.js";
 import { wireOpening } from "./opening.js";
@@ -12,13 +12,13 @@ import { Stage } from "./stage.js";
 import { wireTheme } from "./theme.js";
 import { wireTransport } from "./transport.js";
 
-const fail = (error) => showMessage(withLabels(error.message));
+const fail = (error) => addMessage(withLabels(error.message));
 addEventListener("unhandledrejection", (event) => fail(event.reason));
 byId("dismiss").onclick = () => showMessage("");
 
 const offer = await get("offer");
 const stage = new Stage();
-const player = new Player(offer.live, () => stage.draw(player), showMessage);
+const player = new Player(offer.live, () => stage.draw(player), addMessage);
 const painting = new Painting(() => {
   form.update();
   paintMode.show();
@@ -144,7 +144,7 @@ async function download() {
 async function startOpened(request) {
   const hadPainting = stage.painter ? !stage.painter.blank : shown.drawing?.painted;
   await start(request);
-  if (hadPainting) showMessage("Your painting is kept. It is “my painting” in the Map list.");
+  if (hadPainting) addMessage("Your painting is kept. It is “my painting” in the Map list.");
 }
 
 function openMap({ rows, name }) {

@@ -1,6 +1,6 @@
 // Files that the user chooses or drops: a map, a scenario or a trace.
 
-import { byId } from "./dom.js";
+import { addMessage, byId } from "./dom.js";
 import { check } from "./form.js";
 import { upload } from "./server.js";
 
@@ -19,8 +19,10 @@ export function wireOpening(imageSuffixes, inTurn, openMap, openWorld) {
       body.append("pixel_mm", byId("pixel-mm").value);
     }
     const isTrace = files.length === 1 && (await files[0].slice(0, 8).text()).startsWith("{") && !hasSuffix(".yaml");
-    if (isTrace || hasSuffix(".jsonl") || hasSuffix(".toml")) await openWorld(await upload("worlds", body));
-    else await openMap(await upload("maps", body));
+    const isWorld = isTrace || hasSuffix(".jsonl") || hasSuffix(".toml");
+    const { warnings = [], ...opened } = await upload(isWorld ? "worlds" : "maps", body);
+    warnings.forEach(addMessage);
+    await (isWorld ? openWorld : openMap)(opened);
   }
 
   function choose(chosen) {

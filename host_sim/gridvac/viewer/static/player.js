@@ -128,6 +128,7 @@ export class Player {
       if ("t" in message) recording.add(message);
       else if (message.header) run.recording = new Recording(message.header, message.canvas);
       else if (message.result) recording.end(message.result, false);
+      else if (message.notice) this.tell(message.notice);
       else if (message.note) recording.note = message.note;
       else if (!message.figures) throw new Error(message.error);
       else {

@@ -1,6 +1,6 @@
 // Starts the page of rooms and zones, and carries the drawing to and from the robot and files.
 
-import { byId, downloadToml, make, setText, showMessage } from "../dom.js";
+import { addMessage, byId, downloadToml, make, setText, showMessage } from "../dom.js";
 import { drawLegend } from "../legend.js";
 import { recall, remember } from "../memory.js";
 import { get, post, upload } from "../server.js";
@@ -113,9 +113,10 @@ async function save(replaces = kept.version) {
 async function open(file) {
   const body = new FormData();
   body.append("file", file);
-  const tables = await upload("zones/open", body);
+  const { warnings = [], ...tables } = await upload("zones/open", body);
   if (isUnsaved() && !confirm(`Replace your unsaved drawing with ${file.name}?`)) return;
   replaceWith(tables);
+  warnings.forEach(addMessage);
   kept.inFile = draft.text;
   fit();
 }
