@@ -13,7 +13,7 @@ from gridvac.traces import lettering
 from gridvac_cli.console import TextConsole
 
 ODD, SHOWN = "a\x1b[2J\x9b[red]:cat:", r"a\x1b[2J\x9b[red]:cat:"
-NO_FONT_HAS = "\U000e0fff\U000e0ffe"  # unassigned
+NO_FONT_HAS = "\U00050000\U00050001"  # unassigned
 
 
 def write_study(name, charts=""):

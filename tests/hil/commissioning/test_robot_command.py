@@ -305,9 +305,7 @@ class Cabled:
         monkeypatch.setattr(
             "gridvac_hil.link.serial_port.SerialPort.sleep", staticmethod(self.robot.sleep)
         )
-        monkeypatch.setattr(
-            "gridvac_hil.commissioning.terminal_operator.print", self.read, raising=False
-        )
+        monkeypatch.setattr("gridvac_hil.commissioning.terminal_operator.say", self.read)
         monkeypatch.setattr(sys, "stdin", stack.enter_context(open(self.keyboard.port)))  # noqa: SIM115
         self._done, thread = Event(), Thread(target=self._serve)
         thread.start()
