@@ -51,14 +51,14 @@ def show_run(
 
 
 def show_trace(
-    path: Path, name: str, agents: Sequence[AgentSource], target: Target, send: Send
+    path: Path, agents: Sequence[AgentSource], target: Target, send: Send, name: str = ""
 ) -> None:
-    """Errors call the trace `name`, since `path` may be that of a copy."""
+    """If `path` is that of a copy, `name` is what errors call the trace."""
     end = TraceEnd()
     header, steps = open_trace(path, end)
     with closing(Replayer(agents, target, send, is_beside_a_run=False)) as replayer:
         sender = _MessageSender(send, replayer.start)
-        with sender.reporting_errors(), named_as(name, path):
+        with sender.reporting_errors(), named_as(name or str(path), path):
             sender.start(header)
             for step in steps:
                 with naming(path):
@@ -122,7 +122,9 @@ class _MessageSender:
 
     def finish(self, result: Mapping[str, Any] | str) -> None:
         """`result` is the run's, or else says why it has none."""
-        self._send(json.dumps({"result": self._last_figures(result)}))
+        told = {"message": result} if isinstance(result, str) else result
+        ending = {key: str(told.get(key) or "") for key in ("ended", "message")}
+        self._send(json.dumps({"result": ending | self._last_figures(result)}))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:

@@ -99,7 +99,7 @@ class Viewer:
         if (path := self._traces.get(name)) is None:
             raise InputError("that trace is not open; open it again")
         agents = list(self.worlds.agents.values())
-        return self._start(partial(show_trace, path, name, agents, self._target))
+        return self._start(partial(show_trace, path, agents, self._target, name=name))
 
     def take(self, run: str, count: int) -> list[str]:
         if (feed := self._runs.get(run)) is None:
