@@ -14,7 +14,10 @@ _OWN_SETTINGS = ("map.cell_mm", "map.pixel_mm")
 
 def map_command(
     file: Annotated[Path, Argument(help="Text, MovingAI, ROS YAML, or an image.")],
-    assignments: options.Set = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="map.cell_mm, or an image's map.pixel_mm."),
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Convert it to .txt, .map, .yaml, .png or .pgm.")
     ] = None,

@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 
 
 def replay_command(
-    trace: Annotated[Path, Argument(help="A file from gridvac run --trace.")],
+    trace: Annotated[Path, Argument(help="A file from run --trace or robot log.")],
     agent: options.Agents = None,
     target: options.Target = "host",
     firmware: Annotated[
         Path | None,
         Option(metavar="DIR", help="A gridvac_fw folder for an emulated target to run."),
     ] = None,
-    assignments: options.Set = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="An agent.*, link.* or target.* setting."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Feed a trace's percepts to an agent; name the first step that differs."""
