@@ -10,7 +10,6 @@ from gridvac.errors import GridvacError
 Send = Callable[[str], None]  # takes one message, as JSON
 
 _POLL_S = 0.25
-_CANCEL_WAIT_S = 8  # a link times out by then, but a user's agent may never return
 
 
 class _Cancelled(BaseException):
@@ -38,11 +37,11 @@ class Feed:
             self._changed.notify_all()
         return taken
 
-    def cancel(self) -> None:
+    def cancel(self, wait_s: float) -> None:
         with self._changed:
             self._is_cancelled = True
             self._changed.notify_all()
-        self._thread.join(_CANCEL_WAIT_S)
+        self._thread.join(wait_s)
 
     def _send(self, message: str) -> None:
         with self._changed:

@@ -14,7 +14,7 @@ from gridvac.config.scenario import dotted, layered, load_scenario, read_values
 from gridvac.config.settings import MapSettings, Settings, validated
 from gridvac.errors import InputError
 from gridvac.traces.records import Header
-from gridvac.viewer.download import changed_tables, options_in
+from gridvac.viewer.download import PATH_KEYS, changed_tables, options_in, whole_path
 from gridvac.viewer.figures import is_robot_log
 from gridvac.viewer.uploads import Upload, read_map_upload
 from gridvac.viewer.worlds import MAX_SEED, Drawing, Worlds
@@ -28,9 +28,14 @@ def offer_scenario(worlds: Worlds, name: str, copy: Path, maps: Sequence[Upload]
     settings = load_scenario(copy).settings
     description = str(read_values(copy).get("description", ""))
     options = options_in(description)
-    board = next((each for each in options["--board"] if each in built_in_boards()), worlds.board)
-    seeds = [int(each) for each in options["--seed"] if re.fullmatch(r"-?\d{1,15}", each)]
+    seeds = [int(each) for each in options["--seed"] if re.fullmatch(r"-?\d{1,16}", each)]
     values, notes = _without_paths(settings)
+    board = worlds.board
+    for wanted in options["--board"][:1]:
+        if wanted.lower() in built_in_boards():
+            board = wanted
+        elif not board or wanted != whole_path(board):
+            notes.append(f"Its board, {wanted}, needs --board.")
     if settings.map.file:
         values |= _map_values(worlds, settings.map, maps)
     elif maps:
@@ -51,9 +56,13 @@ def offer_trace(worlds: Worlds, name: str, header: Header) -> Request | None:
     if is_robot_log(header) or abs(header.seed) > MAX_SEED:
         return None
     try:
-        settings = validated(dotted(header.settings))
+        return _offer_recorded(worlds, name, header, board)
     except InputError:  # its steps can still be shown
         return None
+
+
+def _offer_recorded(worlds: Worlds, name: str, header: Header, board: str | None) -> Request:
+    settings = validated(dotted(header.settings))
     values, notes = _without_paths(settings)
     if settings.map.file:
         values = layered(values, _drawing_of(header).overrides(settings))
@@ -97,7 +106,7 @@ def _offered_agent(worlds: Worlds, wanted: str) -> str | None:
 def _without_paths(settings: Settings) -> tuple[dict[str, object], list[str]]:
     """The values, and a note if leaving a path out changes the run."""
     values = dotted(changed_tables(settings))
-    for key in ("map.file", "physics.flash", "target.uf2", "target.real_inputs"):
+    for key in (*PATH_KEYS, "target.real_inputs"):
         values.pop(key, None)
     return values, ["Its physics.flash is left out."] if settings.physics.flash else []
 
@@ -105,7 +114,7 @@ def _without_paths(settings: Settings) -> tuple[dict[str, object], list[str]]:
 def _map_values(worlds: Worlds, wanted: MapSettings, maps: Sequence[Upload]) -> dict[str, object]:
     assert wanted.file is not None
     at_start_up = worlds.first.settings.map.file
-    if not maps and at_start_up and str(Path(at_start_up).expanduser().absolute()) == wanted.file:
+    if not maps and at_start_up and whole_path(at_start_up) == wanted.file:
         return {"map.file": wanted.file}
     name = PureWindowsPath(wanted.file).name
     if name.lower() not in (file.name.lower() for file in maps):

@@ -77,11 +77,13 @@ def make_app(viewer: Viewer) -> Flask:
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    app.get("/api/offer")(viewer.offer)
+    @app.get("/api/offer")
+    def offer() -> dict[str, Any]:
+        return viewer.offer() | {"max_upload_mb": MAX_UPLOAD_MB}
 
     @app.post("/api/runs")
-    def start() -> dict[str, str]:
-        return {"id": viewer.start(_body(WorldRequest))}
+    def start() -> dict[str, Any]:
+        return viewer.start(_body(WorldRequest))
 
     @app.post("/api/trace")
     def start_trace() -> dict[str, str]:
@@ -176,7 +178,7 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         text, status = error.description or error.name, error.code or status
     if isinstance(error, RequestEntityTooLarge):
-        text = f"the page opens up to {MAX_UPLOAD_MB} MB; give a larger trace to gridvac view"
+        text = "that is too much for the page"
         if request.path.startswith("/api/zones/"):
             text = f"that is too much: a zones file may be {MAX_JSON_MB} MB"
     return Response(text.encode(errors="replace"), status, mimetype="text/plain")

@@ -24,6 +24,10 @@ from gridvac.viewer.uploads import Upload, named_as
 from gridvac.viewer.worlds import WorldRequest, Worlds
 from gridvac.viewer.zone_editor import ZonedRobot, ZoneEditor, ZoneKeeper
 
+# How long a run has to end. A user's agent may never return.
+_NEXT_RUN_WAIT_S = 8  # a link times out by then, and so frees its port
+_EXIT_WAIT_S = 1  # ports and child processes go with this process anyway
+
 
 class Viewer:
     """The constructor checks the input. `source` is a trace, a scenario's file or its name."""
@@ -88,10 +92,14 @@ class Viewer:
         finally:
             self._remove_old_copies()
 
-    def start(self, request: WorldRequest) -> str:
-        """Starts a run, and returns its id. The one before ends, unless the request is refused."""
+    def start(self, request: WorldRequest) -> dict[str, Any]:
+        """Starts a run. The one before ends, unless the request is refused.
+
+        The run's download comes with its id, as the scenario's file may be edited meanwhile.
+        """
         world = self.worlds.resolve(request)
-        return self._start(partial(show_run, simulation_of(*world), world.agents, self._target))
+        job = partial(show_run, simulation_of(*world), world.agents, self._target)
+        return {"download": as_file(world, self._target.name), "id": self._start(job)}
 
     def start_trace(self, name: str | None) -> str:
         """By default it is the trace that was given at start-up."""
@@ -109,10 +117,10 @@ class Viewer:
     def download(self, request: WorldRequest) -> dict[str, str]:
         world = self.worlds.resolve(request)
         simulation_of(*world)
-        return as_file(world)
+        return as_file(world, self._target.name)
 
     def close(self) -> None:
-        self._end_runs()
+        self._end_runs(_EXIT_WAIT_S)
         self._copies.cleanup()
 
     def _offer_trace(self, name: str, path: Path) -> Request:
@@ -132,10 +140,10 @@ class Viewer:
             self._runs = {run: Feed(job)}
         return run
 
-    def _end_runs(self) -> None:
+    def _end_runs(self, wait_s: float = _NEXT_RUN_WAIT_S) -> None:
         runs, self._runs = self._runs, {}
         for feed in runs.values():
-            feed.cancel()
+            feed.cancel(wait_s)
 
     @contextmanager
     def _between_runs(self, robot: ZonedRobot) -> Iterator[ZoneKeeper]:

@@ -51,6 +51,8 @@ class Drawing(BaseModel, extra="forbid"):
             # Kept with the map, so that they go when the scenario is given another.
             given |= {"map.starts": self.starts or None, "map.dock": self.dock, "dirt.cells": []}
             given |= {"robot.start": None} | ({} if self.dock else {"dock.at": None})
+            if own.dirt.placement == "every":
+                given["dirt.placement"] = "chance"
         return given
 
 
@@ -98,6 +100,16 @@ def _marks_dirt(settings: MapSettings) -> bool:
         return False
     is_image = (settings.file or "").lower().endswith(ROS_SUFFIXES + IMAGE_SUFFIXES)
     return not is_image and bool(floor_plan(settings, Random(0)).dirt)
+
+
+def _for_the_form(settings: Settings) -> dict[str, Any]:
+    values = dotted(settings.model_dump())
+    if settings.dirt.cells is not None:
+        values["dirt.rate"] = None
+    return {field: values[key] for field, key in _NUMBERS.items()} | {
+        "is_generated": settings.map.file is None and settings.map.rows is None,
+        "marks_dirt": _marks_dirt(settings.map),
+    }
 
 
 class ChosenWorld(NamedTuple):
@@ -163,7 +175,9 @@ class Worlds:
         for name in request.agents:
             if name not in self.agents:
                 raise unknown("agent", name, self.agents)
-        scenario = offered.load(request.overrides(offered.load().settings))
+        own = offered.load().settings
+        offered.described.update(_for_the_form(own))  # its file may have been edited
+        scenario = offered.load(request.overrides(own))
         agents = [self.agents[name] for name in request.agents]
         return ChosenWorld(scenario, agents, request.seed, offered.board)
 
@@ -178,15 +192,10 @@ class Worlds:
         self, name: str, load: Callable[..., Scenario], board: str | None, description: str
     ) -> None:
         settings = load().settings
-        values = dotted(settings.model_dump())
-        described = {field: values[key] for field, key in _NUMBERS.items()} | {
+        described = _for_the_form(settings) | {
             "description": description,
             "agent": self._offer_agent(settings.run.agent),
-            "is_generated": settings.map.file is None and settings.map.rows is None,
-            "marks_dirt": _marks_dirt(settings.map),
             "has_board": board is not None,
             "most_robots": 1 if board else MAX_ROBOTS,
         }
-        if settings.dirt.cells is not None:
-            described["dirt_rate"] = None
         self._scenarios[name] = _OfferedScenario(load, board, described)

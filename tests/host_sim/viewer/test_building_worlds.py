@@ -180,3 +180,59 @@ def test_a_trace_and_a_scenario_are_dropped_and_the_form_describes_them(view, do
     expect(page.locator("#title")).to_have_text("mine · seed 7 · on host")
     go_to_the_end(page)
     expect(page.locator("#position")).to_have_text(f"Step {result.steps} of {result.steps}")
+
+
+@pytest.mark.slow
+def test_a_garbled_painting_is_ignored_and_choosing_a_map_ends_painting(view):
+    page = view("room")
+    facts = page.locator("#room-facts")
+    for garbled in ({"rows": 3}, {"rows": ["--"], "starts": [None], "dock": None}):
+        page.evaluate("text => localStorage.setItem('painting', text)", json.dumps(garbled))
+        page.reload()
+        expect(facts).to_have_text("7 × 7 cells")
+        assert "my painting" not in page.locator("[name=kind]").text_content()
+    open_flat(page)
+    start_painting(page)
+    paint(page, "Wall", (3, 2))
+    page.select_option("[name=kind]", "clear")
+    press(page, "New world")
+    expect(facts).to_have_text("7 × 7 cells")
+    expect(page.locator("[name=kind]")).to_contain_text("my painting")
+
+
+@pytest.mark.slow
+def test_an_edited_scenario_and_a_new_server_mislead_nobody(view, spawn, downloaded, tmp_path):
+    (tmp_path / "s.toml").write_text("map.size = 4\nrun.steps = 2")
+    page = view("s.toml")
+    expect(page.locator("#position")).to_have_text("Step 0 of 2")
+    (tmp_path / "s.toml").write_text("map.size = 5\nrun.steps = 3")
+    assert len(downloaded(page)["rows"]) == 6  # the run that is shown
+    press(page, "New world")
+    expect(page.locator("#position")).to_have_text("Step 0 of 3")
+    expect(page.get_by_label("Step limit")).to_have_value("3")
+    expect(page.locator("#form-differs")).to_be_hidden()
+
+    page.server.send_signal(signal.SIGINT)
+    page.server.wait()
+    port = page.url.rpartition(":")[2].strip("/")
+    assert spawn("view", "--no-browser", "--listen", port).stdout.readline()
+    press(page, "New world")
+    expect(page.locator("#alert")).to_contain_text("has been started again")
+
+
+@pytest.mark.slow
+def test_a_file_that_is_too_large_or_has_gone_is_explained(view, tmp_path):
+    page = view("room")
+    alert, facts = page.locator("#alert"), page.locator("#room-facts")
+    expect(facts).to_have_text("7 × 7 cells")
+    with (tmp_path / "long.jsonl").open("wb") as file:
+        file.truncate(90 << 20)
+    page.set_input_files("#map-files", tmp_path / "long.jsonl")
+    expect(alert).to_contain_text("The page opens up to 80 MB")
+    Image.new("L", (60, 30), 255).save(tmp_path / "plain.png")
+    page.set_input_files("#map-files", tmp_path / "plain.png")
+    expect(facts).not_to_have_text("7 × 7 cells")
+    (tmp_path / "plain.png").unlink()
+    type_over(page.locator("#pixel-mm"), "40")
+    page.keyboard.press("Enter")
+    expect(alert).to_contain_text("plain.png cannot be read")

@@ -5,6 +5,9 @@ import json
 import pytest
 
 import gridvac
+from gridvac.config.boards import built_in_boards
+from gridvac.config.scenario import load_scenario
+from gridvac.viewer.worlds import MAX_SEED
 from page_server import messages_of, upload
 from page_server import serve as serve
 
@@ -28,11 +31,13 @@ def digest_of_download(client, request, cli, tmp_path):
     [
         {"scenario": "arena", "agent": ["reflex", "cleaner"], "settings": {"map.size": 5}},
         {"scenario": "home", "settings": {"map.file": "flat.txt", "run.think_s": "none"}},
+        {"scenario": "room", "settings": {"map.file": "bare.txt", "dirt.placement": "every"}},
         {"board": "pico-diy", "settings": {"map.kind": "clear", "map.size": 5, "run.steps": 3}},
     ],
 )
 def test_beside_a_trace_the_download_repeats_its_run(serve, cli, tmp_path, run):
     (tmp_path / "flat.txt").write_text(FLAT)
+    (tmp_path / "bare.txt").write_text("OOOO\nO--O\nOOOO\n")
     result = gridvac.run(**run, seed=11, trace=tmp_path / "run.jsonl")
     (tmp_path / "flat.txt").unlink()
     client = serve(tmp_path / "run.jsonl")
@@ -90,3 +95,38 @@ def test_a_files_warnings_go_to_the_page(serve, capsys):
     (warning,) = upload(client, {"m.txt": b"1 2 3\n- - O\n- O -\n"}).json["warnings"]
     assert warning.startswith("m.txt: line 1 is read as cells")
     assert capsys.readouterr().err == ""
+
+
+def test_a_download_holds_all_that_another_folder_needs(serve, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.toml").write_text(built_in_boards()["pico-diy"].read_text())
+    (tmp_path / "mine.py").write_text(TELLTALE)
+    settings = {"physics.errors": "rough", "physics.skid_mm": 0, "physics.flash": "flash"}
+    settings |= {"agent.own_option": 1, "map.kind": "clear"}
+    client = serve("home", settings, ["mine.py"], "micropython", "own.toml")
+    file = client.post("/api/scenarios", json={"scenario": "home", "agents": ["reflex"]}).json
+    (tmp_path / "downloads").mkdir()
+    (path := tmp_path / "downloads" / file["name"]).write_text(file["text"])
+    saved = load_scenario(path).settings
+    assert (saved.physics.skid_mm, saved.physics.flash) == (0, str(tmp_path / "flash"))
+    assert not saved.agent.model_extra  # which gridvac run refuses beside a built-in agent
+    assert file["command"].endswith(f"--board {tmp_path / 'own.toml'} --target micropython")
+    for server, has_note in ((client, False), (serve(), True)):
+        opened(server, {"s.toml": file["text"]})
+        described = server.get("/api/offer").json["scenarios"]["s.toml"]
+        assert ("own.toml, needs --board" in described["description"]) == has_note
+
+
+def test_the_largest_seed_comes_back_from_a_download(serve):
+    client, world = serve(), {"scenario": "room", "agents": ["reflex"], "seed": MAX_SEED}
+    text = client.post("/api/scenarios", json=world).json["text"]
+    assert opened(client, {"s.toml": text}).json["seed"] == MAX_SEED
+
+
+def test_a_trace_is_played_even_if_its_world_cannot_be_made(serve, tmp_path):
+    gridvac.run("maze", settings={"run.steps": 2}, trace=tmp_path / "t.jsonl")
+    text = (tmp_path / "t.jsonl").read_text().replace("O A -", "O ? -")
+    client = serve()
+    request = opened(client, {"t.jsonl": text}).json
+    assert request == {"trace": "t.jsonl"}
+    assert messages_of(client, request)[-1]["result"]["steps"] == 2

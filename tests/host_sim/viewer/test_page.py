@@ -245,6 +245,16 @@ def test_end_goes_to_the_end_of_a_run_that_is_still_coming(view, micropython, ta
     expect(page.locator("#position")).to_have_text(f"Step {steps:,} of {steps:,}", timeout=20_000)
 
 
+@pytest.mark.slow
+def test_the_server_does_not_wait_for_an_agent_that_is_stuck(view, micropython, tmp_path):
+    (tmp_path / "stuck.py").write_text("def act(bumpers, dirty):\n    while True:\n        pass\n")
+    page = view("room", "--agent", "stuck.py", "--target", "micropython", "--set", "run.think_s=60")
+    expect(page.locator("#title")).to_contain_text("micropython")
+    page.wait_for_timeout(500)
+    page.server.terminate()
+    assert (page.server.wait(timeout=6), page.server.stderr.read()) == (0, "")
+
+
 SLIPPED = """
 from gridvac_fw.agent import Belief
 class Slipped:

@@ -42,7 +42,7 @@ export class WorldForm {
       this.update();
     };
     this.#fields.seed.value = offer.seed;
-    this.setScenarios(offer.scenarios);
+    this.#listScenarios();
     this.#showScenario(offer.scenario);
   }
 
@@ -54,11 +54,18 @@ export class WorldForm {
     return this.#fields.kind.value === PAINTED;
   }
 
+  /** A field that the user has not changed follows its scenario, whose file may have been edited. */
   setScenarios(scenarios) {
-    const { scenario } = this.#fields;
-    const chosen = scenario.value;
+    if (JSON.stringify(scenarios) === JSON.stringify(this.scenarios)) return;
+    const [chosen, before] = [this.#fields.scenario.value, this.defaults];
     this.scenarios = scenarios;
-    scenario.replaceChildren(...Object.keys(scenarios).map((name) => new Option(name, name, false, name === chosen)));
+    this.#listScenarios(chosen);
+    if (!(chosen in scenarios)) return this.#showScenario(this.#fields.scenario.value);
+    for (const key of NUMBERS) {
+      const isTheScenarios = key !== "walls" || !this.#fields.kind.value;
+      if (isTheScenarios && this.#fields[key].value === String(before[key] ?? "")) this.#fields[key].value = this.defaults[key] ?? "";
+    }
+    this.update();
   }
 
   /** Chooses a map that was opened, or the painting. */
@@ -116,6 +123,10 @@ export class WorldForm {
 
   get #drawing() {
     return { [OPENED]: this.opened?.drawing, [PAINTED]: this.painting.drawing }[this.#fields.kind.value];
+  }
+
+  #listScenarios(chosen) {
+    this.#fields.scenario.replaceChildren(...Object.keys(this.scenarios).map((name) => new Option(name, name, false, name === chosen)));
   }
 
   #showScenario(name) {

@@ -30,21 +30,33 @@ const form = new WorldForm(offer, painting, () => stage.painter || newWorld());
 // The request for the run on the page. While no run of these robots has begun, it is the last one tried.
 // A trace's has its name under `trace`, and describes its world if the page can make that again.
 let shown = offer.trace ?? { ...form.read(), agents: offer.agents_at_start };
+let shownAsFile = null; // as Download saves it, if the server has run it
+let launch = offer.launch; // of the server that last answered
 let queue = Promise.resolve();
 
 /** Jobs that start runs take turns, and each one's failure is shown. */
 function inTurn(job) {
-  queue = queue.then(() => showMessage("")).then(job).catch(fail).then(compareForm);
+  queue = queue.then(() => showMessage("")).then(job).catch(fail).then(followServer).then(compareForm);
+}
+
+async function followServer() {
+  const now = await get("offer").catch(() => null); // the job has said if there is no answer
+  if (now?.launch === offer.launch) form.setScenarios(now.scenarios);
+  else if (now && now.launch !== launch) addMessage("gridvac view has been started again. If its options have changed, reload this page.");
+  launch = now?.launch ?? launch;
 }
 
 async function start(request, selected = stage.selected) {
   document.body.ariaBusy = "true";
   try {
-    await player.start(request);
+    shownAsFile = await player.start(request);
   } catch (error) {
     // Robots that cannot start still need their rows, or the one at fault could not be removed.
     if (request === shown) stage.isCrewShown = false;
-    if (!stage.isCrewShown && !request.trace) showCrew(request, request.agents, selected);
+    if (!stage.isCrewShown && !request.trace) {
+      shownAsFile = null;
+      showCrew(request, request.agents, selected);
+    }
     throw error;
   } finally {
     document.body.ariaBusy = "false";
@@ -134,7 +146,7 @@ function compareForm() {
 async function download() {
   usePainter();
   const { trace, ...world } = stage.painter ? worldInTheForm() : shown;
-  const { name, text, command } = await post("scenarios", world);
+  const { name, text, command } = (!stage.painter && shownAsFile) || (await post("scenarios", world));
   downloadToml(name, text);
   setText(byId("command"), command);
   byId("command").hidden = false;
@@ -173,12 +185,13 @@ byId("world").onsubmit = (event) => {
   newWorld();
 };
 byId("world").oninput = byId("world").onchange = compareForm;
+byId("world").elements.kind.addEventListener("change", () => paintMode.leave()); // or New world would start the painting
 byId("paint").onclick = paint;
 byId("paint-done").onclick = newWorld;
 byId("paint-close").addEventListener("click", compareForm);
 byId("download").onclick = () => inTurn(download);
 
-wireOpening(offer.image_suffixes, inTurn, openMap, openWorld);
+wireOpening(offer, inTurn, openMap, openWorld);
 wireTransport(player, restart);
 wireTheme(() => {
   stage.forgetColours();
@@ -190,7 +203,7 @@ for (const frame of document.querySelectorAll(".frame")) resized.observe(frame);
 const kept = recall("world");
 const isReload = kept?.launch === offer.launch;
 if (isReload) [shown, form.opened] = [kept.shown, kept.opened];
-if (shown.scenario) form.write(shown);
+if (shown.scenario in offer.scenarios) form.write(shown);
 inTurn(() => start(shown));
 if (kept?.isPainting && painting.drawing) {
   inTurn(() => {

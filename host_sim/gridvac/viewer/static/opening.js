@@ -4,13 +4,25 @@ import { addMessage, byId } from "./dom.js";
 import { check } from "./form.js";
 import { upload } from "./server.js";
 
+/** Read here, or a file that cannot be read would look like a server that does not answer. */
+async function contentOf(file) {
+  try {
+    return new Blob([await file.arrayBuffer()]);
+  } catch {
+    throw new Error(`${file.name} cannot be read. If it has changed, open it again.`);
+  }
+}
+
 /** `openMap` takes a map's rows and name, and `openWorld` the request that shows a scenario or a trace. */
-export function wireOpening(imageSuffixes, inTurn, openMap, openWorld) {
+export function wireOpening({ image_suffixes: imageSuffixes, max_upload_mb: mostMb }, inTurn, openMap, openWorld) {
   let files = [];
 
   async function open() {
+    if (files.reduce((bytes, file) => bytes + file.size, 0) > mostMb * 2 ** 20) {
+      throw new Error(`The page opens up to ${mostMb} MB. Give a larger trace to gridvac view.`);
+    }
     const body = new FormData();
-    for (const file of files) body.append("files", file);
+    for (const file of files) body.append("files", await contentOf(file), file.name);
     const hasSuffix = (suffix) => files.some((file) => file.name.toLowerCase().endsWith(suffix));
     const isBareImage = files.length === 1 && imageSuffixes.some(hasSuffix);
     byId("scale").hidden = !isBareImage; // even if it is refused: the scale may be why
@@ -42,5 +54,5 @@ export function wireOpening(imageSuffixes, inTurn, openMap, openWorld) {
     choose(event.dataTransfer.files);
   };
   byId("pixel-mm").onchange = () => inTurn(open);
-  byId("pixel-mm").onkeydown = (event) => event.key === "Enter" && event.target.blur();
+  byId("pixel-mm").addEventListener("keydown", (event) => event.key === "Enter" && event.target.blur());
 }

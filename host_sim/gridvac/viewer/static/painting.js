@@ -7,6 +7,15 @@ import { recall, remember } from "./memory.js";
 const KEY = "painting";
 const MOST_UNDOS = 200;
 
+/** Null if what is stored is no drawing. Any other program on this port shares the storage. */
+function kept() {
+  const { rows, starts, dock } = recall(KEY, "localStorage") ?? {};
+  const isPlace = (place) => Array.isArray(place) && place.length === 2 && place.every(Number.isInteger);
+  const hasRows = Array.isArray(rows) && rows[0] && rows.every((row) => typeof row === "string" && row.length === rows[0].length);
+  const hasPlaces = Array.isArray(starts) && starts.every(isPlace) && (dock === null || isPlace(dock));
+  return hasRows && hasPlaces ? { rows, starts, dock, painted: true } : null;
+}
+
 export class Painting {
   #undone = [];
   #earlier = [];
@@ -14,11 +23,11 @@ export class Painting {
   /** `changed` is called after each change. */
   constructor(changed) {
     this.changed = changed;
-    this.drawing = recall(KEY, "localStorage");
+    this.drawing = kept();
     addEventListener("storage", ({ key }) => {
       if (key !== KEY) return;
       this.beginChange(); // another tab has painted
-      this.drawing = recall(KEY, "localStorage") ?? this.drawing;
+      this.drawing = kept() ?? this.drawing;
       changed();
     });
   }

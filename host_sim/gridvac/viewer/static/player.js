@@ -37,17 +37,18 @@ export class Player {
     return Math.max((this.recording?.frames ?? 0) - 1, 0);
   }
 
-  /** One at a time. Until the run has begun, the old one stays on the page. */
+  /** One at a time. Until the run has begun, the old one stays on the page. Gives its download, if it is no trace. */
   async start(request) {
     this.#starting = true;
     this.#wanted = this.frame;
     try {
-      const { id } = await (request.trace ? post(`trace?name=${encodeURIComponent(request.trace)}`, {}) : post("runs", request));
+      const { id, download } = await (request.trace ? post(`trace?name=${encodeURIComponent(request.trace)}`, {}) : post("runs", request));
       this.recording?.end(null, true); // the server has dropped it, even if the new one cannot begin
       const run = { id, recording: null, isFetching: false };
       while (!run.recording) this.#take(run, await post(`runs/${run.id}`, { count: 1 }));
       [this.#run, this.recording] = [run, run.recording];
       this.seek(this.#wanted === Infinity ? Infinity : 0); // End may have been pressed meanwhile
+      return download;
     } finally {
       this.#starting = false;
       this.refresh();
