@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gridvac import TargetError
+from gridvac.printing import _say_once
 from gridvac_cli.main import main
 from gridvac_hil.targets.interpreter import find_micropython
 from lived_in_home import Home
@@ -126,6 +127,7 @@ def cli(capsys, monkeypatch, tmp_path):
     monkeypatch.setattr("signal.signal", lambda *_: None)
 
     def call(*arguments):
+        _say_once.cache_clear()  # a new process would have given no warning yet
         monkeypatch.setattr(sys, "argv", ["gridvac", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
             main()

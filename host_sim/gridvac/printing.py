@@ -27,7 +27,7 @@ def say(text: object, file: TextIO | None = None, end: str = "\n") -> None:
 
 
 def warn(message: str) -> None:
-    """Tells the user of something in a file that does not stop the work."""
+    """Tells the user, once in a process, of something that does not stop the work."""
     if (collected := _collected.get()) is None:
         _say_once(f"warning: {message}")
     elif message not in collected:

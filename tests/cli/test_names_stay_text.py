@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gridvac.printing import printable
+from gridvac.printing import _say_once, printable
 from gridvac.traces import lettering
 from gridvac_cli.console import TextConsole
 
@@ -53,7 +53,6 @@ def test_a_studys_names_are_text_in_its_table_and_exact_in_json(cli):
 
 
 def test_letters_that_no_font_has_bring_one_notice(cli):
-    lettering._warn_of_boxes.cache_clear()
     write_study(NO_FONT_HAS + ODD, "charts = [{x = 'steps', y = 'score'}]")
     with warnings.catch_warnings(action="error"):
         outcome = cli("study", "s.toml", "--jobs", 1, "--out", "out")
@@ -61,7 +60,7 @@ def test_letters_that_no_font_has_bring_one_notice(cli):
 
 
 def test_a_picture_takes_its_letters_from_any_font(capsys):
-    lettering._warn_of_boxes.cache_clear()
+    _say_once.cache_clear()
     figure, svg = lettering.LetteredFigure(), io.BytesIO()
     title = figure.suptitle(
         "の" + ODD

@@ -1,14 +1,13 @@
 """`gridvac build` and `gridvac flash`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from gridvac.errors import InputError
-from gridvac.printing import say
+from gridvac.printing import say, warn
 from gridvac_cli import options
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def flash_command(
     with shown_progress() as progress:
         flashed = flash(port, loaded, files, progress)
     for part, risk in flashed.warnings:
-        _warn(f"{part}: {risk}")
+        warn(f"{part}: {risk}")
     if as_json:
         facts = {"port": port, "copied": flashed.copied, "backup": flashed.backup}
         print(json.dumps(flashed.identity.model_dump() | facts))
@@ -95,7 +94,7 @@ def _built(name: str, agent_names: list[str] | None) -> tuple["Board", "Files"]:
             )
     files = build(board, agents)
     for part, risk in warnings_of(board.settings):
-        _warn(f"{part}: {risk}")
+        warn(f"{part}: {risk}")
     return board, files
 
 
@@ -106,9 +105,5 @@ def _saved_diagram(board: "Board", folder: Path) -> str | None:
     if not is_users_file(path):
         return str(path) if save_diagram(board, path) else None
     if board.settings.robot:
-        _warn(f"{path} is your own or was edited, so it is kept; move it to get a new diagram")
+        warn(f"{path} is your own or was edited, so it is kept; move it to get a new diagram")
     return None
-
-
-def _warn(message: str) -> None:
-    say(f"warning: {message}", file=sys.stderr)

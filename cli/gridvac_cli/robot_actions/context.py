@@ -38,10 +38,6 @@ class ActionContext:
     def show(self, what: object) -> None:
         say(what, file=sys.stderr if self.as_json else sys.stdout)
 
-    def warn(self, warnings: list[str]) -> None:
-        for warning in warnings:
-            say(f"warning: {warning}", file=sys.stderr)
-
     @property
     def outputs(self) -> dict[str, str]:
         """For --json."""

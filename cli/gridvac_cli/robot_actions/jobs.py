@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from gridvac.errors import InputError
+from gridvac.printing import warn
 from gridvac_cli.robot_actions.context import ActionContext, ActionOutcome
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def _with_history(context: ActionContext, status: "RobotStatus") -> dict[str, An
         cleans = last_cleans(context.robot, status)
     except ValueError as why:
         cleans = []
-        context.warn([f"the record of its cleans is {why}; the next clean starts a new one"])
+        warn(f"the record of its cleans is {why}; the next clean starts a new one")
     if cleans:
         context.show(cleans_table(cleans))
     return status.model_dump() | {"cleans": [asdict(clean) for clean in cleans]}

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gridvac.errors import InputError
+from gridvac.printing import warn
 from gridvac_cli.robot_actions.context import KEEP_FLASH_OPTION, ActionContext, ActionOutcome
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ def show_map(context: ActionContext) -> ActionOutcome:
         console = Console()
         context.show(map_text(raster, zones, console.width, console.options.ascii_only))
         context.show(f"{title}. The axes are a zones file's, in millimetres.")
-    context.warn(notes)
+    for note in notes:
+        warn(note)
     facts = {"cleans": stored.cleans, "floor_m2": round(raster.floor_m2, 2), "warnings": notes}
     return facts | {"extent_mm": raster.extent_mm} | zones.model_dump() | context.outputs, True
 
@@ -75,7 +77,8 @@ def _store_zones(context: ActionContext, zones: "Zones") -> ActionOutcome:
     from gridvac_hil.commissioning.zones import store_zones
 
     notes = store_zones(context.robot, zones)
-    context.warn(notes)
+    for note in notes:
+        warn(note)
     context.show(_listed(zones))
     if context.loses_its_flash:
         context.show(f"The simulated robot forgets this now. To keep it, add {KEEP_FLASH_OPTION}.")

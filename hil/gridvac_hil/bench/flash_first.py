@@ -6,7 +6,7 @@ from pathlib import Path
 from gridvac.config.boards import Board, built_in_board
 from gridvac.config.settings import Settings
 from gridvac.errors import TargetError
-from gridvac.printing import say
+from gridvac.printing import say, warn
 from gridvac_hil.bench.plan import BenchPlan
 from gridvac_hil.flashing.build import build
 from gridvac_hil.flashing.flash import flash
@@ -29,7 +29,7 @@ def flash_target(target: BoardTarget, plan: BenchPlan) -> None:
     with shown_progress() as progress:
         flashed = flash(resolve_port(target.name), board, files, progress)
     for part, risk in flashed.warnings:
-        _say(f"warning: {part}: {risk}")
+        warn(f"{part}: {risk}")
     if flashed.backup:
         _say(f"The board's own main.py is kept there as {flashed.backup}.")
 

@@ -1,7 +1,6 @@
 """Finds fonts for the names in a picture, which may be in any script."""
 
 import logging
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
 
-from gridvac.printing import printable, say
+from gridvac.printing import printable, warn
+
+_NO_FONT = "pictures show boxes for letters that no font here has; install one, such as Noto"
 
 
 class LetteredFigure(Figure):
@@ -49,7 +50,7 @@ def _fit_fonts(text: Text) -> None:
     families = list(text.get_fontfamily())
     for letter in lacking:
         if not (family := _family_with(letter)):
-            _warn_of_boxes()
+            warn(_NO_FONT)
         elif family not in families:
             families.append(family)
     text.set_fontfamily(families)
@@ -77,11 +78,3 @@ def _installed_fonts() -> list[tuple[str, str]]:
         if font.style == "normal" and "lastresort" not in font.name.lower().replace(" ", ""):
             files.setdefault(font.name, font.fname)
     return list(files.items())
-
-
-@cache
-def _warn_of_boxes() -> None:
-    say(
-        "warning: pictures show boxes for letters that no font here has; install one, such as Noto",
-        sys.stderr,
-    )

@@ -6,7 +6,6 @@ from PIL import Image
 from scipy.ndimage import label
 
 from gridvac.maps.parts import connected_part
-from gridvac.printing import _say_once
 
 ROWS = ["OOOOO", "O---O", "O-O-O", "OOOOO"]
 SPACED = "\n".join(" ".join(row) for row in ROWS)
@@ -15,8 +14,6 @@ MOVINGAI = "type octile\nheight 4\nwidth 5\nmap\n@@@@@\n@.GS@\n@.T.W\nO@@@@"
 
 @pytest.fixture
 def read(cli, tmp_path):
-    _say_once.cache_clear()
-
     def call(content, name="plan.map", *arguments):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return cli("map", name, "--json", *arguments)
@@ -196,7 +193,6 @@ def test_dirt_that_is_walled_off_gets_a_notice(cli, tmp_path, row, board, notice
 
 
 def test_a_study_warns_once_of_dirt_that_is_walled_off(cli, tmp_path):
-    _say_once.cache_clear()
     (tmp_path / "a.txt").write_text("A----O7")
     outcome = cli("study", "home", "--map", "a.txt", "--runs", "2", "--jobs", "1", "--json")
     assert outcome.err.count("warning: all of the dirt") == 1
