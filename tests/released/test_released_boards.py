@@ -113,7 +113,7 @@ def test_a_released_board_gives_the_digest_that_the_released_host_did(released_b
 
 
 def test_a_released_board_answers_the_robot_command(cli, released_board, tmp_path, monkeypatch):
-    monkeypatch.setattr("gridvac_hil.link.robot_client._WAKE_S", 0)  # no gyro will ever answer
+    monkeypatch.setattr("gridvac_hil.link.robot_client.WAKE_S", 0)  # no gyro will ever answer
     port = ("--port", released_board.pty.port)
     status = cli("robot", "status", *port, "--json").json
     assert_keeps(status, {"state": "idle", "calibration": CALIBRATION})

@@ -5,9 +5,9 @@ from gridvac.printing import printable
 from gridvac_fw.link import messages
 from gridvac_hil.link.handshake import unpack
 from gridvac_hil.link.lockstep import Link
+from gridvac_hil.link.robot_client import WAKE_S
 
 _FRESH_MS = 100  # an older reading means that the sensors are asleep or silent
-_WAKE_S = 5  # enough for a Roomba
 _RETRY_S = 0.05
 _COUNT_WRAP = 1 << 16  # the board sends its counts in 16 bits
 
@@ -30,7 +30,7 @@ class BoardInputs:
         return (now[0] - before[0]) % _COUNT_WRAP, (now[1] - before[1]) % _COUNT_WRAP
 
     def _counts(self) -> tuple[int, int]:
-        deadline_s = self._link.port.now_s() + _WAKE_S
+        deadline_s = self._link.port.now_s() + WAKE_S
         while self._link.port.now_s() < deadline_s:
             kind, answer = self._link.request(messages.INPUTS)
             if kind == messages.UNSUITABLE:
@@ -40,5 +40,5 @@ class BoardInputs:
                 return presses, strikes
             self._link.port.sleep(_RETRY_S)
         raise TargetError(
-            f"the robot's sensors were silent for {_WAKE_S} s; run gridvac robot check"
+            f"the robot's sensors were silent for {WAKE_S} s; run gridvac robot check"
         )

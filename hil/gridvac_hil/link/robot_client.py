@@ -15,7 +15,7 @@ from gridvac_hil.link.robot_status import RobotStatus
 _Answer = TypeVar("_Answer", bound=BaseModel)
 _MAX_FILE_BYTES = 1 << 20
 _POLL_S = 0.25
-_WAKE_S = 5  # enough for a Roomba
+WAKE_S = 5  # enough for a Roomba
 _MOTION_S = 120  # beyond the firmware's own deadline for the longest
 
 
@@ -95,7 +95,7 @@ class RobotClient:
 
     def wake(self) -> RobotStatus:
         """Waits for the sensors and the gyro to answer, as a sleeping Roomba's do not at first."""
-        return self.wait(lambda status: status.base_answers and status.gyro_answers, _WAKE_S)
+        return self.wait(lambda status: status.base_answers and status.gyro_answers, WAKE_S)
 
     def run_motion(self, verb: str, **arguments: object) -> tuple[RobotStatus, RobotStatus]:
         """One short motion. Returns the status before it and after it."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from gridvac.config.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
-from gridvac.config.tables import Choice, Table, known_keys, plain_key
+from gridvac.config.limits import MAX_ROBOTS
+from gridvac.config.tables import Choice, Coordinate, Count, Share, Table, known_keys, plain_key
 from gridvac.errors import InputError, unknown
 
 MAX_FAULTS = 100
@@ -29,25 +29,21 @@ KINDS: dict[str, dict[str, object]] = {
     "world.battery_sag": {"robot": 0, "share": 0.2},
 }
 
-_Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
-_Share = Annotated[float, Field(strict=True, ge=0, le=1)]
-_Coordinate = Annotated[int, Field(strict=True, ge=0, lt=MAX_SIDE_CELLS)]
-
 
 class Fault(Table):
     """One [[faults]] table. The keys that its kind does not take are None."""
 
     kind: str
-    at: _Count = 0  # the first step that it affects
-    steps: Annotated[_Count, Field(ge=1)] | None = None  # None: to the end
+    at: Count = 0  # the first step that it affects
+    steps: Annotated[Count, Field(ge=1)] | None = None  # None: to the end
     robot: Annotated[int, Field(strict=True, ge=0, lt=MAX_ROBOTS)] | None = None
     sensor: Choice[Literal["walls", "dirt", "battery", "beacon", "position"]] | None = None
-    value: _Count | None = None
-    chance: _Share | None = None
-    share: _Share | None = None
+    value: Count | None = None
+    chance: Share | None = None
+    share: Share | None = None
     lag: Annotated[int, Field(strict=True, ge=1, le=1000)] | None = None
     ms: Annotated[int, Field(strict=True, ge=1, le=3_600_000)] | None = None
-    cell: tuple[_Coordinate, _Coordinate] | None = None
+    cell: tuple[Coordinate, Coordinate] | None = None
 
     @model_validator(mode="before")
     @classmethod

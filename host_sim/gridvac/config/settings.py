@@ -10,15 +10,12 @@ from gridvac.config.faults import MAX_FAULTS, Fault
 from gridvac.config.limits import MAX_COUNT, MAX_ROBOTS, MAX_SIDE_CELLS
 from gridvac.config.own_options import OWN_OPTION_MUST_BE, OwnOption
 from gridvac.config.physics_settings import PhysicsSettings
-from gridvac.config.tables import ListOf, OneOrMore, first_problem
+from gridvac.config.tables import Coordinate, Count, ListOf, OneOrMore, Share, first_problem
 from gridvac.errors import InputError, unknown
 
 _Side = Annotated[int, Field(strict=True, ge=1, le=MAX_SIDE_CELLS - 2)]
-_Coordinate = Annotated[int, Field(strict=True, ge=0, lt=MAX_SIDE_CELLS)]
-_Place = tuple[_Coordinate, _Coordinate]
-_Area = tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate]
-_Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
-_Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
+_Place = tuple[Coordinate, Coordinate]
+_Area = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 _Cost = Annotated[int, Field(strict=True, ge=0, le=1000)]
 _Millimetres = Annotated[float, Field(strict=True, ge=1, le=100_000)]
 _Cells = Annotated[float, Field(strict=True, ge=0, le=3000)]
@@ -48,7 +45,7 @@ class MapSettings(_SettingsTable):
     size: _Side | tuple[_Side, _Side] | None = _setting(
         None, f"a whole number from 1 to {MAX_SIDE_CELLS - 2}, or [width, height]"
     )
-    walls: _Chance | None = _setting(None, _CHANCE)
+    walls: Share | None = _setting(None, _CHANCE)
     walls_of: Literal["inside", "grid"] = _setting("inside", "inside or grid")
     cell_mm: _Millimetres = _setting(300, _MILLIMETRES)
     pixel_mm: _Millimetres | None = _setting(None, _MILLIMETRES)
@@ -59,24 +56,24 @@ class MapSettings(_SettingsTable):
 
 
 class DirtSettings(_SettingsTable):
-    rate: _Chance = _setting(0.2, _CHANCE)
+    rate: Share = _setting(0.2, _CHANCE)
     placement: Literal["chance", "share", "inside_share", "grid_share", "every"] = _setting(
         "chance", "chance, share, inside_share, grid_share or every"
     )
     cells: ListOf[_Place] | None = _setting(None, "a list of [x, y]")
     cap: Annotated[int, Field(strict=True, ge=1, le=9)] = _setting(1, "a whole number from 1 to 9")
     pickup: Literal["suck", "drive"] = _setting("suck", "suck or drive")
-    failed_suck: _Chance = _setting(0, _CHANCE)
-    regrow: _Chance | ListOf[ListOf[_Chance]] = _setting(0.0, _CHANCE + ", or rows of them")
-    regrow_elsewhere: _Chance | None = _setting(None, _CHANCE)
+    failed_suck: Share = _setting(0, _CHANCE)
+    regrow: Share | ListOf[ListOf[Share]] = _setting(0.0, _CHANCE + ", or rows of them")
+    regrow_elsewhere: Share | None = _setting(None, _CHANCE)
 
 
 class SensorSettings(_SettingsTable):
     walls: Literal["around", "contact", "none"] = _setting("around", "around, contact or none")
     dirt: Literal["bit", "level", "none"] = _setting("bit", "bit, level or none")
     position: bool = _setting(False, _SWITCH)
-    missed_wall: _Chance = _setting(0, _CHANCE)
-    wrong_dirt: _Chance = _setting(0, _CHANCE)
+    missed_wall: Share = _setting(0, _CHANCE)
+    wrong_dirt: Share = _setting(0, _CHANCE)
     beacon_sigma: Annotated[_Cells, Field(le=100)] | None = _setting(
         0, "from 0 to 100 cells, or none"
     )
@@ -85,7 +82,7 @@ class SensorSettings(_SettingsTable):
 
 class RobotSettings(_SettingsTable):
     start: Literal["random", "dock"] | _Place | None = _setting(None, "random, dock or [x, y]")
-    battery: Annotated[_Count, Field(ge=1)] | None = _setting(
+    battery: Annotated[Count, Field(ge=1)] | None = _setting(
         None, f"a whole number from 1 to {MAX_COUNT}, or none"
     )
     told_size: bool = _setting(False, _SWITCH)
@@ -107,7 +104,7 @@ class CostSettings(_SettingsTable):
 class RunSettings(_SettingsTable):
     agent: str = _setting("cleaner", "an agent's name, or FILE.py[:NAME]")
     until: Literal["clean", "stop", "steps"] = _setting("clean", "clean, stop or steps")
-    steps: _Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}")
+    steps: Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}")
     think_s: Annotated[float, Field(strict=True, gt=0, le=86_400)] | None = _setting(
         10, "above 0 and at most 86400 seconds, or none"
     )
@@ -128,12 +125,12 @@ class AgentSettings(_SettingsTable):
     dirt_price: Annotated[int, Field(strict=True, ge=0, le=10_000)] = _setting(
         50, "a whole number from 0 to 10000"
     )
-    energy_budget: _Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}, or none")
+    energy_budget: Count | None = _setting(None, f"a whole number from 0 to {MAX_COUNT}, or none")
 
 
 class LinkSettings(_SettingsTable):
-    corrupt: _Chance = _setting(0, _CHANCE)
-    drop: _Chance = _setting(0, _CHANCE)
+    corrupt: Share = _setting(0, _CHANCE)
+    drop: Share = _setting(0, _CHANCE)
     timeout_s: Annotated[float, Field(strict=True, ge=0.1, le=3600)] = _setting(
         5, "from 0.1 to 3600 seconds"
     )

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from gridvac.config.limits import MAX_COUNT, MAX_SIDE_CELLS
 from gridvac.errors import InputError, unknown
 
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -35,6 +36,9 @@ Choice = Annotated[_Value, BeforeValidator(_plain_word)]  # a Literal, in any le
 # Only the first problem is reported, and a record of millions would take gigabytes.
 ListOf = Annotated[list[_Value], Field(fail_fast=True)]
 OneOrMore = Annotated[ListOf[_Value], BeforeValidator(_listed)]  # one needs no brackets
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
+Coordinate = Annotated[int, Field(strict=True, ge=0, lt=MAX_SIDE_CELLS)]
+Share = Annotated[float, Field(strict=True, ge=0, le=1)]
 
 
 class Table(BaseModel):

@@ -8,7 +8,15 @@ import numpy as np
 
 from gridvac.config.zones import Zones
 from gridvac.traces.floor_raster import FloorRaster, Point, floor_raster
-from gridvac.traces.picture import DIRT, DOCK, PATH, UNVISITED, WALL
+from gridvac.traces.picture import (
+    DIRT,
+    DOCK,
+    LONG_SIDE_INCHES,
+    MIN_WIDTH_INCHES,
+    PATH,
+    UNVISITED,
+    WALL,
+)
 from gridvac.traces.robot_log import LoggedRun
 from gridvac_fw.drive.dock_approach import APPROACH_POINT_MM
 
@@ -18,8 +26,6 @@ if TYPE_CHECKING:
 
 _UNKNOWN, _KEEP_OUT = "#dde1e8", "#c62828"
 _ROOMS = ("#2a72b5", "#8a63b8", "#b07800", "#00838f", "#ad4b8e", "#5d7a1f")
-_LONG_SIDE_INCHES = 7
-_MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
 
 
 def draw_floor(raster: FloorRaster, zones: Zones, radius_mm: float, title: str) -> "Figure":
@@ -62,8 +68,8 @@ def _floor_axes(raster: FloorRaster, zones: Zones, title: str) -> tuple["Figure"
     left, bottom, right, top = raster.extent_mm
     x_min, y_min, x_max, y_max = raster.extent_with_mm(zones)
     width_mm, height_mm = x_max - x_min, y_max - y_min
-    inches = _LONG_SIDE_INCHES / max(width_mm, height_mm)
-    size = (max(width_mm * inches + 1, _MIN_WIDTH_INCHES), height_mm * inches + 1.6)
+    inches = LONG_SIDE_INCHES / max(width_mm, height_mm)
+    size = (max(width_mm * inches + 1, MIN_WIDTH_INCHES), height_mm * inches + 1.6)
     figure = LetteredFigure(size, dpi=130, layout="compressed")
     axes = figure.subplots()
     axes.set_title(title, fontsize=11, parse_math=False)

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridvac.traces.picture import DIRT, DOCK, PATH, ROBOT, VISITED, WALL
+from gridvac.traces.picture import (
+    DIRT,
+    DOCK,
+    LONG_SIDE_INCHES,
+    MIN_WIDTH_INCHES,
+    PATH,
+    ROBOT,
+    VISITED,
+    WALL,
+)
 from gridvac.traces.scene import TruePath
 
 if TYPE_CHECKING:
@@ -19,8 +28,6 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "threshold": {"facecolor": "#c98a0055", "edgecolor": "#8a5a00", "linewidth": 1},
     "drop": {"fill": False, "hatch": "///", "edgecolor": DIRT, "linewidth": 0.5},
 }
-_LONG_SIDE_INCHES = 7
-_MIN_WIDTH_INCHES = 6.4
 _DOCK_METRES = (0.06, 0.2)
 
 
@@ -37,8 +44,8 @@ def draw_true_path(true_path: TruePath, title: str) -> "Figure":
         reach, done, done_name = true_path.head_reach, true_path.covered, "covered"
     shades = ground.mask_of("-.").astype(int) + reach + done  # indices into `colours` below
     height_m, width_m = (side * ground.pixel_mm / 1000 for side in shades.shape)
-    inches = _LONG_SIDE_INCHES / max(height_m, width_m)
-    size = (max(width_m * inches + 0.8, _MIN_WIDTH_INCHES), height_m * inches + 1.9)
+    inches = LONG_SIDE_INCHES / max(height_m, width_m)
+    size = (max(width_m * inches + 0.8, MIN_WIDTH_INCHES), height_m * inches + 1.9)
     figure = LetteredFigure(size, dpi=130, layout="compressed")
     axes = figure.subplots()
     axes.set_title(title, fontsize=11, parse_math=False)

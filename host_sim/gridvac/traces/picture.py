@@ -19,8 +19,8 @@ _SUFFIXES = (".png", ".svg")
 _KIND = OutputKind.starting("a picture", rb"\x89PNG|(<[?!].*)?<svg\b")
 WALL, UNVISITED, VISITED = "#3b4252", "#ffffff", "#dcebf7"
 PATH, DIRT, DOCK, ROBOT = "#2a72b5", "#b3541e", "#2e9e5b", "#f2b705"
-_LONG_SIDE_INCHES = 7
-_MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
+LONG_SIDE_INCHES = 7
+MIN_WIDTH_INCHES = 6.4  # room for the title and the legend
 _MIN_DOT_POINTS = 3  # smaller cells show their dirt as a colour
 _TITLE_CHARACTERS = 70
 _MAX_VECTOR_SEGMENTS = 50_000  # a longer path is drawn as pixels, to keep an SVG file small
@@ -44,9 +44,9 @@ def draw_scene(scene: Scene, title: str) -> "Figure":
     from gridvac.traces.lettering import LetteredFigure
 
     height, width = scene.floor.shape
-    cell_inches = min(_LONG_SIDE_INCHES / max(height, width), 0.6)
+    cell_inches = min(LONG_SIDE_INCHES / max(height, width), 0.6)
     cell_points = cell_inches * 72
-    size = (max(width * cell_inches + 0.8, _MIN_WIDTH_INCHES), height * cell_inches + 1.5)
+    size = (max(width * cell_inches + 0.8, MIN_WIDTH_INCHES), height * cell_inches + 1.5)
     figure = LetteredFigure(size, dpi=max(120, 2 / cell_inches), layout="constrained")
     axes = figure.subplots()
     lines = (fill(line, _TITLE_CHARACTERS) for line in title.splitlines())
