@@ -6,8 +6,6 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
-
 from gridvac.config.files import naming
 from gridvac.config.outputs import OutputKind, check_folder, check_outputs, write_whole
 from gridvac.grading.grades import NO_SANDBOX, Grades, figure, remark
@@ -15,6 +13,7 @@ from gridvac.grading.playback import play_back
 from gridvac.grading.record import Marks
 from gridvac.studies.folder import PAGE_KIND, csv_bytes, csv_cell
 from gridvac.targets.agents import AgentSource
+from gridvac.traces.page import templates
 from gridvac.traces.trace_file import TRACE_KIND
 
 _MAX_STEM_CHARACTERS = 50
@@ -39,8 +38,7 @@ class GradesFolder:
     def write(
         self, grades: Grades, marks: dict[str, Marks], sources: dict[str, AgentSource]
     ) -> None:
-        loader = FileSystemLoader(Path(__file__).with_name("templates"))
-        pages = Environment(loader=loader, autoescape=True, trim_blocks=True)
+        pages = templates(Path(__file__).with_name("templates"))
         self._write_gradebook(grades)
         html = pages.get_template("index.html").render(
             grades=grades, table=grades.table(), stems=self._stems, no_sandbox=NO_SANDBOX

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from jinja2 import Environment
     from matplotlib.figure import Figure
 
 
@@ -40,6 +41,14 @@ def as_png(figure: "Figure") -> bytes:
     return buffer.getvalue()
 
 
+def templates(*folders: Path) -> "Environment":
+    """Those in the folders and those beside this module. They escape all text."""
+    from jinja2 import Environment, FileSystemLoader
+
+    loader = FileSystemLoader([*folders, Path(__file__).parent])
+    return Environment(loader=loader, autoescape=True, trim_blocks=True)
+
+
 def render(
     *,
     title: str,
@@ -51,10 +60,8 @@ def render(
     whole_page: bool = False,
 ) -> str:
     """`pictures` are PNG files by their descriptions. All text is escaped."""
-    from jinja2 import Template
-
-    source = Path(__file__).with_name("page.html").read_text("utf-8")
-    page: str = Template(source, autoescape=True, trim_blocks=True).render(
+    page = templates().get_template("page.html")
+    return page.render(
         title=title,
         lead=lead,
         table=table,
@@ -63,4 +70,3 @@ def render(
         settings=settings,
         whole_page=whole_page,
     )
-    return page
