@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -82,8 +83,13 @@ def grid_of(rows):
     return grid
 
 
-def wait_until(holds, seconds=30):
-    deadline_s = time.monotonic() + seconds
+def bench(cli, text, *arguments):
+    Path("bench.toml").write_text(text)
+    return cli("bench", "bench.toml", *arguments)
+
+
+def wait_until(holds):
+    deadline_s = time.monotonic() + 30
     while not (value := holds()):
         assert time.monotonic() < deadline_s
         time.sleep(0.005)

@@ -62,9 +62,9 @@ class RoombaOnPins(RobotOnPins):
         self.send(*struct.pack(">Bhh", 145, right_mm_s, left_mm_s))
         self.advance(ms)
 
-    def pulse_brc(self, ms=100):
+    def pulse_brc(self):
         self.world.set_level(2, 0)
-        self.advance(ms)
+        self.advance(100)
         self.world.set_level(2, 1)
 
     @property

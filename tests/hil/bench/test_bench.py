@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from gridvac.config.faults import KINDS
 from gridvac_hil.bench.file import BUILT_IN_SUITE, read_bench
 from gridvac_hil.bench.plan import BenchOptions, plan_bench
+from helpers import bench
 
 pytestmark = pytest.mark.usefixtures("micropython")
 
@@ -23,11 +24,6 @@ class Mine:
         return ANSWER
 """
 SMALL = '[[cases]]\nname = "small"\nsettings.map.size = 8\n'
-
-
-def bench(cli, text, *arguments):
-    Path("bench.toml").write_text(text)
-    return cli("bench", "bench.toml", *arguments)
 
 
 @pytest.mark.slow

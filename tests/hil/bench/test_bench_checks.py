@@ -11,16 +11,12 @@ import gridvac
 from gridvac_hil.bench.expectations import unmet_expectations, why_unproved
 from gridvac_hil.bench.file import Expectations
 from gridvac_hil.flashing.build import INSTALLED_FIRMWARE
+from helpers import bench
 
 pytestmark = pytest.mark.usefixtures("micropython")
 
 SMALL = '[[cases]]\nname = "a"\nsettings.map = {kind = "clear", size = 5}\n'
 DIY = SMALL + 'board = "pico-diy"\n'
-
-
-def bench(cli, text, *arguments):
-    Path("bench.toml").write_text(text)
-    return cli("bench", "bench.toml", *arguments)
 
 
 def firmware_with(file, old, new):

@@ -6,7 +6,6 @@ import signal
 import subprocess
 from contextlib import ExitStack, closing
 from math import dist
-from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -24,7 +23,7 @@ from gridvac_fw.devices.diy import DiyBase
 from gridvac_hil.emulators.create2 import Create2Emulator
 from gridvac_hil.targets.board import client_on_port
 from gridvac_hil.targets.unix_port import Pty, install_stand_in_chip
-from helpers import wait_until
+from helpers import bench, wait_until
 
 PINS = load_board("pico-diy").settings.pins
 MOTORS = [str(PINS[name]) for name in ("left_pwm", "right_pwm", "vacuum")]
@@ -33,11 +32,6 @@ DIY = CASE + 'board = "pico-diy"\n'
 REAL = {"target.real_inputs": True, "target.step_ms": 0}
 STRAIGHT_ON = {"map.kind": "clear", "robot.start": [1, 5], "dirt.rate": 0, "run.steps": 6}
 STRAIGHT_ON |= {"sensors.wrong_dirt": 0}
-
-
-def bench(cli, text, *arguments):
-    Path("bench.toml").write_text(text)
-    return cli("bench", "bench.toml", *arguments)
 
 
 def flash(board, name):

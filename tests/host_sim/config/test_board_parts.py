@@ -10,8 +10,8 @@ from gridvac.config.boards import load_board
 NO_CLIFFS = {"left_cliff": None, "right_cliff": None}
 
 
-def board(tmp_path, changes, like="pico-diy"):
-    return load_board(write_board(tmp_path / "mine", like, changes)).settings
+def board(tmp_path, changes):
+    return load_board(write_board(tmp_path / "mine", "pico-diy", changes)).settings
 
 
 @pytest.mark.parametrize(

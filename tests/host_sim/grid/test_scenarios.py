@@ -9,8 +9,8 @@ from gridvac.config.scenario import built_in_scenarios
 from helpers import Recording, scripted
 
 
-def header(scenario, settings=None, agent="random"):
-    return Recording(scenario, agent, settings={"run.steps": 0} | (settings or {})).header
+def header(scenario, settings=None):
+    return Recording(scenario, "random", settings={"run.steps": 0} | (settings or {})).header
 
 
 def walls_of(rows):
