@@ -88,8 +88,8 @@ def bench(cli, text, *arguments):
     return cli("bench", "bench.toml", *arguments)
 
 
-def wait_until(holds):
-    deadline_s = time.monotonic() + 30
+def wait_until(holds, seconds=30):
+    deadline_s = time.monotonic() + seconds
     while not (value := holds()):
         assert time.monotonic() < deadline_s
         time.sleep(0.005)
