@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -80,6 +81,11 @@ def grid_of(rows):
             letter = rows[y][x] if 0 <= x < width and 0 <= y < height else "O"
             grid.cells[grid.cell(x, y)] = {"-": VISITED, ".": OPEN, "O": WALL}[letter]
     return grid
+
+
+def bench(cli, text, *arguments):
+    Path("bench.toml").write_text(text)
+    return cli("bench", "bench.toml", *arguments)
 
 
 def wait_until(holds, seconds=30):
