@@ -30,6 +30,8 @@ def print_result(console: Console, result: Result, settings: Settings) -> None:
 def _facts(result: Result, settings: Settings) -> dict[str, str]:
     r = result
     unit = None if r.board else figure_text.SCORE_UNITS.get(settings.run.score)
+    actions = {"move": r.moves, "bump": r.bumps, "suck": r.sucks}
+    spent_on = ", ".join(figure_text.count_text(count, noun) for noun, count in actions.items())
     facts = {
         "score": f"{figure_text.score_text(r.score, bool(unit))} {unit or ''}".rstrip(),
         "ended": figure_text.ending_text(
@@ -37,7 +39,7 @@ def _facts(result: Result, settings: Settings) -> dict[str, str]:
         ),
         "dirt": f"{r.dirt_initial:,} at the start, {r.cleaned:,} cleaned, {r.dirt_left:,} left",
         "visited": f"{r.visited:,} of {r.reachable:,} reachable cells",
-        "energy": f"{r.energy:,} ({r.moves:,} moves, {r.bumps:,} bumps, {r.sucks:,} sucks)",
+        "energy": f"{r.energy:,} ({spent_on})",
     }
     if r.board:
         share = figure_text.percent_text(r.head_coverage or 0)

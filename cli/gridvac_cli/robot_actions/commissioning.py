@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from gridvac.traces.figure_text import count_text
 from gridvac_cli.robot_actions.context import KEEP_FLASH_OPTION, ActionContext, ActionOutcome
 
 
@@ -12,7 +13,7 @@ def check_wiring(context: ActionContext) -> ActionOutcome:
     faults = sum(finding.failed for finding in findings)
     robot = "The simulated robot" if context.is_simulated else "The robot"
     if faults:
-        context.show(f"{robot} has {faults} fault{'s' * (faults > 1)}. Mend, and check again.")
+        context.show(f"{robot} has {count_text(faults, 'fault')}. Mend, and check again.")
     else:
         context.show(f"{robot} passed. Next: gridvac robot calibrate")
     return {"passed": not faults, "findings": [asdict(each) for each in findings]}, not faults

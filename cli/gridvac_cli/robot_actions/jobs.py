@@ -20,6 +20,8 @@ def run_job(context: ActionContext) -> ActionOutcome:
     status = start(
         robot, context.action, _clean_arguments(context) if context.action == "clean" else {}
     )
+    if context.action == "dock" and status.state == "cleaning":  # its state until it is home
+        context.show("The robot ends its clean by driving to the dock.")
     if status.is_busy and not (context.is_simulated or context.wait):
         context.show(status.headline + ("" if context.is_remote else " You can unplug the cable."))
         return status.model_dump(), True

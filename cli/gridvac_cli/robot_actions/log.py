@@ -1,5 +1,6 @@
 """The action `log`."""
 
+from gridvac.traces.figure_text import count_text
 from gridvac_cli.robot_actions.context import KEEP_FLASH_OPTION, ActionContext, ActionOutcome
 
 
@@ -15,18 +16,19 @@ def fetch_log(context: ActionContext) -> ActionOutcome:
     )
     run, notes = fetch(context.robot, if_empty)
     agent, steps = run.header.agents[0], len(run.steps)
+    title = f"{count_text(steps, 'step')} of {agent}"
     for note in notes:
         context.show(note)
     if context.out:
         save_trace(context.out, run.header, run.steps, run.failure)
         own_agent = "" if agent in BUILT_IN else " --agent FILE.py"
         replay = f"gridvac replay {context.out}{own_agent}"
-        context.show(f"Wrote {steps:,} steps of {agent}. To replay them: {replay}")
+        context.show(f"Wrote {title}. To replay the clean: {replay}")
     if context.picture:
         from gridvac.traces.floor_picture import draw_logged_run
         from gridvac.traces.picture import save_picture
 
-        body, title = context.robot.body(), f"{steps:,} steps of {agent}"
+        body = context.robot.body()
         figure = draw_logged_run(run, body.diameter_mm / 2, body.cell_mm, title)
         save_picture(figure, context.picture)
         context.show(f"Drew {title} in {context.picture}.")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from gridvac.errors import InputError
 from gridvac.printing import warn
+from gridvac.traces.figure_text import count_text
 from gridvac_cli.robot_actions.context import KEEP_FLASH_OPTION, ActionContext, ActionOutcome
 
 if TYPE_CHECKING:
@@ -29,8 +30,7 @@ def show_map(context: ActionContext) -> ActionOutcome:
         notes.append("a clean met walls that do not fit this map; was the dock moved?")
     radius_mm = robot.body().diameter_mm / 2
     raster = stored.raster(radius_mm)
-    cleans = f"{stored.cleans:,} clean{'s' * (stored.cleans != 1)}"
-    title = f"{raster.floor_m2:.1f} m² of floor, mapped in {cleans}"
+    title = f"{raster.floor_m2:.1f} m² of floor, mapped in {count_text(stored.cleans, 'clean')}"
     if context.out or context.picture:
         _write_map(context, raster, zones, radius_mm, title)
     elif not context.as_json:

@@ -159,6 +159,8 @@ def layered(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[
     is_another_map = not later.keys().isdisjoint(("map.file", "map.rows", "map.kind"))
     if is_another_map and "map.rows" in earlier and earlier.get("dirt.cells") == []:
         withdrawn.add("dirt.cells")  # it meant that those rows show all the dirt
+    if later.get("map.starts") and earlier.get("robot.start") != "dock":
+        withdrawn.add("robot.start")  # "dock" stays, since it brings a random dock to the start
     if plain_key(str(later.get("dirt.placement"))) == "every":
         withdrawn |= {"dirt.cells", "robot.start"}
     return {key: value for key, value in earlier.items() if key not in withdrawn} | dict(later)

@@ -25,6 +25,10 @@ def _would_round_to_one(share: float) -> bool:
     return 0.9995 <= share < 1
 
 
+def count_text(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def duration_text(seconds: float) -> str:
     return "{} min {} s".format(*divmod(round(seconds), 60))
 
@@ -32,11 +36,12 @@ def duration_text(seconds: float) -> str:
 def ending_text(
     ended: str, steps: int, step_limit: int | None, has_board: bool, message: str | None
 ) -> str:
+    after = f"after {count_text(steps, 'step')}"
     if message:
-        return f"after {steps:,} steps: {message}"
+        return f"{after}: {message}"
     if has_board and ended == "steps" and steps != step_limit:
         return f"ran out of physics.minutes at step {steps:,}"
-    return f"{_ENDINGS[ended]} after {steps:,} steps"
+    return f"{_ENDINGS[ended]} {after}"
 
 
 def ranked(cleaned: Sequence[int], moves: Sequence[int]) -> list[int]:

@@ -372,6 +372,7 @@ def test_only_stop_stops_a_robot_that_is_cleaning(cli, cabled, monkeypatch):
     for refused in (robot("check"), robot("clean")):
         assert (refused.status, "robot stop first" in refused.err) == (3, True)
     assert cabled.robot.status().state == "cleaning"
+    assert "driving to the dock" in robot("dock").out
     assert robot("stop", "--json").json["state"] == "idle"
     cabled.operator.do(Task.DOCK)
     assert robot("dock", "--wait", "--json").json["on_dock"]

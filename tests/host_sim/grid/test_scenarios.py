@@ -136,3 +136,17 @@ def test_robots_block_one_another_and_are_ranked(cli):
         ["2", "0", "random"],
     ]
     assert cli("run", "arena", *["--agent", "random"] * 11).status == 2
+
+
+@pytest.mark.parametrize("scenario", ["two-cell", "room", "home"])
+def test_starts_that_are_set_replace_the_scenarios_own(scenario):
+    given = {"map.rows": ["OOOO", "O--O", "OOOO"], "map.starts": [[2, 1]]}
+    found = header(scenario, given)
+    assert found.starts == [(2, 1)]
+    assert found.dock == ((2, 1) if scenario == "home" else None)
+
+
+def test_a_count_of_one_is_singular(cli):
+    shown = cli("run", "two-cell", "--agent", "reflex", "--set", "run.steps=1").out
+    assert "after 1 step " in " ".join(shown.split())
+    assert "(0 moves, 0 bumps, 1 suck)" in shown

@@ -213,6 +213,7 @@ def test_a_start_up_error_stays_and_its_robot_can_be_removed(view, tmp_path):
     expect(alert).to_contain_text("no start")
     page.wait_for_timeout(1000)
     expect(alert).to_contain_text("no start")
+    expect(alert).not_to_contain_text("newer run")
     expect(rows).to_have_count(1)
 
 
