@@ -62,9 +62,7 @@ def test_letters_that_no_font_has_bring_one_notice(cli):
 def test_a_picture_takes_its_letters_from_any_font(capsys):
     _say_once.cache_clear()
     figure, svg = lettering.LetteredFigure(), io.BytesIO()
-    title = figure.suptitle(
-        "の" + ODD
-    )  # Matplotlib brings a font that has it, but not as its usual
+    title = figure.suptitle("の" + ODD)  # of Matplotlib's own fonts, only regular STIX has it
     figure.savefig(svg, format="svg")
     assert (len(title.get_fontfamily()), capsys.readouterr().err) == (2, "")
     ElementTree.fromstring(svg.getvalue())

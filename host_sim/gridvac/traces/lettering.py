@@ -8,7 +8,7 @@ from functools import cache
 
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, findSystemFonts, fontManager, get_font
+from matplotlib.font_manager import FontEntry, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
 
 from gridvac.printing import printable, warn
@@ -67,14 +67,18 @@ def _family_with(letter: str) -> str | None:
 
 @cache
 def _installed_fonts() -> list[tuple[str, str]]:
-    """Each family with one of its files, those without serifs first."""
+    """Each family with its regular face, which has the most letters. Sans-serif comes first."""
     # Matplotlib's own list is from the first time that it ran.
     for file in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
         with suppress(OSError, RuntimeError, ValueError):
             fontManager.addfont(file)
     files: dict[str, str] = {}
-    for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
+    for font in sorted(fontManager.ttflist, key=_preference):
         # A "last resort" font has a box for every letter.
         if font.style == "normal" and "lastresort" not in font.name.lower().replace(" ", ""):
             files.setdefault(font.name, font.fname)
     return list(files.items())
+
+
+def _preference(font: FontEntry) -> tuple[bool, str, bool]:
+    return "Sans" not in font.name, font.name, font.weight not in (400, "normal")

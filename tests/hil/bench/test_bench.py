@@ -220,6 +220,7 @@ def test_a_file_in_the_way_of_the_failures_is_refused_before_anything_runs(cli, 
     assert "bench.toml is a file" in outcome.err
 
 
+@pytest.mark.slow
 def test_one_users_test_runs_on_each_target_and_a_missing_board_is_an_error(tmp_path):
     test = "def test_docks(gridvac_run):\n    assert gridvac_run(settings={'map.size': 8}).at_dock"
     (tmp_path / "test_mine.py").write_text(test)

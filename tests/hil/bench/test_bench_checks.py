@@ -48,6 +48,7 @@ def test_a_broken_folder_fails_with_its_cause(cli, file, old, new, case, shown):
     assert "--firmware mine" in outcome.out
 
 
+@pytest.mark.slow
 def test_a_leak_that_fills_the_heap_before_the_last_job_is_still_named(cli):
     begin = "        self._marker.begin_job()\n"
     leak = "        self.kept = getattr(self, 'kept', []) + [bytearray(2000)]\n"
@@ -59,6 +60,7 @@ def test_a_leak_that_fills_the_heap_before_the_last_job_is_still_named(cli):
     assert "MemoryError" in message
 
 
+@pytest.mark.slow
 def test_an_agent_that_was_changed_on_purpose_gets_a_remedy_that_works(cli, spawn):
     folder = firmware_with("agents/nearest.py", "\nclass ", "\nSUCK = 0\n\n\nclass ")
     text = SMALL + "agent = 'nearest'\nsettings.run.steps = 30"
@@ -86,6 +88,7 @@ def test_a_folder_that_cannot_be_tested_is_refused(cli):
         assert shown in outcome.err
 
 
+@pytest.mark.slow
 def test_a_board_must_have_been_flashed_with_the_folder(cli, board):
     board.boot()
     folder = firmware_with("dice.py", "\nclass ", "\nNEW = 1\n\n\nclass ")

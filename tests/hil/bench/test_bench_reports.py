@@ -145,6 +145,7 @@ def test_the_printed_command_replays_a_crash(cli, board):
     assert re.search("failed at step 2 .*ZeroDivisionError", cli(*replay).err)
 
 
+@pytest.mark.slow
 def test_the_printed_command_replays_a_crash_of_the_firmware_under_test(cli):
     agent_file = Path(shutil.copytree(INSTALLED_FIRMWARE, "gridvac_fw"), "agents", "reflex.py")
     agent_file.write_text(agent_file.read_text().replace("return ", "return [][1] or "))
@@ -298,6 +299,7 @@ def test_unrelated():
 """
 
 
+@pytest.mark.slow
 def test_only_a_failed_pytest_test_keeps_its_evidence_and_names_it(cli):
     Path("mine.py").write_text(CRASHING)
     Path("test_mine.py").write_text(USERS_TESTS)

@@ -293,6 +293,7 @@ def test_the_motors_stop_when_the_heap_is_full(board, micropython, name):
     assert (done.stdout.split(), done.stderr) == ([b"True", b"True"], b"")
 
 
+@pytest.mark.slow
 def test_the_boards_own_driver_drives_the_emulated_roomba(cli, roomba, monkeypatch):
     text = CASE + f"roomba_port = '{roomba.adapter}'\n"
     text += "expect = {message = 'wheel dropped', at_dock = false}"

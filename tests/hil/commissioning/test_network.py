@@ -25,6 +25,7 @@ def emulate(spawn):
     return start
 
 
+@pytest.mark.slow
 def test_set_up_names_a_wrong_password_and_shows_it_nowhere(cli, emulate, broker, monkeypatch):
     port, _ = emulate("--set=physics.flash=flash")
     url = f"mqtt://{USER}@127.0.0.1:{broker.login_port}"
@@ -44,6 +45,7 @@ def test_set_up_names_a_wrong_password_and_shows_it_nowhere(cli, emulate, broker
     assert "offline" in cli("robot", "status", "--target", url).err
 
 
+@pytest.mark.slow
 def test_the_robot_command_works_through_a_broker(cli, emulate, broker, listener):
     emulate("--mqtt", broker.url, "--speed=40")
     wait_until(lambda: listener.all("availability"))

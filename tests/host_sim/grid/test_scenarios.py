@@ -149,4 +149,4 @@ def test_starts_that_are_set_replace_the_scenarios_own(scenario):
 def test_a_count_of_one_is_singular(cli):
     shown = cli("run", "two-cell", "--agent", "reflex", "--set", "run.steps=1").out
     assert "after 1 step " in " ".join(shown.split())
-    assert "(0 moves, 0 bumps, 1 suck)" in shown
+    assert "(0 moves, 1 bump, 0 sucks)" in shown

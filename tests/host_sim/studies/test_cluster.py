@@ -167,6 +167,7 @@ def test_a_scheduler_without_workers_is_given_up(scheduler):
         connection.DaskScheduler(scheduler.client, scheduler.address, 1).wait_for_threads()
 
 
+@pytest.mark.slow
 def test_results_are_the_local_ones_though_a_worker_is_killed(scheduler, own_files, monkeypatch):
     killed_worker, _ = scheduler.add_worker(), scheduler.add_worker()
     agents = ["reflex", "own/mine.py", imported_agent(own_files, monkeypatch)]
@@ -238,6 +239,7 @@ def test_a_worker_without_gridvac_is_named(cli, cluster):
     assert (outcome.status, "has no gridvac" in outcome.err) == (3, True)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_even_an_endless_run(cluster, spawn, tmp_path):
     (tmp_path / "stuck.py").write_text(
         "import pathlib, time\ndef agent(bumpers, dirty):\n"
@@ -252,6 +254,7 @@ def test_ctrl_c_stops_even_an_endless_run(cluster, spawn, tmp_path):
     assert cluster.client.submit(abs, -1).result(timeout=60) == 1  # on the only thread
 
 
+@pytest.mark.slow
 def test_what_finished_survives_the_scheduler(cluster, spawn, tmp_path):
     """Last, as it ends the cluster."""
     process = spawn("study", "room", "--runs", 10**6, "--cluster", cluster.address, "--out", "out")

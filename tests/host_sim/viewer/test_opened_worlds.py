@@ -68,7 +68,7 @@ def test_a_scenario_never_chooses_a_file_or_code(serve, tmp_path):
     described = client.get("/api/offer").json["scenarios"]["s.toml"]
     assert "cleaner stands in for mine.py" in described["description"]
     assert "physics.flash is left out" in described["description"]
-    assert header["settings"]["physics"]["flash"] is None
+    assert f"{folder}/flash" not in client.post("/api/scenarios", json=request).json["text"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["flat.txt", "mine.py"]
 
     given = serve(settings={"map.file": f"{folder}/flat.txt"}, agents=[f"{folder}/mine.py"])

@@ -133,6 +133,7 @@ def test_a_scenario_starts_when_chosen_and_a_reload_keeps_the_world(view, tmp_pa
     expect(rows).to_contain_text(["two-cell"])
 
 
+@pytest.mark.slow
 def test_a_robots_trace_shows_the_floor_covered(view, tmp_path):
     settings = {"map.kind": "clear", "map.size": 6, "physics.carpets": [[400, 400, 900, 900]]}
     result = gridvac.run(board="pico-diy", settings=settings, trace=tmp_path / "robot.jsonl")
@@ -170,6 +171,7 @@ def test_a_real_robots_log_shows_no_count_of_dirt(view, tmp_path):
     expect(page.locator("#leaderboard tbody td").nth(2)).to_have_text("–")
 
 
+@pytest.mark.slow
 def test_a_board_is_stepped_live_and_its_loss_leaves_the_page_usable(view, micropython):
     page = view(*SMALL, "--target", "micropython", "--set", 'faults=[{kind="link.reset", at=9}]')
     expect(page.locator("#position")).to_have_text(re.compile(r"Step 0 of [0-3]…"))

@@ -70,6 +70,7 @@ def answering(page, accepts):
     page.remove_listener("dialog", answer)
 
 
+@pytest.mark.slow
 def test_a_mouse_draws_on_the_map_and_the_robot_gets_what_was_drawn(view, tmp_path):
     gridvac.run("home", board="pico-diy", settings=ROOM | {"physics.flash": str(tmp_path)})
     page = view("--zones", "--board", "pico-diy", "--set", "physics.flash=.")
@@ -113,6 +114,7 @@ def test_a_mouse_draws_on_the_map_and_the_robot_gets_what_was_drawn(view, tmp_pa
 
 
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # only it can be sent touches
+@pytest.mark.slow
 def test_a_finger_and_the_keys_draw_with_no_robot_and_nothing_is_lost(view, tmp_path):
     page = view("--set", "map.size=6")
     page.set_viewport_size({"width": 360, "height": 560})
