@@ -78,7 +78,8 @@ def test_an_agent_that_misbehaves_fails_alone_with_its_line(cli):
         "eats.py": ("return [bytearray(1 << 20) for _ in range(400)]", "300 MB"),
     }
     write({name: HEAD + line for name, (line, _) in faults.items()} | {"good.py": GOOD})
-    rows = graded(cli, "--set", "run.think_s=3", "--memory-mb", 300, "--out", "out")
+    # A busy machine takes some seconds to fill the memory in small pieces.
+    rows = graded(cli, "--set", "run.think_s=15", "--memory-mb", 300, "--out", "out")
     assert set(list(rows)[-len(faults) :]) == set(faults)
     assert rows["good.py"]["failed"] == 0
     for name, (_, cause) in faults.items():

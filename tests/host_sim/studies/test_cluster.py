@@ -97,6 +97,16 @@ def cluster(scheduler):
 
 
 @pytest.fixture
+def short_lived_cluster(tmp_path_factory):
+    """For a test that ends it."""
+    with ExitStack() as stack:
+        cluster = Cluster(tmp_path_factory.mktemp("cluster"), stack)
+        cluster.add_worker()
+        cluster.client.wait_for_workers(1, timeout=60)
+        yield cluster
+
+
+@pytest.fixture
 def own_files(cli, monkeypatch):
     """The user's folder. It vanishes as a study first reaches for the cluster."""
     folder = Path("own").absolute()
@@ -255,8 +265,8 @@ def test_ctrl_c_stops_even_an_endless_run(cluster, spawn, tmp_path):
 
 
 @pytest.mark.slow
-def test_what_finished_survives_the_scheduler(cluster, spawn, tmp_path):
-    """Last, as it ends the cluster."""
+def test_what_finished_survives_the_scheduler(short_lived_cluster, spawn, tmp_path):
+    cluster = short_lived_cluster
     process = spawn("study", "room", "--runs", 10**6, "--cluster", cluster.address, "--out", "out")
     wait_until(lambda: rows_in(tmp_path / "out/runs.csv"))
     cluster.client.close()
