@@ -89,6 +89,7 @@ def test_it_recharges_in_mid_clean_and_finishes(clean, tmp_path):
     assert result.head_coverage > 0.93
 
 
+@pytest.mark.slow
 def test_walls_keep_the_pose_true_on_a_carpet_that_pushes_it_aside(tmp_path):
     settings = {"map.kind": "clear", "map.size": 9, "physics.carpets": [[700, 700, 2600, 2600]]}
     settings["physics.carpet_drift"] = 0.025
@@ -100,6 +101,7 @@ def test_walls_keep_the_pose_true_on_a_carpet_that_pushes_it_aside(tmp_path):
     assert np.median(errors_mm) < 300  # uncorrected, the drift comes to over half a metre
 
 
+@pytest.mark.slow
 def test_it_turns_back_from_a_threshold_that_is_too_high(clean):
     settings = {"physics.thresholds": [DOORWAY_MM], "physics.threshold_mm": 30}
     result = clean("pico-create2", TWO_ROOMS, settings)

@@ -41,6 +41,7 @@ def firmware_with(file, old, new):
         ("devices/diy.py", "1 if on else 0", "0", "DIY robot drives every motor", "never ran"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_folder_fails_with_its_cause(cli, file, old, new, case, shown):
     firmware_with(file, old, new)
     outcome = cli("bench", "--firmware", "mine", "--case", case)

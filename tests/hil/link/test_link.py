@@ -204,6 +204,7 @@ def test_a_board_lost_in_a_run_leaves_the_trace_intact(board, tmp_path, fault, s
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_interpreter_outlives_the_command(spawn, tmp_path, micropython, how):
     wrapper, trace = tmp_path / "wrapper", tmp_path / "t.jsonl"
     wrapper.write_text(f'#!/bin/sh\nexec 9>"{tmp_path}/alive"\nexec "{micropython}" "$@"\n')

@@ -218,6 +218,7 @@ def test_a_study_never_overwrites_its_map(cli):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.slow
 def test_what_finished_survives_ctrl_c(spawn, tmp_path):
     arguments = ("--runs", 1_000_000, "--jobs", 2, "--out", "out", "--json")
     process = spawn("study", "room", *arguments, start_new_session=True)

@@ -53,6 +53,7 @@ def downloaded(cli, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_map_is_opened_painted_and_downloaded(view, downloaded, tmp_path):
     page = view("room")
     (tmp_path / "bad.txt").write_text("O O O\nO ? O\nO O O\n")

@@ -82,6 +82,7 @@ def test_playing_stepping_and_scrubbing(view, browser):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_robots_come_and_go_and_are_ranked(view, tmp_path):
     name = "<img src=x>.py"
     (tmp_path / name).write_text("def still(bumpers, dirty):\n    return 'idle'\n")
@@ -111,6 +112,7 @@ def test_robots_come_and_go_and_are_ranked(view, tmp_path):
     expect(page.locator("#happened")).to_have_text("The run was cut short")
 
 
+@pytest.mark.slow
 def test_a_scenario_starts_when_chosen_and_a_reload_keeps_the_world(view, tmp_path):
     page = view("room")
     facts, rows = page.locator("#room-facts"), page.locator("#leaderboard tbody tr")
@@ -158,6 +160,7 @@ def test_a_released_robots_trace_shows_the_floor_swept(view):
     assert shaded_share(page) > 0.1
 
 
+@pytest.mark.slow
 def test_a_real_robots_log_shows_no_count_of_dirt(view, tmp_path):
     head = {"format": 2, "agent": "reflex", "briefing": vars(Briefing()), "steps": 9}
     run = logged_run(json.dumps(head).encode() + b"\n" + struct.pack(RECORD_FORMAT, 1, 9, 9, 0))
