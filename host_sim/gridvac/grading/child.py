@@ -23,8 +23,9 @@ from gridvac.studies.measures import measures_of
 from gridvac.studies.run_spec import RunSpec
 from gridvac.targets.agents import UnsuitableError
 from gridvac.targets.host import HostTarget
+from gridvac.targets.limited_call import OutOfTimeError
 from gridvac.targets.target import BriefedAgents, TargetSession
-from gridvac.targets.think_limit import OutOfTimeError, quoted_line, start_limit_s
+from gridvac.targets.think_limit import quoted_line, start_limit_s
 from gridvac_fw.agent import Percept
 
 _OUTPUT_BYTES = 1_000_000  # for a run, and on top of that:

@@ -19,9 +19,9 @@ from gridvac.physical.header import header_of
 from gridvac.physical.recorder import PhysicalRecorder, score_of
 from gridvac.physical.robot import SimulatedRobot
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.limited_call import OutOfTimeError
 from gridvac.targets.program import Status
 from gridvac.targets.target import Target
-from gridvac.targets.think_limit import OutOfTimeError
 from gridvac.traces.records import Header, Observer, UnansweredStep
 from gridvac.traces.result import Result
 from gridvac.traces.scene import Scene, TruePath

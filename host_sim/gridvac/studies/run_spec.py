@@ -20,8 +20,8 @@ from gridvac.studies.plan import StudyCase, StudyPlan
 from gridvac.studies.snapshot import snapshot
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.host import HostTarget
+from gridvac.targets.limited_call import OutOfTimeError
 from gridvac.targets.target import Target
-from gridvac.targets.think_limit import OutOfTimeError
 
 # By row_id, a seed on which this process saw the agent run out of time. Later ones count as failed.
 _out_of_time: dict[str, int] = {}

@@ -8,8 +8,8 @@ from gridvac.errors import AgentError, GridvacError, InputError, TargetError
 from gridvac.studies import local
 from gridvac.studies.plan import StudyPlan
 from gridvac.studies.run_spec import Run, row_and_seed, specs_of, try_start
+from gridvac.targets.limited_call import OutOfTimeError
 from gridvac.targets.target import Target
-from gridvac.targets.think_limit import OutOfTimeError
 
 __all__ = ["Run", "Runner"]
 

@@ -14,10 +14,9 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
-from typing import TypeVar
 
-from gridvac.errors import AgentError
 from gridvac.targets.agents import AgentSource
+from gridvac.targets.limited_call import LimitedCall, OutOfTimeError, Overtime, Thinking
 from gridvac.targets.target import Act
 from gridvac_fw.agent import Agent, Percept
 
@@ -26,19 +25,9 @@ _LONGEST_POLL_S = 1  # more than this passes only while the whole process is sus
 _MIN_START_S = 5  # an agent may import a large library, however short its decisions must be
 _DEBUGGERS = ("bdb", "pydevd")
 _WAKE = getattr(signal, "SIGURG", None)  # ends a sleep or a read, and is harmless if it comes late
-_Given = TypeVar("_Given")
-_Made = TypeVar("_Made")
 
 _limits: set["ThinkLimit"] = set()
 _watcher = threading.Thread()
-
-
-class OutOfTimeError(AgentError):
-    """An agent took longer than run.think_s allows."""
-
-
-class _Overtime(BaseException):
-    """Not an Exception, which an agent might catch."""
 
 
 def start_limit_s(think_s: float) -> float:
@@ -55,10 +44,9 @@ class ThinkLimit:
 
     def __init__(self, think_s: float | None, stack: ExitStack) -> None:
         self._think_s, self._stack = think_s, stack
-        self._calls = self._seen_calls = 0
-        self._inside: tuple[AgentSource, float] | None = None  # who is thinking, and its limit
+        self._thinking = Thinking()
+        self._seen_calls = 0
         self._waited_s = 0.0
-        self._overran = ""  # the message, once an agent has
         self._thread = threading.get_ident()
 
     def started(self, source: AgentSource, start: Callable[[], Agent]) -> Agent:
@@ -67,8 +55,11 @@ class ThinkLimit:
             return start()
         if self not in _limits:
             self._stack.enter_context(self._watching())
+        limited: Callable[[None], Agent] = LimitedCall(
+            lambda _: start(), source, start_limit_s(self._think_s), self._thinking
+        )
         try:
-            return self._limited(lambda _: start(), (source, start_limit_s(self._think_s)))(None)
+            return limited(None)
         except OutOfTimeError as error:
             raise OutOfTimeError(f"{source.name} could not start: {error}") from None
 
@@ -76,27 +67,7 @@ class ThinkLimit:
         """For an agent from `started`."""
         if source.built_in or self._think_s is None:
             return agent.act
-        return self._limited(agent.act, (source, self._think_s))
-
-    def _limited(
-        self, call: Callable[[_Given], _Made], inside: tuple[AgentSource, float]
-    ) -> Callable[[_Given], _Made]:
-        def limited(given: _Given) -> _Made:
-            self._calls += 1
-            try:
-                try:
-                    self._inside = inside
-                    made = call(given)
-                finally:
-                    self._inside = None
-            except (_Overtime, AgentError):
-                if not self._overran:
-                    raise
-            if self._overran:  # even if the agent caught the exception, and answered
-                raise OutOfTimeError(self._overran)
-            return made
-
-        return limited
+        return LimitedCall(agent.act, source, self._think_s, self._thinking)
 
     @contextmanager
     def _watching(self) -> Iterator[None]:
@@ -117,31 +88,31 @@ class ThinkLimit:
 
     def check(self, passed_s: float) -> None:
         """Called by the watcher."""
-        inside, calls = self._inside, self._calls
+        thinking = self._thinking
+        inside, calls = thinking.inside, thinking.calls
         if inside is None or calls != self._seen_calls:
             self._seen_calls, self._waited_s = calls, 0
             return
         self._waited_s += passed_s
-        source, limit_s = inside
-        if self._waited_s < limit_s:
+        if self._waited_s < inside.limit_s:
             return
         stack = list(traceback.walk_stack(sys._current_frames()[self._thread]))
         if any(_module(frame).startswith(_DEBUGGERS) for frame, _ in stack):
             self._waited_s = 0
             return
-        message = self._overran or overtime_message(limit_s) + _users_line(stack, source)
-        if self._inside is None or self._calls != calls:
+        message = thinking.overran or overtime_message(inside.limit_s) + _users_line(stack, inside)
+        if thinking.inside is None or thinking.calls != calls:
             return
-        self._overran = message
+        thinking.overran = message
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(self._thread), ctypes.py_object(_Overtime)
+            ctypes.c_ulong(self._thread), ctypes.py_object(Overtime)
         )
         if _WAKE and self._thread == threading.main_thread().ident:
             signal.pthread_kill(self._thread, _WAKE)
 
     def _wake(self, *_: object) -> None:
-        if self._overran and self._inside:
-            raise _Overtime
+        if self._thinking.overran and self._thinking.inside:
+            raise Overtime
 
 
 class LimitedAgent(Agent):
@@ -176,17 +147,17 @@ def _module(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
 
 
-def _users_line(stack: list[tuple[FrameType, int]], source: AgentSource) -> str:
+def _users_line(stack: list[tuple[FrameType, int]], call: LimitedCall) -> str:
     """The innermost line of the agent's own file. The stack starts with the innermost frame."""
     places = []
     for frame, line in stack:
-        if _module(frame) == __name__ and frame.f_code.co_name == "limited":
+        if frame.f_code is call.caller:
             break
         if not _module(frame).startswith(("gridvac.", "gridvac_fw.", "contextlib")):
             places.append((frame.f_code.co_filename, line or frame.f_code.co_firstlineno))
     if not places:
         return ""
-    own_file = str(source.file) if source.file else places[-1][0]
+    own_file = str(call.source.file) if call.source.file else places[-1][0]
     return quoted_line(*next((each for each in places if each[0] == own_file), places[0]))
 
 

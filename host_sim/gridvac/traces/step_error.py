@@ -2,7 +2,7 @@
 
 from gridvac.errors import AgentError, TargetError
 from gridvac.targets.agents import AgentSource
-from gridvac.targets.think_limit import OutOfTimeError
+from gridvac.targets.limited_call import OutOfTimeError
 from gridvac.traces.records import Readings
 from gridvac_fw.agent import Percept
 
