@@ -25,9 +25,9 @@ class Digest:
         if self._count == _BUFFER_WORDS:
             self._flush()
         self._words[self._count] = (percept.steps_left << 32) | (percept.battery + 1)
+        # No constant here is over 32 bits, or Cython would work it all out in Python's integers.
         self._words[self._count + 1] = (
-            ((1 << 62) if percept.partly_cleaned else 0)
-            | ((percept.edge + 1) << 59)
+            (((8 if percept.partly_cleaned else 0) | (percept.edge + 1)) << 59)
             | ((percept.x + 1) << 48)
             | ((percept.y + 1) << 32)
             | ((percept.beacon + 1) << 16)
