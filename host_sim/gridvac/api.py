@@ -6,7 +6,6 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridvac.config.boards import Board, load_board
 from gridvac.config.files import StrPath, user_path
 from gridvac.config.outputs import check_outputs
 from gridvac.config.scenario import Scenario, load_scenario
@@ -24,6 +23,7 @@ from gridvac.traces.result import Result, draw_result
 from gridvac.traces.trace_file import TRACE_KIND, TraceWriter
 
 if TYPE_CHECKING:
+    from gridvac.config.boards import Board
     from gridvac.physical.simulation import RobotSimulation
 
 Agents = AgentLike | Sequence[AgentLike] | None
@@ -131,10 +131,11 @@ def simulate(
 
 
 def simulation_of(
-    scenario: Scenario, agents: Sequence[AgentSource], seed: int, board: StrPath | Board | None
+    scenario: Scenario, agents: Sequence[AgentSource], seed: int, board: "StrPath | Board | None"
 ) -> "Simulation | RobotSimulation":
     if board is not None:
-        from gridvac.physical.simulation import RobotSimulation  # late: it is slow to import
+        from gridvac.config.boards import Board, load_board  # late: both are slow to import
+        from gridvac.physical.simulation import RobotSimulation
 
         loaded = board if isinstance(board, Board) else load_board(board)
         return RobotSimulation(scenario, loaded, agents, seed)

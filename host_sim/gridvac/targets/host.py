@@ -11,11 +11,10 @@ from enum import Enum
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.errors import AgentError, unknown
 from gridvac.targets.agents import AgentSource, has_act, unsuitable
@@ -30,6 +29,9 @@ from gridvac_fw.agent import Agent, Briefing, Unsuitable
 from gridvac_fw.agents import agent_class
 from gridvac_fw.function_agent import FunctionAgent, program_of
 from gridvac_fw.link import belief
+
+if TYPE_CHECKING:
+    from gridvac.config.boards import Board
 
 _AGENT_MODULE = "gridvac_agent_"
 _OUR_MODULES = (  # their frames are left out when an error is traced to the user's line
@@ -63,7 +65,7 @@ class HostTarget:
 
     @contextmanager
     def open_robot(
-        self, chip: TargetChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: TargetChip, board: "Board", agent: AgentSource, settings: Settings, seed: int
     ) -> Iterator[Program]:
         from gridvac.targets.in_process import InProcess  # late: grid runs need no drivers
 

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from gridvac.config.boards import Board
 from gridvac.config.settings import Settings
 from gridvac.targets.agents import AgentSource
 from gridvac.targets.chip import TargetChip
 from gridvac.targets.program import Program
 from gridvac_fw.agent import Briefing, Percept
+
+if TYPE_CHECKING:
+    from gridvac.config.boards import Board
 
 Act = Callable[[Percept], int]  # gives a valid action, or raises a GridvacError
 ReadRealInputs = Callable[[], tuple[int, int]]  # a real robot's new bumper presses and dirt strikes
@@ -38,6 +40,6 @@ class Target(Protocol):
         """Fresh agents for one run. Leaving the context releases all that they hold."""
 
     def open_robot(
-        self, chip: TargetChip, board: Board, agent: AgentSource, settings: Settings, seed: int
+        self, chip: TargetChip, board: "Board", agent: AgentSource, settings: Settings, seed: int
     ) -> AbstractContextManager[Program]:
         """The board's whole firmware, not yet booted, on a simulated chip."""
