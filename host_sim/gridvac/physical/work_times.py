@@ -1,8 +1,8 @@
 """How long the firmware's work takes in simulated time. It is fixed, so that digests repeat.
 
-These are means on the emulated Pico, which benchmarks/work_times.py measures. Its short run has a
-small map, so the slow decision is cleaner's on a large one, from benchmarks/chip.py, and the search
-is the longest that `lanes` makes in a flat of 1,200 cells.
+These come from the emulated Pico, and benchmarks/work_times.py checks them against it. Its short
+run has a small map, so the slow decision is cleaner's on a large one, from benchmarks/chip.py. The
+search is checked against the longest that `lanes` makes in a flat of 1,200 cells.
 """
 
 TICK_MS = 3  # a control tick by itself, from benchmarks/robot_on_chip.py
