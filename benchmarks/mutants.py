@@ -178,7 +178,8 @@ def _first_failed_test(arguments: list[str], firmware: Path) -> str:
     ]
     # This method ends the process. Hypothesis would catch a signal's exception, and loop again.
     command += [f"--timeout={_TEST_TIMEOUT_S}", "--timeout-method=thread", *arguments]
-    search_path = os.pathsep.join([str(firmware.parent), os.environ.get("PYTHONPATH", "")])
+    # An empty entry would put each command's working folder on the path.
+    search_path = os.pathsep.join(filter(None, [str(firmware.parent), os.getenv("PYTHONPATH")]))
     try:
         done = run_process(command, _TESTS_TIMEOUT_S, ROOT, {"PYTHONPATH": search_path})
     except subprocess.TimeoutExpired:
