@@ -54,6 +54,8 @@ _LINK_TESTS = (
 _TESTS_BY_PART = (
     dict.fromkeys(("agents", "mapping", "agent.py", "dice.py"), _AGENT_TESTS)
     | dict.fromkeys(("devices", "drive", "app"), _ROBOT_TESTS)
+    | dict.fromkeys(("function_agent.py", "own_agent.py"), ("host_sim/targets", *_LINK_TESTS))
+    | {"net": ("firmware/net", *_LINK_TESTS)}
 )  # fmt: skip
 
 Position = tuple[int, int]  # a line and a column

@@ -69,7 +69,7 @@ def test_an_agent_that_was_changed_on_purpose_gets_a_remedy_that_works(cli, spaw
     assert outcome.status == 1
     assert "yours differs in agents/nearest.py" in outcome.out
     assert f"set PYTHONPATH to {folder.parent.absolute()}" in outcome.out
-    search_path = os.pathsep.join([str(folder.parent), os.environ.get("PYTHONPATH", "")])
+    search_path = os.pathsep.join(filter(None, [str(folder.parent), os.getenv("PYTHONPATH")]))
     again = spawn(
         "bench", "bench.toml", "--firmware", folder, env=os.environ | {"PYTHONPATH": search_path}
     )
