@@ -3,7 +3,7 @@
 import json
 import socket
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
@@ -13,9 +13,15 @@ from helpers import wait_until
 USER, PASSWORD = "robot", "s3cret/p@ss"
 
 
+def free_ports(count):
+    """All are held until the last is found, or the system may give one twice."""
+    with ExitStack() as stack:
+        probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [probe.getsockname()[1] for probe in probes]
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    return free_ports(1)[0]
 
 
 class Mosquitto:
@@ -25,7 +31,7 @@ class Mosquitto:
         import trustme
 
         self._program, self._folder = program, folder
-        self.port, self.login_port, self.tls_port = free_port(), free_port(), free_port()
+        self.port, self.login_port, self.tls_port = free_ports(3)
         self.url, self.authority = f"mqtt://127.0.0.1:{self.port}", folder / "authority.pem"
         authority = trustme.CA()
         authority.cert_pem.write_to_path(self.authority)
