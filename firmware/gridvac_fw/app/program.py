@@ -5,6 +5,7 @@ It ends by itself, at a command or the button, or at a fault, and `Robot.stop` f
 """
 
 import binascii
+import gc
 
 from gridvac_fw.agent import Agent, Briefing
 from gridvac_fw.agents import agent_class
@@ -37,6 +38,8 @@ BUTTON_MESSAGE = "the button was pressed"
 
 
 def _new_agent(name: str, briefing: Briefing) -> Agent:
+    # Code that is loaded among garbage ends up scattered, and leaves no large gap in the heap.
+    gc.collect()
     if ":" not in name:
         return agent_class(name, briefing.on_wheels)(briefing)
     from gridvac_fw.own_agent import load
@@ -176,6 +179,7 @@ class Robot:
         """Gives the network a turn. Says whether it has more work waiting."""
         if self.is_network_new and not self._job:
             self.is_network_new = False
+            gc.collect()  # so that its code is not scattered among garbage
             try:
                 service = __import__("gridvac_fw.net.service", None, None, ["_"])
                 self.network = service.NetworkService(self, clock)

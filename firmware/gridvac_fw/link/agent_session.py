@@ -49,6 +49,7 @@ class AgentSession:
     def _add_agent(self, payload: bytes) -> None:
         name, fields = json.loads(payload.decode())
         briefing = briefing_from(fields)
+        gc.collect()  # so that the agent's code is not scattered among garbage
         if ":" in name:
             from gridvac_fw.own_agent import load
 

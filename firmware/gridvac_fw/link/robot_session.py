@@ -1,5 +1,6 @@
 """Serves a simulator with a robot on a stand-in chip, or with the real robot's inputs."""
 
+import gc
 import json
 import struct
 import time
@@ -60,6 +61,8 @@ class RobotSession:
 
     def _simulate(self, board: "BoardConfig", files: dict[str, str]) -> None:
         """The imports are late, to save heap, and since a `bare` board has no drivers."""
+        self._end_simulation()
+        gc.collect()  # so that their code is not scattered among garbage
         from gridvac_fw.link.stand_in import StandInChip
 
         try:
@@ -68,6 +71,5 @@ class RobotSession:
             raise Unsuitable("this board has no drivers; flash it as " + board["name"]) from None
         from gridvac_fw.app.program import Robot
 
-        self._end_simulation()
         self._stand_in = StandInChip(files, board.pop(messages.WATCHDOG_RESET_KEY, False))
         self.simulated = Robot(self._stand_in, board, open_base(self._stand_in, board))
