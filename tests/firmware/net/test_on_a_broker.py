@@ -18,12 +18,15 @@ from PIL import Image
 from gridvac.config.boards import built_in_boards
 from gridvac.config.zones import Zones
 from gridvac_fw.app.store import NETWORK_FILE
+from gridvac_fw.drive.odometry import TICK_MS
+from gridvac_fw.net.client import Client
 from gridvac_hil.commissioning.network import network_file
 from gridvac_hil.commissioning.simulated_operator import simulated
 from gridvac_hil.link.broker import parse_broker
 from mqtt_rig import PASSWORD, USER, free_port
 
 ROOM = {"map.kind": "clear", "map.size": 9, "dock.at": [1, 5]}
+REAL_TIME_AFTER_MS = 13_000  # of the 15 s for which the robot waits for a broker
 KITCHEN = 'Küche "1"/#'
 both_targets = pytest.mark.parametrize("target", ["host", "micropython"])
 both_targets_one_slow = pytest.mark.parametrize(
@@ -65,8 +68,18 @@ class Rig:
         self.until(lambda: self.client.status().steps > 2)
 
 
+def take_patient_turn(client, take_turn=Client.take_turn):
+    """The end of a wait passes in real time, or TCP's 40 ms delayed ACK would outlast all of it."""
+    began_ms = client._heard_ms if client.step == "online" else client._stepped_ms
+    if client._stream and client.since_ms(began_ms) > REAL_TIME_AFTER_MS:
+        time.sleep(TICK_MS / 1000)
+    take_turn(client)
+
+
 @pytest.fixture
 def switch_on(listener, monkeypatch, request):
+    monkeypatch.setattr(Client, "take_turn", take_patient_turn)
+
     def switch(target="host", board="pico-create2", settings=ROOM):
         if target != "host":
             request.getfixturevalue("micropython")
@@ -127,6 +140,7 @@ def test_charging_in_mid_clean_is_a_pause_that_start_ends(switch_on, broker, lis
     assert (listener.state["status"], rig.world.at_dock) == ("charging", True)
     listener.send("command", "start")
     rig.until_state("cleaning")
+    assert listener.all("availability") == [b"online"]
     assert rig.robot._program._robot.cleaning.request["resumed"]
 
 
