@@ -19,14 +19,14 @@ from gridvac.config.boards import built_in_boards
 from gridvac.config.zones import Zones
 from gridvac_fw.app.store import NETWORK_FILE
 from gridvac_fw.drive.odometry import TICK_MS
-from gridvac_fw.net.client import Client
+from gridvac_fw.net.client import _SILENCE_MS, _STEP_MS, Client
 from gridvac_hil.commissioning.network import network_file
 from gridvac_hil.commissioning.simulated_operator import simulated
 from gridvac_hil.link.broker import parse_broker
 from mqtt_rig import PASSWORD, USER, free_port
 
 ROOM = {"map.kind": "clear", "map.size": 9, "dock.at": [1, 5]}
-REAL_TIME_AFTER_MS = 13_000  # of the 15 s for which the robot waits for a broker
+REAL_TIME_AFTER_MS = min(_SILENCE_MS, _STEP_MS) - 2000  # the last 2 s of a wait for the broker
 KITCHEN = 'Küche "1"/#'
 both_targets = pytest.mark.parametrize("target", ["host", "micropython"])
 both_targets_one_slow = pytest.mark.parametrize(
